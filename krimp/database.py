@@ -1,0 +1,47 @@
+"""The database: rows, each a set of labelled items."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from krimp.arrays import Int32s, Int64s, take_rows
+from krimp.reading.options import Reading
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Database:
+    """Rows of items, as `krimp.read` returns them. Iterating gives each row's labels."""
+
+    labels: tuple[str, ...]
+    """Distinct item labels. A label need not occur in any row."""
+    starts: Int64s
+    items: Int32s
+    """Row `r` is `items[starts[r]:starts[r + 1]]`: ascending indices into `labels`."""
+    lines: Int64s | None = None
+    """For a file, the line on which each row starts, from 1."""
+    reading: Reading = field(default_factory=Reading)
+    """How the source was read; the same reading turns new rows into the same items."""
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        for start, end in pairwise(self.starts.tolist()):
+            yield tuple(self.labels[item] for item in self.items[start:end].tolist())
+
+    def __repr__(self) -> str:
+        return f"<Database of {len(self):,} rows and {len(self.labels):,} items>"
+
+    @cached_property
+    def supports(self) -> Int64s:
+        """How many rows hold each item."""
+        return np.bincount(self.items, minlength=len(self.labels))
+
+    def take(self, rows: Int64s) -> "Database":
+        """The rows with these indices, over the same labels."""
+        starts, items = take_rows(self.starts, self.items, rows)
+        lines = None if self.lines is None else self.lines[rows]
+        return replace(self, starts=starts, items=items, lines=lines)

@@ -1,0 +1,89 @@
+"""What a search is asked to do, checked before any work starts."""
+
+import math
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Integral, Real
+from typing import Literal
+
+from krimp.errors import KrimpError
+
+MinSupport = int | float | str
+ItemOrder = Literal["frequent", "rare"] | int
+Objective = Literal["total", "data"]
+Source = Literal["all", "closed", "list", "slim"]
+
+# Differences of at most this many bits are rounding, not gain.
+MARGIN = 1e-6
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a code table was found."""
+
+    source: Source
+    """Where the candidates came from."""
+    min_support: int | None
+    """In rows; None for Slim."""
+    prune: bool = True
+    sanitize: bool = False
+    item_order: ItemOrder = "frequent"
+    objective: Objective = "total"
+
+
+def is_integer(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def parse_min_support(value: MinSupport) -> int | Fraction:
+    """A number of rows, or an exact share of them."""
+    text = str(value).strip()
+    if re.fullmatch(r"[0-9]{1,18}", text) and int(text) > 0:
+        return int(text)
+    share = Fraction(0)
+    if percent := re.fullmatch(r"([0-9]{1,18}(\.[0-9]{0,18})?|\.[0-9]{1,18}) ?%", text):
+        share = Fraction(percent[1]) / 100
+    elif isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+        share = Fraction(text)  # The decimal as written: the float 0.28 is a little more.
+    if not 0 < share <= 1:
+        raise KrimpError(
+            "min-support must be a number of rows (1 or more) or a share up to 100%, "
+            f"such as 50 or 10%, not {value!r}"
+        )
+    return share
+
+
+def min_support_rows(value: MinSupport, rows: int) -> int:
+    """The min-support as a number of rows; a share is rounded up.
+
+    >>> min_support_rows("28%", 25), min_support_rows(0.28, 25), min_support_rows(3, 25)
+    (7, 7, 3)
+    """
+    parsed = parse_min_support(value)
+    return parsed if isinstance(parsed, int) else max(1, math.ceil(parsed * rows))
+
+
+def parse_item_order(value: object) -> ItemOrder:
+    if value == "frequent":
+        return "frequent"
+    if value == "rare":
+        return "rare"
+    if re.fullmatch(r"-?[0-9]{1,30}", str(value)):
+        return int(str(value))
+    raise KrimpError(f"item order must be frequent, rare or an integer seed, not {value!r}")
+
+
+def check_objective(value: object) -> None:
+    if value not in ("total", "data"):
+        raise KrimpError(f"objective must be total or data, not {value!r}")
+
+
+def check_max_seconds(value: object) -> None:
+    if value is not None and not (isinstance(value, Real) and float(value) > 0):
+        raise KrimpError(f"max-seconds must be a number above 0, not {value!r}")
+
+
+def check_threads(value: object) -> None:
+    if value is not None and not (is_integer(value) and int(str(value)) > 0):
+        raise KrimpError(f"threads must be a whole number above 0, not {value!r}")
