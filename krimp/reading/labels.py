@@ -1,0 +1,6 @@
+"""How Python values become item labels."""
+
+
+def label(item: object) -> str:
+    """The label of an item."""
+    return str(item).strip()
