@@ -1,0 +1,53 @@
+"""Find the few itemsets that compress your data best."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from krimp.api import compress, count
+    from krimp.codetable import CodeTable
+    from krimp.database import Database
+    from krimp.denoising import denoise, noise, sanitize
+    from krimp.errors import KrimpError
+    from krimp.estimators import Krimp, KrimpClassifier, Slim
+    from krimp.modelfile import load
+    from krimp.reading.source import read
+
+__all__ = [
+    "CodeTable",
+    "Database",
+    "Krimp",
+    "KrimpClassifier",
+    "KrimpError",
+    "Slim",
+    "compress",
+    "count",
+    "denoise",
+    "load",
+    "noise",
+    "read",
+    "sanitize",
+]
+
+# Names are imported on first use: numba and scikit-learn take a second each to load.
+_MODULES = {
+    "api": ("compress", "count"),
+    "codetable": ("CodeTable",),
+    "database": ("Database",),
+    "denoising": ("denoise", "noise", "sanitize"),
+    "errors": ("KrimpError",),
+    "estimators": ("Krimp", "KrimpClassifier", "Slim"),
+    "modelfile": ("load",),
+    "reading.source": ("read",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"krimp.{module}"), name)
+    raise AttributeError(f"module 'krimp' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

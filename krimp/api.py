@@ -1,0 +1,146 @@
+"""`compress` and `count`: check the options, read the data, run the search."""
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import Any, NamedTuple
+
+from krimp import denoising
+from krimp.codetable import CodeTable
+from krimp.errors import KrimpError
+from krimp.reading.source import read
+from krimp.run import Run
+from krimp.search.frequent import FrequentSets
+from krimp.search.select import distinct_rows, select
+from krimp.settings import (
+    MinSupport,
+    Objective,
+    Settings,
+    Source,
+    check_max_seconds,
+    check_objective,
+    check_threads,
+    min_support_rows,
+    parse_item_order,
+    parse_min_support,
+)
+
+Candidates = str | PathLike[str] | Iterable[Iterable[object]]
+
+
+class Counts(NamedTuple):
+    """How many non-empty itemsets have the min-support, and the database they are from."""
+
+    frequent: int
+    closed: int
+    rows: int
+    items: int
+    min_support: int
+
+
+def compress(
+    data: object,
+    *,
+    min_support: MinSupport | None = None,
+    candidates: Candidates | None = None,
+    prune: bool = True,
+    sanitize: bool = False,
+    item_order: str | int = "frequent",
+    objective: Objective = "total",
+    max_seconds: float | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+    **reading: Any,
+) -> CodeTable:
+    """Find the itemsets that compress the data: by Krimp given a min-support or a list, else Slim.
+
+    Args:
+        data: a path, rows of items, a data frame, an array or a sparse matrix.
+        min_support: a number of rows, or a share such as "10%" or 0.1.
+        candidates: "all" (the default), "closed", a file of itemsets, or the itemsets themselves.
+        prune: after each acceptance, remove the elements that no longer pay.
+        sanitize: at the end, set the noise rows aside.
+        item_order: "frequent", "rare" or an integer seed; it breaks ties.
+        objective: "total" bits, or "data" bits alone.
+        max_seconds: stop searching after this long. As after Ctrl-C, the result is the table so
+            far, with `finished` false.
+        threads: at most this many; the result is the same for any number.
+        progress: show a progress line; by default only on a terminal.
+        **reading: options of `krimp.read`.
+
+    The talk's toy example:
+
+    >>> rows = [list(row) for row in ["ABCD", "ABD", "AC", "AD", "A", "D"]]
+    >>> table = compress(rows, min_support=2, objective="data")
+    >>> [sorted(pattern.items) for pattern in table.patterns], round(table.data_bits, 3)
+    ([['A', 'B', 'D'], ['A', 'C']], 15.651)
+    """
+    source = _source(min_support, candidates)
+    order = parse_item_order(item_order)
+    check_objective(objective)
+    _check_limits(min_support, max_seconds, threads)
+    database = read(data, **reading)
+    listed = None
+    if source == "list":
+        from krimp.reading.candidates import read_candidates
+
+        listed = read_candidates(candidates, database)
+    support = None if source == "slim" else min_support_rows(min_support or 1, len(database))
+    settings = Settings(source, support, bool(prune), False, order, objective)
+    run = Run(max_seconds, threads, progress)
+    table = run.watch(lambda: select(database, settings, listed, run))
+    return denoising.sanitize(table, database) if sanitize else table
+
+
+def count(
+    data: object,
+    min_support: MinSupport,
+    *,
+    max_seconds: float | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+    **reading: Any,
+) -> Counts:
+    """Count the frequent and the closed itemsets, without listing them.
+
+    >>> count([["A", "B"], ["A", "B"], ["A"]], min_support=2)
+    Counts(frequent=3, closed=2, rows=3, items=2, min_support=2)
+    """
+    parse_min_support(min_support)
+    _check_limits(min_support, max_seconds, threads)
+    database = read(data, **reading)
+    support = min_support_rows(min_support, len(database))
+    run = Run(max_seconds, threads, progress)
+
+    def count_both() -> list[FrequentSets]:
+        _, rows = distinct_rows(database, "frequent")
+        both = [FrequentSets(rows, support, closed, run) for closed in (False, True)]
+        for sets in both:
+            sets.count_all()
+        return both
+
+    frequent, closed = run.watch(count_both)
+    if run.interrupted:
+        raise KeyboardInterrupt
+    if not closed.complete:
+        raise KrimpError(
+            f"out of time with at least {frequent.count:,} frequent itemsets counted; "
+            "raise the min-support or max-seconds"
+        )
+    return Counts(frequent.count, closed.count, len(database), len(database.labels), support)
+
+
+def _source(min_support: MinSupport | None, candidates: Candidates | None) -> Source:
+    if candidates is None:
+        return "slim" if min_support is None else "all"
+    if not (isinstance(candidates, str) and candidates in ("all", "closed")):
+        return "list"
+    if min_support is None:
+        raise KrimpError(f"{candidates} candidates need a min-support, such as 50 or 10%")
+    return "all" if candidates == "all" else "closed"
+
+
+def _check_limits(min_support: MinSupport | None, max_seconds: object, threads: object) -> None:
+    if min_support is not None:
+        parse_min_support(min_support)
+    check_max_seconds(max_seconds)
+    check_threads(threads)

@@ -1,0 +1,1 @@
+"""The compiled cover engine. Items are ranks here, and only this package imports numba."""

@@ -1,0 +1,173 @@
+"""Make a change to the table: update the rows' lists and covers, the bitmaps and the usages."""
+
+from krimp.arrays import Int64s
+from krimp.engine.cover import cover, mark, mask_marked, precedes
+from krimp.engine.find import WHOLE, find_rows
+from krimp.engine.jit import inline, kernel, routine
+from krimp.engine.machine import lowest_bit
+from krimp.engine.price import size_change, standard_length
+from krimp.engine.state import LOW_HALF, NONE, Change, Scratch, State
+
+
+@routine
+def insert(state: State, scratch: Scratch, length: int, support: int) -> int:
+    """Add `scratch.itemset[:length]`, and list the elements that lose usage as suspects.
+
+    Returns their number, or NONE, with nothing changed, if the arena is too small.
+    """
+    totals = state.totals[0]
+    count = find_rows(state, scratch, scratch.itemset[:length], WHOLE)
+    for i in range(count):
+        if not _make_room(state, scratch.found[i]):
+            return NONE
+    element = state.elements[totals.elements]
+    element.start, element.length, element.support = totals.element_items, length, support
+    element.standard, element.live = standard_length(state, scratch, length), 1
+    for i in range(length):
+        state.element_items[element.start + i] = scratch.itemset[i]
+    mark(scratch, length, 1)
+    touched = _cover_again(state, scratch, Change(length, support, NONE), count)
+    for i in range(count):
+        _hold(state, scratch, scratch.found[i], length, support)
+    mark(scratch, length, 0)
+    totals.elements += 1
+    totals.element_items += length
+    suspects = 0
+    for other in scratch.touched[:touched]:
+        if scratch.tally[other] < 0 and state.elements[other].length > 1:
+            scratch.suspects[suspects] = other
+            suspects += 1
+    _book(state, scratch, touched)
+    return suspects
+
+
+@routine
+def remove(state: State, scratch: Scratch, element: int) -> None:
+    record = state.elements[element]
+    items = state.element_items[record.start : record.start + record.length]
+    count = find_rows(state, scratch, items, WHOLE)
+    if record.usage:
+        _book(state, scratch, _cover_again(state, scratch, Change(0, 0, element), count))
+    for i in range(count):
+        _drop(state, scratch.found[i], element)
+    record.live = 0
+
+
+@kernel
+def repack(state: State, arena: Int64s) -> None:
+    """Move every block to a new arena, without the gaps that growing left."""
+    end = 0
+    for row in range(len(state.blocks)):
+        end = _move(state, row, arena, end, state.blocks[row].room)
+    state.totals[0].arena = end
+
+
+@routine
+def _cover_again(state: State, scratch: Scratch, change: Change, count: int) -> int:
+    touched = 0
+    for row in scratch.found[:count]:
+        block = state.blocks[row]
+        words = block.words
+        touched, kept, taken = cover(state, scratch, change, row, words, touched)
+        if kept == NONE:
+            continue
+        block.taken = kept + taken
+        for i in range(taken * (words + 1)):
+            state.arena[block.start + words + kept * (words + 1) + i] = scratch.cover[i]
+        for w in range(words):
+            newly_left = scratch.residual[w] & ~state.arena[block.start + w]
+            state.arena[block.start + w] = scratch.residual[w]
+            _set_covered_by(state, row, w, newly_left, 1)
+            for at in range(0, taken * (words + 1), words + 1):
+                _set_covered_by(state, row, w, scratch.cover[at + 1 + w], scratch.cover[at] >> 32)
+    return touched
+
+
+@inline
+def _set_covered_by(state: State, row: int, w: int, mask: int, length: int) -> None:
+    while mask:
+        at = state.rows.starts[row] + 64 * w + lowest_bit(mask)
+        mask &= mask - 1
+        before, state.covered_by[at] = state.covered_by[at], length
+        bitmap = state.bitmap_of[state.rows.items[at]]
+        if bitmap != NONE:
+            # The item is in the k-residual exactly if k is above the length that covers it.
+            last = min(max(before, length), len(state.bitmaps) - 2)
+            for k in range(min(before, length) + 1, last + 1):
+                state.bitmaps[k, bitmap, row >> 6] ^= 1 << (row & 63)
+
+
+@routine
+def _book(state: State, scratch: Scratch, touched: int) -> None:
+    totals = state.totals[0]
+    changes = scratch.fitting
+    for i in range(touched):
+        changes[i] = scratch.tally[scratch.touched[i]] >> 1
+    table, data = size_change(state, scratch, touched, 0.0)
+    totals.table_bits += table
+    totals.data_bits += data
+    for i in range(touched):
+        element = state.elements[scratch.touched[i]]
+        appears = int(element.usage + changes[i] > 0) - int(element.usage > 0)
+        element.usage += changes[i]
+        totals.usage += changes[i]
+        totals.used += appears
+        totals.singletons += appears * (element.length == 1)
+
+
+@inline
+def _hold(state: State, scratch: Scratch, row: int, length: int, support: int) -> None:
+    """Put the new element in the row's held list, at its place in cover order."""
+    arena, block = state.arena, state.blocks[row]
+    stride = block.words + 1
+    at = block.held_start + block.held * stride
+    while at > block.held_start and precedes(
+        state, scratch.itemset, length, support, arena[at - stride] & LOW_HALF
+    ):
+        at -= stride
+    for i in range(block.held_start + block.held * stride - 1, at - 1, -1):
+        arena[i + stride] = arena[i]
+    mask_marked(state, scratch, row, block.words)
+    arena[at] = length << 32 | state.totals[0].elements
+    for w in range(block.words):
+        arena[at + 1 + w] = scratch.mask[w]
+    block.held += 1
+
+
+@inline
+def _drop(state: State, row: int, element: int) -> None:
+    arena, block = state.arena, state.blocks[row]
+    stride = block.words + 1
+    block.held -= 1
+    at = end = block.held_start + block.held * stride
+    while arena[at] & LOW_HALF != element:
+        at -= stride
+    for i in range(at, end):
+        arena[i] = arena[i + stride]
+
+
+@inline
+def _make_room(state: State, row: int) -> bool:
+    block, totals = state.blocks[row], state.totals[0]
+    if block.held < block.room:
+        return True
+    room = block.room + block.room // 2 + 4
+    if totals.arena + block.words + 2 * room * (block.words + 1) > len(state.arena):
+        return False
+    totals.arena = _move(state, row, state.arena, totals.arena, room)
+    return True
+
+
+@inline
+def _move(state: State, row: int, arena: Int64s, start: int, room: int) -> int:
+    """Copy the row's block to `arena[start:]`, and return where it ends."""
+    block = state.blocks[row]
+    stride = block.words + 1
+    longest_cover = min(room, (state.rows.starts[row + 1] - state.rows.starts[row]) // 2)
+    held_start = start + block.words + longest_cover * stride
+    for i in range(block.words + block.taken * stride):
+        arena[start + i] = state.arena[block.start + i]
+    for i in range(block.held * stride):
+        arena[held_start + i] = state.arena[block.held_start + i]
+    block.start, block.held_start, block.room = start, held_start, room
+    return int(held_start + room * stride)

@@ -1,0 +1,115 @@
+"""Which rows can take an itemset.
+
+A row's k-residual is what elements of length k or more leave uncovered. These functions return
+a superset of the rows asked for, in `scratch.found`; covering a row settles the rest.
+"""
+
+from krimp.arrays import Int32s
+from krimp.engine.jit import inline, routine
+from krimp.engine.machine import lowest_bit
+from krimp.engine.state import NONE, Scratch, State
+
+# As a level: the whole row.
+WHOLE = 1 << 30
+
+
+@routine
+def find_rows(state: State, scratch: Scratch, items: Int32s, k: int) -> int:
+    """The rows whose k-residual has all of `items`; exactly those if k is WHOLE."""
+    return find_cube_rows(state, scratch, items, len(items), 0, k)
+
+
+@inline
+def find_cube_rows(
+    state: State, scratch: Scratch, items: Int32s, core: int, spare: int, k: int
+) -> int:
+    """The rows whose k-residual has `items[:core]`, and all but `spare` of the others."""
+    level = min(k, len(state.bitmaps) - 1)
+    starts = state.rows.holder_starts
+    rarest = NONE
+    for i in range(core):
+        item = items[i]
+        if state.bitmap_of[item] == NONE and (
+            rarest == NONE or starts[item + 1] - starts[item] < starts[rarest + 1] - starts[rarest]
+        ):
+            rarest = item
+    if rarest != NONE:
+        return _from_lists(state, scratch, items, core, level, rarest)
+    return _from_bitmaps(state, scratch, items, core, spare, level)
+
+
+@inline
+def _from_bitmaps(
+    state: State, scratch: Scratch, items: Int32s, core: int, spare: int, level: int
+) -> int:
+    words, bitmaps = scratch.words, state.bitmaps[level]
+    first = bitmaps[state.bitmap_of[items[core - 1]]]
+    for w in range(len(words)):
+        words[w] = first[w]
+    for i in range(core - 2, -1, -1):
+        bitmap = bitmaps[state.bitmap_of[items[i]]]
+        alive = 0
+        for w in range(len(words)):
+            words[w] &= bitmap[w]
+            alive |= words[w]
+        if not alive:
+            return 0
+    count = 0
+    for w in range(len(words)):
+        word = words[w]
+        if word and core < len(items) and spare < 15:
+            word = _missing_at_most(state, items, core, spare, level, w, word)
+        while word:
+            scratch.found[count] = 64 * w + lowest_bit(word)
+            count += 1
+            word &= word - 1
+    return count
+
+
+@inline
+def _missing_at_most(
+    state: State, items: Int32s, core: int, spare: int, level: int, w: int, word: int
+) -> int:
+    """Count missing items for 64 rows at once, in 4-bit counters that overflow past `spare`."""
+    start = 15 - spare
+    ones, twos = -(start & 1), -(start >> 1 & 1)
+    fours, eights = -(start >> 2 & 1), -(start >> 3 & 1)
+    for i in range(core, len(items)):
+        bitmap = state.bitmap_of[items[i]]
+        carry = 0 if bitmap == NONE else ~state.bitmaps[level, bitmap, w]
+        ones, carry = ones ^ carry, ones & carry
+        twos, carry = twos ^ carry, twos & carry
+        fours, carry = fours ^ carry, fours & carry
+        eights, carry = eights ^ carry, eights & carry
+        word &= ~carry
+    return word
+
+
+@inline
+def _from_lists(
+    state: State, scratch: Scratch, items: Int32s, core: int, level: int, rarest: int
+) -> int:
+    starts, holders, found = state.rows.holder_starts, state.rows.holders, scratch.found
+    count: int = starts[rarest + 1] - starts[rarest]
+    for i in range(count):
+        found[i] = holders[starts[rarest] + i]
+    for j in range(core):
+        item, kept = items[j], 0
+        if item == rarest:
+            continue
+        if state.bitmap_of[item] != NONE:
+            bitmap = state.bitmaps[level, state.bitmap_of[item]]
+            for i in range(count):
+                row = found[kept] = found[i]
+                kept += bitmap[row >> 6] >> (row & 63) & 1
+        else:
+            i, at = 0, starts[item]
+            while i < count and at < starts[item + 1]:
+                row, other = found[i], holders[at]
+                if row == other:
+                    found[kept] = row
+                    kept += 1
+                i += row <= other
+                at += other <= row
+        count = kept
+    return count

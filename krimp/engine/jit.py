@@ -1,0 +1,83 @@
+"""How the engine is compiled and cached.
+
+Compiled code never allocates. That lets numba leave out reference counting, which otherwise
+costs more than the work in the inner loops, and keeps all memory use in sight of Python.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def cache_folder(sources: Path, root: Path) -> Path | None:
+    """A writable folder named after the sources, or None.
+
+    Numba notices changes to a function's own file only, not to the functions that it calls.
+    """
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for source in sorted(sources.glob("*.py")):
+        digest.update(source.read_bytes())
+    folder = root / digest.hexdigest()[:16]
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if os.access(folder, os.W_OK) else None
+
+
+_CACHE = cache_folder(
+    Path(__file__).parent, Path(numba.config.CACHE_DIR or user_cache_path("krimp"))
+)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL."""
+    configured = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(_CACHE)  # Read once, while decorating.
+    try:
+        compiled = numba.njit(nogil=True, cache=_CACHE is not None, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = configured
+    return cast(Function, compiled)
+
+
+def routine(function: Function) -> Function:
+    """Compile a function that kernels call."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def inline(function: Function) -> Function:
+    """Compile a function into its callers, where passing the state would cost too much."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def watch_compiler(
+    on_start: Callable[[], None], on_end: Callable[[], None]
+) -> AbstractContextManager[object]:
+    """Call back around each compilation of a kernel; loading from the cache is none."""
+
+    def is_kernel(compilation: Any) -> bool:
+        dispatcher = compilation.data["dispatcher"]
+        ours = dispatcher.py_func.__module__.startswith(__package__)
+        return bool(ours and dispatcher.targetoptions.get("nogil"))
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, compilation: Any) -> None:
+            if is_kernel(compilation):
+                on_start()
+
+        def on_end(self, compilation: Any) -> None:
+            if is_kernel(compilation):
+                on_end()
+
+    return cast(AbstractContextManager[object], event.install_listener("numba:compile", Listener()))

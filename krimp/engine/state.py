@@ -1,0 +1,213 @@
+"""The engine's memory: the code table, every row's cover, and each thread's scratch space.
+
+Each row owns a block of the arena:
+
+    leftover mask | cover: the entries it takes | held: every entry that it contains
+
+A mask has a bit for each item *of that row*, so one word serves rows of up to 64 items however
+many items the database has. An entry is a header, `length << 32 | element`, and the element's
+mask. Both lists are in cover order and leave out singletons, which are the leftover.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from krimp.arrays import Floats, Int32s, Int64s, starts_of
+from krimp.engine.jit import inline
+from krimp.engine.machine import atomic_load
+from krimp.engine.rows import Rows
+
+Records = NDArray[Any]
+Record = Any
+
+NONE = -1
+LOW_HALF = (1 << 32) - 1
+
+# The `signals` that threads share.
+SIGNALS = 4
+STOP, SUPPORT, FRONT, NEXT_ITEM = range(SIGNALS)
+
+# `room` is the number of held entries that the block can take.
+BLOCK = np.dtype(
+    [
+        ("start", "i8"),
+        ("words", "i4"),
+        ("taken", "i4"),
+        ("held", "i4"),
+        ("room", "i4"),
+        ("held_start", "i8"),
+    ]
+)
+# Singletons come first, at their rank. A removed element keeps its number, with `live` 0.
+ELEMENT = np.dtype(
+    [
+        ("usage", "i8"),
+        ("standard", "f8"),
+        ("start", "i8"),
+        ("support", "i8"),
+        ("length", "i4"),
+        ("live", "i4"),
+    ]
+)
+# The two sizes are running sums for progress and history; no decision rests on them.
+TOTALS = np.dtype(
+    [
+        ("usage", "i8"),
+        ("used", "i8"),
+        ("singletons", "i8"),
+        ("elements", "i8"),
+        ("element_items", "i8"),
+        ("arena", "i8"),
+        ("table_bits", "f8"),
+        ("data_bits", "f8"),
+        ("table_weight", "f8"),
+    ]
+)
+
+MAX_LEVELS = 32
+BITMAP_BYTES = 1 << 24
+BITMAP_BYTES_PER_OCCURRENCE = 32
+FIRST_ELEMENTS = 1024
+
+
+class State(NamedTuple):
+    rows: Rows
+    blocks: Records
+    arena: Int64s
+    covered_by: Int32s
+    """Beside `rows.items`: the length of the element that covers this item of this row."""
+    bitmaps: Int64s
+    """At [k, item], the rows whose k-residual has the item; the last k stands for all longer.
+
+    Only the items that come first in `bitmap_of` have bitmaps, so that sparse data fits.
+    """
+    bitmap_of: Int32s
+    elements: Records
+    element_items: Int32s
+    totals: Records
+    log2: Floats
+    """The logarithm of every possible usage, and 0 at 0."""
+    signals: Int64s
+
+
+class Scratch(NamedTuple):
+    itemset: Int32s
+    """The itemset under trial."""
+    marks: Int32s
+    """By item; all 0 between uses."""
+    found: Int32s
+    """The rows to look at."""
+    words: Int64s
+    mask: Int64s
+    residual: Int64s
+    fitting: Int64s
+    cover: Int64s
+    tally: Int64s
+    """By element: 0 if untouched, else twice the change in usage, plus 1."""
+    touched: Int32s
+    suspects: Int32s
+
+
+class Change(NamedTuple):
+    """Insert `scratch.itemset[:length]` unless length is 0, and remove an element unless NONE."""
+
+    length: int
+    support: int
+    removed: int
+
+
+@inline
+def stopped(signals: Int64s) -> bool:
+    return bool(atomic_load(signals, STOP))
+
+
+def new_state(rows: Rows, total_objective: bool, signals: Int64s) -> State:
+    """The singleton-only table."""
+    item_count = len(rows.holder_starts) - 1
+    lengths = np.diff(rows.starts)
+    supports = np.bincount(rows.items, np.repeat(rows.weights, lengths), item_count)
+    log2 = np.log2(np.arange(rows.weights.sum() + 1).clip(1))
+    elements = _singletons(supports.astype(np.int64), log2)
+    blocks, arena = _empty_blocks(lengths)
+    totals = np.zeros(1, TOTALS)
+    totals["usage"] = supports.sum()
+    totals["used"] = totals["singletons"] = np.count_nonzero(supports)
+    totals["elements"] = totals["element_items"] = item_count
+    totals["arena"] = len(arena)
+    totals["table_bits"] = 2 * elements["standard"].sum()
+    totals["data_bits"] = (elements["standard"] * elements["usage"]).sum()
+    totals["table_weight"] = total_objective
+    bitmaps, bitmap_of = _bitmaps(rows, int(lengths.max(initial=0)))
+    return State(
+        rows=rows,
+        blocks=blocks,
+        arena=arena,
+        covered_by=np.ones(len(rows.items), np.int32),
+        bitmaps=bitmaps,
+        bitmap_of=bitmap_of,
+        elements=elements,
+        element_items=np.arange(item_count, dtype=np.int32),
+        totals=totals,
+        log2=log2,
+        signals=signals,
+    )
+
+
+def new_scratch(state: State) -> Scratch:
+    longest = int(np.diff(state.rows.starts).max(initial=0))
+    words = longest // 64 + 1
+    capacity = len(state.elements) + 1
+    return Scratch(
+        itemset=np.empty(longest + 1, np.int32),
+        marks=np.zeros(len(state.bitmap_of), np.int32),
+        found=np.empty(len(state.blocks) + 1, np.int32),
+        words=np.empty(state.bitmaps.shape[2], np.int64),
+        mask=np.empty(words, np.int64),
+        residual=np.empty(words, np.int64),
+        fitting=np.empty(capacity, np.int64),
+        cover=np.empty((longest // 2 + 1) * (words + 1), np.int64),
+        tally=np.zeros(capacity, np.int64),
+        touched=np.empty(capacity, np.int32),
+        suspects=np.empty(capacity, np.int32),
+    )
+
+
+def _singletons(supports: Int64s, log2: Floats) -> Records:
+    count = len(supports)
+    elements = np.zeros(count + FIRST_ELEMENTS, ELEMENT)
+    singletons = elements[:count]
+    singletons["usage"] = singletons["support"] = supports
+    singletons["standard"] = (np.log2(max(supports.sum(), 1)) - log2[supports]) * (supports > 0)
+    singletons["start"] = np.arange(count)
+    singletons["length"] = singletons["live"] = 1
+    return elements
+
+
+def _empty_blocks(lengths: Int64s) -> tuple[Records, Int64s]:
+    """Blocks with no room yet, and all of each row left over."""
+    words = np.maximum(1, (lengths + 63) // 64)
+    starts = starts_of(words)
+    blocks = np.zeros(len(lengths), BLOCK)
+    blocks["start"], blocks["held_start"], blocks["words"] = starts[:-1], starts[1:], words
+    arena = np.full(starts[-1], -1, np.int64)
+    arena[starts[1:] - 1] = ~(-1 << (lengths - 64 * (words - 1)))
+    return blocks, arena
+
+
+def _bitmaps(rows: Rows, longest: int) -> tuple[Int64s, Int32s]:
+    levels = min(longest + 1, MAX_LEVELS) + 1
+    words = (len(rows.weights) // 1024 + 1) * 16  # Whole vector registers.
+    budget = max(BITMAP_BYTES, BITMAP_BYTES_PER_OCCURRENCE * len(rows.items))
+    commonest = np.argsort(-np.diff(rows.holder_starts), kind="stable")
+    commonest = commonest[: budget // (8 * levels * words)]
+    bitmap_of = np.full(len(rows.holder_starts) - 1, NONE, np.int32)
+    bitmap_of[commonest] = np.arange(len(commonest))
+    bitmaps = np.zeros((levels, len(commonest), words), np.int64)
+    for bitmap, item in zip(bitmaps[-1], commonest, strict=True):
+        holds = np.zeros(64 * words, bool)
+        holds[rows.holders[rows.holder_starts[item] : rows.holder_starts[item + 1]]] = True
+        bitmap[:] = np.packbits(holds, bitorder="little").view("<i8")
+    bitmaps[2:-1] = bitmaps[-1]
+    return bitmaps, bitmap_of

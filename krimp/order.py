@@ -1,0 +1,40 @@
+"""The item order, which breaks every tie between itemsets."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from krimp.arrays import Int32s, Int64s, as_sets
+from krimp.database import Database
+from krimp.settings import ItemOrder
+
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,999}")
+
+
+def order_items(database: Database, order: ItemOrder) -> list[int]:
+    """The indices of the database's labels in item order.
+
+    >>> from krimp import read
+    >>> database = read([[9, 10, 2], [2]])
+    >>> [database.labels[i] for i in order_items(database, "frequent")]
+    ['2', '10', '9']
+    """
+    labels = database.labels
+    if isinstance(order, int):
+        digests = [
+            hashlib.sha256(f"{order}:{label}".encode(errors="surrogatepass")).digest()
+            for label in labels
+        ]
+        return sorted(range(len(labels)), key=digests.__getitem__)
+    names = list(map(int, labels)) if all(map(_PLAIN_INTEGER.fullmatch, labels)) else labels
+    keys = list(zip(database.supports.tolist(), names, strict=True))
+    return sorted(range(len(labels)), key=keys.__getitem__, reverse=order == "frequent")
+
+
+def ranked(database: Database, labels: Sequence[str]) -> tuple[Int64s, Int32s]:
+    """The rows as ascending positions in `labels`, without the items that it lacks."""
+    rank = {label: position for position, label in enumerate(labels)}
+    ranks = np.array([rank.get(label, -1) for label in database.labels], np.int32)
+    return as_sets(database.starts, ranks[database.items])

@@ -1,0 +1,1 @@
+"""The searches: short loops on the engine that choose a code table."""

@@ -1,0 +1,89 @@
+"""The frequent or closed itemsets as cubes, in windows of support that fit in memory."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from krimp.arrays import Int64s, as_sets
+from krimp.engine.cubes import CUBE, Cubes, by_falling_support
+from krimp.engine.mine import CUBES_FULL, STACK_FULL, Window, mine, new_miner
+from krimp.engine.rows import Rows, index_rows
+from krimp.engine.state import NEXT_ITEM
+from krimp.run import Run
+
+# A window's share of memory: 64 MB of cubes and 256 MB of their items.
+MAX_CUBES = 1 << 22
+ITEMS_PER_CUBE = 16
+FIRST_STACK = 1 << 20
+
+
+class FrequentSets:
+    """The itemsets of a database that have at least the min-support."""
+
+    def __init__(self, rows: Rows, min_support: int, closed: bool, run: Run) -> None:
+        self.count = 0
+        """How many were mined so far, singletons included."""
+        self.complete = False
+        self._min_support, self._closed, self._run = min_support, closed, run
+        weights = np.repeat(rows.weights, np.diff(rows.starts))
+        supports = np.bincount(rows.items, weights, len(rows.holder_starts) - 1)
+        self._ranks = np.argsort(-supports, kind="stable").astype(np.int32)
+        self._supports = supports[self._ranks]
+        self._rows = rows
+        if (np.diff(supports) > 0).any():
+            starts, items = as_sets(rows.starts, np.argsort(self._ranks)[rows.items])
+            self._rows = index_rows(starts, items, rows.weights, len(supports))
+        self._stack_size = FIRST_STACK + 8 * len(rows.items)
+
+    def count_all(self) -> None:
+        """Count them without storing any."""
+        self._mine(Window(self._min_support, int(self._supports[0]), self._closed, False), 0)
+        self.complete = not self._run.stopped()
+
+    def windows(self) -> Iterator[Cubes]:
+        """Cubes by falling support. Ends early if those of a single support do not fit."""
+        high = int(self._supports[0])
+        low = self._min_support
+        while high >= self._min_support:
+            cubes = self._mine(Window(low, high, self._closed, True), MAX_CUBES)
+            if self._run.stopped() or (cubes is None and low == high):
+                return
+            if cubes is None:
+                low = high - (high - low) // 3
+                continue
+            width = (high - low + 1) * (2 if len(cubes.records) < MAX_CUBES // 8 else 1)
+            high, low = low - 1, max(low - width, self._min_support)
+            yield by_falling_support(cubes)
+            del cubes
+        self.complete = True
+
+    def _mine(self, window: Window, capacity: int) -> Cubes | None:
+        """The window's cubes, or None if there are more than `capacity`."""
+        # One lane for one support, so that where a run must end does not depend on the threads.
+        lanes = 1 if window.low == window.high else self._run.threads
+        share = capacity // lanes
+        records = np.empty((lanes, share), CUBE)
+        items = np.empty((lanes, share * ITEMS_PER_CUBE), np.int32)
+        branches = np.flatnonzero(self._supports >= window.low)[::-1].astype(np.int32)
+        signals = self._run.signals
+
+        def mine_lane(lane: int) -> tuple[int, int, Int64s]:
+            miner, cubes = (
+                new_miner(self._rows, self._stack_size),
+                Cubes(records[lane], items[lane]),
+            )
+            outcome, stored = mine(self._rows, branches, self._ranks, window, miner, cubes, signals)
+            signals[NEXT_ITEM] = len(branches)
+            records[lane, :stored]["start"] += lane * items.shape[1]
+            return outcome, stored, miner.histogram
+
+        signals[NEXT_ITEM] = 0
+        outcomes, stored, histograms = zip(*self._run.on_lanes(mine_lane, lanes), strict=True)
+        if CUBES_FULL in outcomes:
+            return None
+        if STACK_FULL in outcomes:
+            self._stack_size *= 2
+            return self._mine(window, capacity)
+        self.count += sum(n << free for h in histograms for free, n in enumerate(h.tolist()))
+        used = [records[lane, :count] for lane, count in enumerate(stored)]
+        return Cubes(np.concatenate(used), items.reshape(-1))

@@ -1,0 +1,48 @@
+"""Candidates that the user lists: recounted, deduplicated and sorted."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from krimp.arrays import take_rows
+from krimp.database import Database
+from krimp.engine.cubes import Cubes, listed_cubes
+from krimp.engine.engine import Engine
+from krimp.engine.rows import merge_equal
+from krimp.engine.support import count_supports
+from krimp.order import ranked
+from krimp.run import Run
+
+
+class ListedSets:
+    """The distinct itemsets of a list that have at least the min-support."""
+
+    def __init__(
+        self, itemsets: Database, labels: Sequence[str], min_support: int, engine: Engine, run: Run
+    ) -> None:
+        self.count = 0
+        self.complete = False
+        self._itemsets, self._labels, self._min_support = itemsets, labels, min_support
+        self._engine, self._run = engine, run
+
+    def windows(self) -> Iterator[Cubes]:
+        starts, items = ranked(self._itemsets, self._labels)
+        known = np.flatnonzero(np.diff(starts) == np.diff(self._itemsets.starts))
+        starts, items, _ = merge_equal(*take_rows(starts, items, known))
+        supports = np.zeros(len(starts) - 1, np.int64)
+        state, scratches = self._engine.state, self._engine.scratches
+        bounds = np.linspace(0, len(supports), len(scratches) + 1).astype(int)
+
+        def count_lane(lane: int) -> None:
+            first, end = bounds[lane : lane + 2]
+            count_supports(state, scratches[lane], starts[first:], items, supports[first:end])
+
+        self._run.on_lanes(count_lane, len(scratches))
+        if self._run.stopped():
+            return
+        frequent = supports >= self._min_support
+        self.count = int(np.count_nonzero(frequent))
+        yield listed_cubes(
+            starts, items, supports, np.flatnonzero(frequent & (np.diff(starts) > 1))
+        )
+        self.complete = True

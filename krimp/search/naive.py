@@ -1,0 +1,35 @@
+"""Krimp's selection: the talk's Naive, and Naive & Prune."""
+
+from typing import NamedTuple
+
+from krimp.codetable import Step
+from krimp.engine.engine import Engine
+from krimp.engine.scanner import Scanner
+from krimp.engine.state import SUPPORT
+from krimp.run import Run
+from krimp.search.frequent import FrequentSets
+from krimp.search.listed import ListedSets
+
+
+class Outcome(NamedTuple):
+    candidates: int
+    finished: bool
+    history: tuple[Step, ...] = ()
+
+
+def naive(engine: Engine, candidates: FrequentSets | ListedSets, prune: bool, run: Run) -> Outcome:
+    """Go through the candidates by falling support, and keep each that shortens the objective."""
+    run.status = lambda: f"support {run.signals[SUPPORT] or '...'}, {engine.sizes()}"
+    scanner = Scanner(engine, run)
+    history: dict[int, Step] = {}
+    for cubes in candidates.windows():
+        for items, support in scanner.gains(cubes):
+            engine.accept(items, support, prune)
+            history[support] = Step(support, *engine.sizes())
+        del cubes  # Make room for the next window.
+        if run.stopped():
+            break
+    finished = candidates.complete
+    return Outcome(
+        candidates.count if finished else scanner.tried, finished, tuple(history.values())
+    )
