@@ -5,10 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum, log2
-from typing import NamedTuple
+from os import PathLike
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from krimp.reading.options import Reading
 from krimp.settings import Settings
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
 
 
 class Element(NamedTuple):
@@ -115,6 +120,63 @@ class CodeTable:
     def standard_length(self, items: Iterable[str]) -> float:
         """What these items cost in bits under the standard code."""
         return fsum(self.standard_code[item] for item in items)
+
+    # The modules behind these methods import this one, and some import slow libraries.
+
+    def cover(self, row: Any) -> list[tuple[str, ...]]:
+        """The elements that encode a row: a list of items, or a dict or Series of cells.
+
+        They come in cover order, followed by each item that the table has never seen.
+        """
+        from krimp.scoring import cover
+
+        return cover(self, row)
+
+    def score(self, data: Any, *, cover: bool = False, **reading: Any) -> "DataFrame":
+        """Each row's `bits`, `standard_bits`, `noise` flag and number of `unseen` items.
+
+        `data` is read as the training data was, unless options of `krimp.read` say otherwise.
+        A file adds the column `line`, and `cover=True` the column `cover`.
+        """
+        from krimp.show.frames import scores_frame
+
+        return scores_frame(self, data, cover=cover, **reading)
+
+    def to_frame(self, *, singletons: bool = False) -> "DataFrame":
+        """Each `pattern` with its `length`, `usage`, `support`, code `bits` and what it `saves`.
+
+        The largest saving comes first. `singletons=True` appends the used single items.
+        """
+        from krimp.show.frames import patterns_frame
+
+        return patterns_frame(self, singletons=singletons)
+
+    def plot(self, top: int = 15) -> "Figure":
+        """A matplotlib figure of the patterns that save the most."""
+        from krimp.show.plot import plot
+
+        return plot(self, top=top)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the table as a JSON model, which `krimp.load` reads."""
+        from krimp.modelfile import save
+
+        save(self, path)
+
+    def __repr__(self) -> str:
+        from krimp.show.summary import one_line
+
+        return f"<CodeTable of {one_line(self)}>"
+
+    def __str__(self) -> str:
+        from krimp.show.text import report
+
+        return report(self)
+
+    def _repr_html_(self) -> str:
+        from krimp.show.html import to_html
+
+        return to_html(self)
 
     def _used(self) -> Iterable[tuple[Element, float]]:
         pairs = zip(self.elements, self.code_lengths, strict=True)

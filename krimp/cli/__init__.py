@@ -1,0 +1,55 @@
+"""The `krimp` command: its exit codes, and one message for whatever goes wrong."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from krimp.cli.arguments import parse
+from krimp.errors import KrimpError
+from krimp.show.spelling import printable
+
+BAD_INPUT = 2
+INTERRUPTED = 130  # As shells report SIGINT and SIGPIPE.
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return _run(argv)
+    except KrimpError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("out of memory")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _drop_output()
+        return PIPE_CLOSED
+    except OSError as error:
+        _drop_output()
+        return _fail(str(error))
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    if args := parse(argv):
+        from krimp.cli import commands  # Only now, so that --help is instant.
+
+        getattr(commands, args.command)(args)
+    sys.stdout.flush()
+    return 0
+
+
+def _fail(message: str) -> int:
+    print(f"krimp: {printable(message)}", file=sys.stderr)
+    return BAD_INPUT
+
+
+def _drop_output() -> None:
+    """Python flushes standard output as it exits, which would fail again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

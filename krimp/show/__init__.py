@@ -1,0 +1,1 @@
+"""Code tables and scores as text, CSV, `.ct` files, HTML and plots."""
