@@ -1,17 +1,21 @@
 """The one way in: any source of rows becomes a `Database`."""
 
-import gzip
-from collections.abc import Iterable
-from os import PathLike
-from pathlib import Path
+import io
+import os
+import sys
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
-from krimp.arrays import as_sets, starts_of
 from krimp.database import Database
-from krimp.reading.labels import label
+from krimp.errors import KrimpError
+from krimp.reading.files import naming
+from krimp.reading.matrices import read_array, read_frame, read_sparse
 from krimp.reading.options import Reading
+from krimp.reading.request import Request, checked, column_names
+from krimp.reading.rows import read_rows
+from krimp.reading.text import read_file
 
 
 def read(
@@ -19,22 +23,72 @@ def read(
     *,
     layout: str | None = None,
     header: bool | None = None,
-    exclude: Iterable[str] = (),
+    exclude: Iterable[str | int] | str | int | None = (),
     bins: int = 5,
     separator: str | None = None,
     encoding: str | None = None,
     like: Reading | None = None,
 ) -> Database:
-    """Read a file or rows as a database."""
+    """Read data as rows of labelled items, or raise `KrimpError` with what is wrong or unclear.
+
+    Args:
+        data: A path ("-" is standard input), an iterable of rows, a pandas data frame, a NumPy
+            array or a SciPy sparse matrix. A `Database` is returned as it is.
+        layout: "baskets", "table", "onehot" or "pairs"; by default, what the data shows.
+        header: Whether the first row names the columns; by default, what the data shows.
+        exclude: The columns to leave out. Columns without names are numbered from 0.
+        bins: How many quantile bins a numeric column with many values gets; 0 for none.
+        separator: A file's separator: a character, or a name such as "tab" or "space".
+        encoding: A file's encoding, if it is neither Unicode nor Windows-1252.
+        like: The reading of earlier data, to get the same items: its layout, columns and bins.
+
+    >>> list(read([["milk", "tea"], ["tea", 7]]))
+    [('milk', 'tea'), ('tea', '7')]
+    """
+    names = column_names(exclude)
+    request = checked(Request(layout, header, names, bins, separator, encoding, like))
     if isinstance(data, Database):
         return data
-    lines = None
-    if isinstance(data, str | PathLike):
-        raw = Path(data).read_bytes()
-        text = (gzip.decompress(raw) if raw.startswith(b"\x1f\x8b") else raw).decode()
-        data = [line.split() for line in text.splitlines()]
-        lines = np.arange(1, len(data) + 1)
-    index: dict[str, int] = {}
-    rows = [[index.setdefault(label(item), len(index)) for item in row] for row in data]
-    codes = np.array([code for row in rows for code in row], np.int32)
-    return Database(tuple(index), *as_sets(starts_of([len(row) for row in rows]), codes), lines)
+    if isinstance(data, str | os.PathLike):
+        with naming(data):
+            return _not_empty(read_file(data, request), like)
+    return _not_empty(_read_object(data, request), like)
+
+
+def _read_object(data: Any, request: Request) -> Database:
+    # An object of pandas or SciPy can exist only once its package has been imported.
+    pandas, sparse = sys.modules.get("pandas"), sys.modules.get("scipy.sparse")
+    if pandas and isinstance(data, pandas.DataFrame):
+        return read_frame(data, request)
+    if sparse and sparse.issparse(data):
+        return read_sparse(data, request)
+    _check_is_rows(data)
+    if hasattr(data, "__array__") and (array := np.asanyarray(data)).ndim == 2:
+        return read_array(array, request)
+    if not isinstance(data, Iterable) or getattr(data, "ndim", 1) != 1:
+        raise KrimpError(
+            "data must be a path, an iterable of rows, a data frame or a two-dimensional array, "
+            f"not this {type(data).__name__}"
+        )
+    return read_rows(data, request)
+
+
+def _check_is_rows(data: Any) -> None:
+    """Refuse iterables that give something other than their rows."""
+    if isinstance(data, io.IOBase | bytes):
+        raise KrimpError("pass the file's path, not the open file or its content")
+    if isinstance(data, Mapping):
+        raise KrimpError(
+            "a dictionary is not a list of rows; pass its values() if they are baskets, "
+            "or pandas.DataFrame(data) if they are columns"
+        )
+    if hasattr(data, "to_pandas") and hasattr(data, "columns"):
+        raise KrimpError("only pandas data frames are read; pass data.to_pandas()")
+
+
+def _not_empty(database: Database, like: Reading | None) -> Database:
+    if not len(database):
+        raise KrimpError("there are no rows")
+    if not len(database.items) and like is None:
+        raise KrimpError("there are no items: every row is empty")
+    return database

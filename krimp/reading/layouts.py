@@ -1,0 +1,66 @@
+"""From columns to a database, by the layout that was asked for or that their values show."""
+
+from krimp.database import Database
+from krimp.errors import KrimpError
+from krimp.reading import evidence
+from krimp.reading.baskets import database_of
+from krimp.reading.columns import Column, Table, select
+from krimp.reading.grid import SAMPLE_ROWS
+from krimp.reading.onehot import are_flags, read_onehot
+from krimp.reading.options import Reading, some
+from krimp.reading.pairs import names_transactions, read_pairs
+from krimp.reading.request import Request, option
+from krimp.reading.tables import read_table, side_by_side
+
+
+def read_columns(table: Table, request: Request, reading: Reading) -> Database:
+    """The database of a table, a one-hot table or pairs, or of baskets laid out in columns."""
+    if not table.rows:
+        raise KrimpError("there are no rows" + " below the header" * (reading.source == "text"))
+    kept, reading = select(table, request, reading)
+    columns = {name: table.column(position) for name, position in kept.items()}
+    layout = request.layout or _layout_like(request.like, reading) or _layout_of(columns)
+    if layout == "baskets":
+        return database_of(side_by_side(list(columns.values()), table.lines), reading)
+    if layout == "onehot":
+        return read_onehot(columns, table.lines, reading)
+    if layout == "pairs":
+        return read_pairs(columns, table.lines, reading)
+    return read_table(columns, table.lines, request, reading)
+
+
+def _layout_like(like: Reading | None, reading: Reading) -> str | None:
+    """A model of baskets says nothing about columns, unless its baskets came in these."""
+    if like and (like.layout != "baskets" or like.columns == reading.columns):
+        return like.layout
+    return None
+
+
+def _layout_of(columns: dict[str, Column]) -> str:
+    others = [name for name, column in columns.items() if not are_flags(column.texts)]
+    if not others:
+        return "onehot"
+    flags = sum(bool(column.texts) for name, column in columns.items() if name not in others)
+    if len(others) == 1 and flags > 1 and _is_id(others[0], columns[others[0]], columns):
+        raise KrimpError(
+            f"every column but {some(others)} looks one-hot; pass {option(exclude=others[0])} "
+            f"if that one holds ids, or {option(layout='table')} for column=value items"
+        )
+    if len(columns) == 2 and _are_pairs(columns):
+        raise KrimpError(
+            f"the columns {some(columns)} look like (transaction, item) pairs; pass "
+            f"{option(layout='pairs')} if they are, or {option(layout='table')} if not"
+        )
+    return "table"
+
+
+def _is_id(name: str, column: Column, columns: dict[str, Column]) -> bool:
+    is_first = name == next(iter(columns))
+    return len(column.texts) == len(column.codes) and (is_first or names_transactions(name))
+
+
+def _are_pairs(columns: dict[str, Column]) -> bool:
+    first, second = columns
+    left, right = (column.head(SAMPLE_ROWS) for column in columns.values())
+    swapped = names_transactions(second) and evidence.are_pairs(second, right, left)
+    return swapped or evidence.are_pairs(first, left, right)
