@@ -4,6 +4,7 @@ import json
 import math
 from collections import Counter
 from dataclasses import asdict, fields
+from decimal import Decimal
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_args
@@ -16,6 +17,7 @@ from krimp.show.files import FilePath, write_atomically
 
 FORMAT = "krimp-model"
 VERSION = 1
+_MAX_DIGITS = 100_000
 
 
 def save(table: CodeTable, path: FilePath) -> None:
@@ -56,7 +58,10 @@ def _to_json(table: CodeTable) -> str:
         "reading": table.reading.to_json(),
         "noise_rows": table.noise_rows,
     }
-    members = [f'  "{key}": {encode(value)}' for key, value in head.items()]
+    members = [
+        f'  "{key}": {Decimal(value) if type(value) is int else encode(value)}'
+        for key, value in head.items()
+    ]
     for key, records in (("elements", table.elements), ("history", table.history)):
         lines = ",".join(f"\n    {encode(record._asdict())}" for record in records)
         members.append(f'  "{key}": [{lines}\n  ]')
@@ -65,7 +70,7 @@ def _to_json(table: CodeTable) -> str:
 
 def _read_json(path: FilePath) -> object:
     try:
-        return json.loads(Path(path).read_bytes())
+        return json.loads(Path(path).read_bytes(), parse_int=_integer)
     except OSError as error:
         raise KrimpError(f"cannot read {path}: {error.strerror}") from None
     except json.JSONDecodeError as error:
@@ -74,6 +79,13 @@ def _read_json(path: FilePath) -> object:
         ) from None
     except (ValueError, RecursionError):
         raise KrimpError(f"{path} is not a krimp model") from None
+
+
+def _integer(digits: str) -> int:
+    """`int` and `str` stop at 4,300 digits, which the subsets of one long row can pass."""
+    if len(digits) > _MAX_DIGITS:
+        raise ValueError(digits)
+    return int(Decimal(digits))
 
 
 def _table(model: dict[str, Any]) -> CodeTable:

@@ -86,12 +86,10 @@ def cover(table: CodeTable, row: Any) -> Cover:
 
 def _items_of(row: Any, table: CodeTable) -> set[str]:
     if hasattr(row, "keys"):  # A dict or a Series: cells by column, to be binned and named.
-        import pandas as pd
-
-        return set(next(iter(read(pd.DataFrame([dict(row)]), like=table.reading))))
+        return set(next(iter(read([dict(row)], like=table.reading))))
     if isinstance(row, str | bytes) or not isinstance(row, Iterable):
         raise KrimpError(f"a row is a list of items or a dict of cells, not {row!r}")
-    return {label(item) for item in row}
+    return {label(item) for item in row} - {""}
 
 
 def _standard_bits(table: CodeTable, database: Database) -> Floats:

@@ -1,8 +1,10 @@
 """The four commands. Each imports only what it needs, as start-up is most of a small run."""
 
+import itertools
 import json
 import shutil
 import sys
+import warnings
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ from krimp.cli.arguments import FORMATS, READING_OPTIONS
 from krimp.codetable import CodeTable
 from krimp.errors import KrimpError
 from krimp.modelfile import load
+from krimp.reading.options import some
 from krimp.show.csvfile import patterns_csv, to_csv
 from krimp.show.ct import to_ct
 from krimp.show.files import check_output, write_atomically
@@ -36,7 +39,7 @@ def compress(args: Namespace) -> None:
             table.save(args.output)
     finally:  # A full disk should not cost the result of a long run.
         if args.json:
-            print(json.dumps(figures(table)))
+            print(_as_json(figures(table)))
         else:
             print(report(table, top=args.top, width=_terminal_width()))
 
@@ -51,7 +54,7 @@ def count(args: Namespace) -> None:
         "Frequent": counted(counts.frequent, "itemset"),
         "Closed": counted(counts.closed, "itemset"),
     }
-    print(json.dumps(counts._asdict()) if args.json else labelled(lines))
+    print(_as_json(counts._asdict()) if args.json else labelled(lines))
 
 
 def show(args: Namespace) -> None:
@@ -93,15 +96,20 @@ def score(args: Namespace) -> None:
     if args.cover:
         columns["cover"] = map(spell_cover, scoring.labelled_covers(table, database, scores.covers))
     _write_text(to_csv(list(columns), zip(*columns.values(), strict=True)), args.output)
-    _note_unseen([item for item in database.labels if item not in table.supports])
+    # Unseen items are often the first sign of a wrong file, or of one read the wrong way.
+    occurring = itertools.compress(database.labels, database.supports)
+    if unseen := [item for item in occurring if item not in table.supports]:
+        _note(f"the model has never seen {counted(len(unseen), 'item')}: {some(unseen, 3)}")
 
 
-def _note_unseen(items: list[str]) -> None:
-    """Unseen items are often the first sign of a wrong file, or one read the wrong way."""
-    if items:
-        sys.stdout.flush()
-        note = f"the model has never seen {counted(len(items), 'item')}, such as {items[0]!r:.80}"
-        print(f"krimp: note: {printable(note)}", file=sys.stderr)
+def _note(message: str) -> None:
+    sys.stdout.flush()
+    print(f"krimp: note: {printable(message)}", file=sys.stderr)
+
+
+def _as_json(values: dict[str, Any]) -> str:
+    sys.set_int_max_str_digits(0)  # An exact count of itemsets can have any number of digits.
+    return json.dumps(values)
 
 
 def _given(args: Namespace, *names: str) -> dict[str, Any]:
@@ -128,7 +136,7 @@ def _is_stdout(output: str | None) -> bool:
 
 
 def _terminal_width() -> int | None:
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    return shutil.get_terminal_size(fallback=(0, 0)).columns or None
 
 
 def _write_text(text: str, output: str, *, for_people: bool = False) -> None:
@@ -144,7 +152,11 @@ def _write_picture(table: CodeTable, kind: str, output: str, options: dict[str, 
         raise KrimpError(f"a picture needs a file: add -o patterns.{kind}")
     from krimp.show.plot import plot, to_image
 
-    _write_bytes(to_image(plot(table, **options), kind), output)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        _write_bytes(to_image(plot(table, **options), kind), output)
+    if any("missing from" in str(warning.message) for warning in caught):
+        _note("the font lacks some characters of the labels; set font.family in a matplotlibrc")
 
 
 def _write_bytes(content: bytes, output: str) -> None:

@@ -3,20 +3,21 @@
 from html import escape
 
 from krimp.codetable import CodeTable
-from krimp.show.ranking import Entry, ranked
+from krimp.show.ranking import Entry, ranked, rarest_first
 from krimp.show.spelling import spell
 from krimp.show.summary import summary
 from krimp.show.text import HEADINGS, numbers, why_empty
 
+TOP = 20
 _LEFT = 'style="text-align: left"'
 _RIGHT = 'style="text-align: right"'
 # Notebooks typeset text between dollar signs, except in elements of these classes.
 _NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 
-def to_html(table: CodeTable, *, top: int | None = 20) -> str:
+def to_html(table: CodeTable) -> str:
     entries = ranked(table)
-    shown = entries[:top]
+    shown = rarest_first(table, entries[:TOP])
     lines = [f'<div class="{_NO_MATH}">', "<table>"]
     lines += [
         f"<tr><th {_LEFT}>{heading}</th><td {_LEFT}>{_text(line)}</td></tr>"

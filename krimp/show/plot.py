@@ -9,13 +9,13 @@ from matplotlib.ticker import MaxNLocator
 
 from krimp.codetable import CodeTable
 from krimp.errors import KrimpError
-from krimp.show.ranking import Entry, ranked
+from krimp.show.ranking import Entry, ranked, rarest_first
 from krimp.show.summary import one_line
 from krimp.show.text import wrap
 
 TOP = 15
 MOST = 200
-_LINES, _COLUMNS = 4, 80  # Room for one pattern's items.
+_LINES, _COLUMNS, _CUT = 3, 90, 110  # Lines for one pattern, and where they wrap and are cut.
 _LINE_INCHES = 0.15
 _BLUE, _ORANGE, _GREY = "#0072B2", "#E69F00", "#D0D0D0"  # Distinct for colour-blind readers too.
 _NO_DATE: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
@@ -25,11 +25,11 @@ def plot(table: CodeTable, *, top: int = TOP, singletons: bool = False) -> Figur
     """A figure that belongs to no window, so that it needs no display."""
     if not 1 <= top <= MOST:
         raise KrimpError(f"a plot holds 1 to {MOST} patterns, not {top}")
-    entries = ranked(table, singletons=singletons)[:top]
+    entries = rarest_first(table, ranked(table, singletons=singletons)[:top])
     names = [_name(entry) for entry in entries]
     heights = np.array([name.count("\n") + 2 for name in names], float)
     places = heights.cumsum() - heights / 2
-    figure = Figure((11, 1.5 + _LINE_INCHES * heights.sum()), layout="constrained")
+    figure = Figure((12, 1.5 + _LINE_INCHES * heights.sum()), layout="constrained")
     saving, usage = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
     figure.suptitle(_title(table, entries), fontsize=11)
     saving.barh(places, [entry.saves for entry in entries], 1.3, color=_BLUE)
@@ -54,10 +54,8 @@ def to_image(figure: Figure, kind: str) -> bytes:
 def _name(entry: Entry) -> str:
     lines = wrap(entry.items, _COLUMNS)
     if len(lines) > _LINES:
-        lines[_LINES - 1 :] = [f"... ({len(entry.items):,} items in all)"]
-    return "\n".join(
-        line if len(line) <= _COLUMNS else line[: _COLUMNS - 3] + "..." for line in lines
-    )
+        lines[_LINES - 1 :] = [f"{lines[_LINES - 1]} ... ({len(entry.items):,} items)"]
+    return "\n".join(line if len(line) <= _CUT else f"{line[: _CUT - 3]}..." for line in lines)
 
 
 def _title(table: CodeTable, entries: list[Entry]) -> str:

@@ -27,3 +27,10 @@ def ranked(table: CodeTable, *, singletons: bool = False) -> list[Entry]:
             entries.append(Entry(items, usage, support, bits, saves))
     # Rounded, so that the last digits of a logarithm never decide between equals.
     return sorted(entries, key=lambda entry: (len(entry.items) == 1, -round(entry.saves, 6)))
+
+
+def rarest_first(table: CodeTable, entries: list[Entry]) -> list[Entry]:
+    """For people: the items that set a pattern apart go before those that most rows have."""
+    return [
+        e._replace(items=tuple(sorted(e.items, key=table.supports.__getitem__))) for e in entries
+    ]

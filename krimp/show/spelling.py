@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 
 # A start that makes a spreadsheet compute, or a character that this notation itself uses.
-_NEEDS_QUOTES = re.compile(r'^[=+\-@\s]|^$|\s$|[,"{}]')
+_NEEDS_QUOTES = re.compile(r'^[=+\-@\s"]|^$|\s$|, |[{}]')
 
 
 def printable(text: str) -> str:
@@ -45,4 +46,10 @@ def spell_cover(cover: Iterable[Iterable[str]]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """A number with its noun.
+
+    >>> counted(1, "row"), counted(8124, "row"), counted(2**20000, "itemset")
+    ('1 row', '8,124 rows', '3.980e+6020 itemsets')
+    """
+    digits = f"{number:,}" if number < 10**30 else f"{Decimal(number):.3e}"
+    return f"{digits} {noun}{'' if number == 1 else 's'}"

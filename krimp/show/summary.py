@@ -31,7 +31,8 @@ def summary(table: CodeTable) -> dict[str, str]:
         "Found": f"{counted(table.itemsets, 'pattern')} among "
         f"{counted(table.candidates, 'candidate')}; "
         f"{counted(table.singletons, 'singleton')} in use",
-        "Size": f"{_size(table)} (table {table.table_bits:,.0f}, data {table.data_bits:,.0f})",
+        "Size": f"{table.total_bits:,.0f} bits (table {table.table_bits:,.0f}, "
+        f"data {table.data_bits:,.0f}), {_share(table)}",
     }
     if table.settings.sanitize:
         lines["Noise"] = f"{counted(len(table.noise_rows), 'row')} set aside"
@@ -43,13 +44,13 @@ def summary(table: CodeTable) -> dict[str, str]:
 
 
 def one_line(table: CodeTable) -> str:
-    line = f"{counted(table.itemsets, 'pattern')}: {_size(table)}"
+    line = f"{counted(table.itemsets, 'pattern')}: {table.total_bits:,.0f} bits, {_share(table)}"
     return line if table.finished else f"{line}, unfinished"
 
 
-def _size(table: CodeTable) -> str:
+def _share(table: CodeTable) -> str:
     share = table.total_bits / table.standard_bits if table.standard_bits else 1
-    return f"{table.total_bits:,.0f} bits, {share:.1%} of {table.standard_bits:,.0f}"
+    return f"{share:.1%} of the {table.standard_bits:,.0f} without patterns"
 
 
 def _search(settings: Settings) -> str:

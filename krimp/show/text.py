@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 
 from krimp.codetable import CodeTable
-from krimp.show.ranking import Entry, ranked
+from krimp.show.ranking import Entry, ranked, rarest_first
 from krimp.show.spelling import spell, spell_label
 from krimp.show.summary import summary
 
 TOP = 10
 HEADINGS = ("bits saved", "usage", "support")
-NO_PATTERNS = "No pattern makes this data shorter."
 
 
 def report(
@@ -17,7 +16,7 @@ def report(
 ) -> str:
     """The summary and the `top` patterns (None: all), wrapped to `width` columns if given."""
     entries = ranked(table, singletons=singletons)
-    shown = entries[:top]
+    shown = rarest_first(table, entries[:top])
     parts = [labelled(summary(table))]
     if shown:
         parts.append(_listing(shown, width))
@@ -31,7 +30,7 @@ def report(
 def why_empty(table: CodeTable) -> str:
     if (table.settings.min_support or 1) > 2:
         return "No pattern was found at this min-support. Try a lower one, or leave it out."
-    return NO_PATTERNS
+    return "No pattern was found that makes this data shorter."
 
 
 def labelled(lines: Mapping[str, str]) -> str:
