@@ -1,0 +1,6 @@
+"""scikit-learn estimators on top of `krimp.compress`."""
+
+from krimp.estimators.classifier import KrimpClassifier
+from krimp.estimators.transformers import Krimp, Slim
+
+__all__ = ["Krimp", "KrimpClassifier", "Slim"]

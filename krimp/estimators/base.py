@@ -1,0 +1,72 @@
+"""What the estimators share: reading `X`, and fitting one code table."""
+
+import warnings
+from typing import Any
+
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from krimp import api
+from krimp.codetable import CodeTable
+from krimp.database import Database
+from krimp.errors import KrimpError
+from krimp.estimators.inputs import has_columns, prepare
+from krimp.reading.options import Reading
+from krimp.reading.source import read
+
+_SEARCH_OPTIONS = (
+    "min_support",
+    "candidates",
+    "prune",
+    "sanitize",
+    "item_order",
+    "objective",
+    "threads",
+)
+
+
+class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
+    layout: str | None
+    bins: int
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        return tags
+
+    def _read_training(self, X: Any) -> Database:
+        X, layout = prepare(X, self.layout)
+        database = read(X, layout=layout, bins=self.bins)
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)  # An earlier fit may have had columns where this one has none.
+        if has_columns(X, database.reading.layout):
+            validate_data(self, X, skip_check_array=True)
+        self._reading: Reading = database.reading
+        return database
+
+    def _read_new(self, X: Any) -> Database:
+        check_is_fitted(self)
+        layout = self._reading.layout
+        X, _ = prepare(X, layout)
+        if has_columns(X, layout):
+            validate_data(self, X, reset=False, skip_check_array=True)
+        database = read(X, like=self._reading)
+        as_baskets = layout == "table" and database.reading.layout == "baskets"
+        if as_baskets and not all("=" in item for item in database.labels):
+            raise KrimpError(
+                f"{type(self).__name__} was fitted on a table, so each row needs "
+                f"{len(self._reading.kept)} cells, or items written as column=value"
+            )
+        return database
+
+    def _compress(self, database: Database, max_seconds: float | None) -> CodeTable:
+        given = self.get_params(deep=False)
+        options = {name: given[name] for name in _SEARCH_OPTIONS if name in given}
+        table = api.compress(database, max_seconds=max_seconds, progress=False, **options)
+        if not table.finished:
+            if max_seconds is None:
+                raise KeyboardInterrupt  # Ctrl-C must end a whole grid search, not one fit of it.
+            message = "the search was stopped early; raise max_seconds to let it finish"
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        return table

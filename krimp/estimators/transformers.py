@@ -1,0 +1,173 @@
+"""Krimp and Slim as transformers and anomaly scorers."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from sklearn.base import TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from krimp.api import Candidates
+from krimp.arrays import Floats
+from krimp.codetable import CodeTable
+from krimp.covers import covers
+from krimp.database import Database
+from krimp.errors import KrimpError
+from krimp.estimators.base import CodeTableEstimator
+from krimp.scoring import score
+from krimp.settings import MinSupport, Objective
+from krimp.show.spelling import spell
+
+
+class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore[misc]
+    table_: CodeTable
+    max_seconds: float | None
+    singletons: bool
+    sparse_output: bool
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "table_")
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        """Find the code table of `X`. `y` is ignored."""
+        self._fit(X)
+        return self
+
+    def fit_transform(self, X: Any, y: object = None) -> Any:
+        """`fit`, then `transform`, reading `X` only once."""
+        return self._features(self._fit(X))
+
+    def transform(self, X: Any) -> Any:
+        """A column for each element of `table_`: 1 where the row's cover takes it, else 0."""
+        return self._features(self._read_new(X))
+
+    def score_samples(self, X: Any) -> Floats:
+        """Minus each row's length in bits: the lower, the more unusual the row."""
+        database = self._read_new(X)
+        return -score(self.table_, database).bits
+
+    def score(self, X: Any, y: object = None) -> float:
+        """The mean of `score_samples`, by which a grid search can compare settings."""
+        return float(self.score_samples(X).mean())
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The items of each column of `transform`. `input_features` names an array's columns."""
+        check_is_fitted(self)
+        names = {} if input_features is None else self._column_names(list(input_features))
+        elements = self.table_.elements[: self._width()]
+        return np.array([spell(_rename(i, names) for i in e.items) for e in elements], object)
+
+    def _fit(self, X: Any) -> Database:
+        database = self._read_training(X)
+        self.table_ = self._compress(database, self.max_seconds)
+        return database
+
+    def _features(self, database: Database) -> Any:
+        found = covers(self.table_, database)
+        # Several solvers take 32-bit indices only.
+        starts = found.starts.astype(np.int32) if found.starts[-1] < 2**31 else found.starts
+        shape = (len(database), len(self.table_.elements))
+        features = csr_array((np.ones(len(found.elements)), found.elements, starts), shape)
+        features = features[:, : self._width()]
+        return features if self.sparse_output else features.toarray()
+
+    def _width(self) -> int:
+        return len(self.table_.elements) - (0 if self.singletons else self.table_.items)
+
+    def _column_names(self, names: list[str]) -> dict[str, str]:
+        """The name of each column that the table knows by number only."""
+        if names != list(getattr(self, "feature_names_in_", names)):
+            raise KrimpError("input_features is not equal to feature_names_in_")
+        if len(names) != getattr(self, "n_features_in_", len(names)):
+            raise KrimpError(f"input_features should have length equal to {self.n_features_in_}")
+        if hasattr(self, "feature_names_in_") or not hasattr(self, "n_features_in_"):
+            return {}
+        return dict(zip(self.table_.reading.columns, map(str, names), strict=True))
+
+
+def _rename(item: str, names: dict[str, str]) -> str:
+    column, equals, value = item.partition("=")
+    return names.get(column, column) + equals + value
+
+
+class Krimp(_PatternTransformer):
+    """Turn rows into the patterns that Krimp finds, and score how unusual they are.
+
+    Args:
+        min_support: a number of rows, or a share such as "10%" or 0.1. No value suits all data,
+            so none is guessed: without one and without `candidates`, Slim finds the candidates.
+        candidates, prune, sanitize, item_order, objective, max_seconds, threads: as for
+            `krimp.compress`.
+        layout: "baskets", "table" or "onehot", where `X` could be more than one of them.
+        bins: quantile bins for each numeric column with many values.
+        singletons: also give a column to each single item, so that the features lose nothing.
+        sparse_output: whether `transform` returns a sparse array.
+
+    Attributes:
+        table_: the `CodeTable`.
+
+    >>> rows = [["bread", "butter"]] * 8 + [["tea"]] * 4 + [["bread"]]
+    >>> krimp = Krimp(min_support=2).fit(rows)
+    >>> krimp.get_feature_names_out().tolist()
+    ['bread, butter', 'bread', 'butter', 'tea']
+    >>> krimp.transform([["tea", "butter", "bread"]]).toarray()
+    array([[1., 0., 0., 1.]])
+    """
+
+    def __init__(
+        self,
+        min_support: MinSupport | None = None,
+        *,
+        candidates: Candidates | None = None,
+        prune: bool = True,
+        sanitize: bool = False,
+        item_order: str | int = "frequent",
+        objective: Objective = "total",
+        max_seconds: float | None = None,
+        threads: int | None = None,
+        layout: str | None = None,
+        bins: int = 5,
+        singletons: bool = True,
+        sparse_output: bool = True,
+    ) -> None:
+        self.min_support = min_support
+        self.candidates = candidates
+        self.prune = prune
+        self.sanitize = sanitize
+        self.item_order = item_order
+        self.objective = objective
+        self.max_seconds = max_seconds
+        self.threads = threads
+        self.layout = layout
+        self.bins = bins
+        self.singletons = singletons
+        self.sparse_output = sparse_output
+
+
+class Slim(_PatternTransformer):
+    """Turn rows into the patterns that Slim finds, and score how unusual they are.
+
+    It needs no min-support. Its other arguments, its methods and `table_` are those of `Krimp`.
+    """
+
+    def __init__(
+        self,
+        *,
+        sanitize: bool = False,
+        item_order: str | int = "frequent",
+        max_seconds: float | None = None,
+        threads: int | None = None,
+        layout: str | None = None,
+        bins: int = 5,
+        singletons: bool = True,
+        sparse_output: bool = True,
+    ) -> None:
+        self.sanitize = sanitize
+        self.item_order = item_order
+        self.max_seconds = max_seconds
+        self.threads = threads
+        self.layout = layout
+        self.bins = bins
+        self.singletons = singletons
+        self.sparse_output = sparse_output
