@@ -1,0 +1,5 @@
+# A quick run to try a cluster with. It is merged into config.yaml, where null drops a section.
+datasets:
+  mushroom: {min_support: 3000, deep_min_support: null}
+  chess: null
+slides: null

@@ -1,0 +1,7 @@
+executor: slurm
+jobs: 32
+latency-wait: 60
+default-resources:
+  runtime: 30 # minutes
+  # slurm_account: my-account
+  # slurm_partition: my-partition

@@ -1,0 +1,157 @@
+import hashlib
+import sys
+from importlib.util import find_spec
+from pathlib import Path, PurePosixPath
+from urllib.parse import urlparse
+
+from filelock import FileLock, Timeout
+from snakemake.utils import min_version
+
+from workflow.scripts.lib.config import checked
+
+min_version("9.0")
+
+ROOT = Path(workflow.basedir)
+
+
+configfile: ROOT / "config/config.yaml"
+
+
+try:
+    CONFIG = checked(config)
+except ValueError as error:
+    sys.exit(f"Bad config: {error}")
+
+DATASETS = CONFIG["datasets"]
+SLIDES = CONFIG.get("slides")
+SOURCES = ["all", "closed"]
+SELECTIONS = ["naive", "pruned"]
+ENV = "../envs/krimp.yaml"
+
+
+def fingerprint(*groups):
+    """Snakemake watches a rule's script but not its imports, so rules take a hash of those."""
+    contents = (path.read_bytes() for paths in groups for path in sorted(paths))
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()
+
+
+LIB = ROOT / "workflow/scripts/lib"
+SHARED = [*Path(find_spec("krimp").origin).parent.rglob("*.py"), *LIB.glob("*.py")]
+CODE = fingerprint(SHARED)
+FETCH_CODE = fingerprint([LIB / "fetch.py"])
+FIGURE_CODE = fingerprint(SHARED, LIB.glob("figures/*.py"))
+REPORT_CODE = fingerprint(SHARED, LIB.glob("reports/*.*"))
+
+MODEL = "results/work/models/{dataset}/{source}/{selection}.json"
+SANITIZED = "results/work/models/{dataset}/{source}/{selection}-sanitized.json"
+TALK_MODEL = "results/work/models/{dataset}/all/pruned.json"
+ALL_MODELS = expand([MODEL, SANITIZED], dataset=DATASETS, source=SOURCES, selection=SELECTIONS)
+
+# The system releases this lock when the process ends, however it ends.
+LOCK = FileLock(".snakemake/run.lock", timeout=0)
+
+
+wildcard_constraints:
+    dataset="|".join(DATASETS),
+    source="|".join(SOURCES),
+    selection="|".join(SELECTIONS),
+
+
+onstart:
+    try:
+        LOCK.acquire()
+    except Timeout:
+        sys.exit("Another run of the workflow is using this folder.")
+
+
+def in_project(path):
+    """A path from the config, which is relative to the Snakefile wherever the workflow runs."""
+    return ROOT / Path(path).expanduser()
+
+
+def setting(key, default=None):
+    """The value of this key for a job's dataset."""
+    return lambda wildcards: DATASETS[wildcards.dataset].get(key, default)
+
+
+def datasets_with(key):
+    return [name for name, dataset in DATASETS.items() if key in dataset]
+
+
+def data_file(wildcards):
+    dataset = DATASETS[wildcards.dataset]
+    if "path" in dataset:
+        return in_project(dataset["path"])
+    folder = "downloaded" if CONFIG["download"] or "bundled" not in dataset else "bundled"
+    # The file keeps its name, whose ending may tell the reader its format.
+    name = PurePosixPath(urlparse(dataset["url"]).path).name
+    return f"results/work/{folder}/{wildcards.dataset}/{name}"
+
+
+def names_file(wildcards):
+    names = DATASETS[wildcards.dataset].get("names")
+    return in_project(names) if names else []
+
+
+def search_options(wildcards):
+    """The talk's settings, as options of krimp.compress."""
+    return {
+        "min_support": DATASETS[wildcards.dataset]["min_support"],
+        "item_order": CONFIG["item_order"],
+        "objective": CONFIG["objective"],
+    }
+
+
+def at_fitted_settings():
+    """Whether this run has the settings at which the slides' table is expected."""
+    if not SLIDES:
+        return False
+    settings = CONFIG | DATASETS[SLIDES["dataset"]]
+    return all(settings[key] == value for key, value in SLIDES["fitted"].items())
+
+
+def figure(stem, caption=None, category="Figures", **labels):
+    """A figure as PNG and PDF, the first of them shown by `snakemake --report`."""
+    name = Path(stem).name
+    png = report(
+        f"{stem}.png",
+        caption=f"../report/{caption or name}.rst",
+        category=category,
+        labels={"name": name, **labels},
+    )
+    return [png, f"{stem}.pdf"]
+
+
+def table(path, category="Tables"):
+    """A table that `snakemake --report` shows."""
+    return report(path, category=category, labels={"name": Path(path).stem})
+
+
+def search_min_support(wildcards):
+    """None, which means Slim, unless this is the deep search."""
+    dataset = DATASETS[wildcards.dataset]
+    return dataset["deep_min_support"] if wildcards.search == "deep" else None
+
+
+def search_models(dataset):
+    """The code tables that the extensions set side by side."""
+    searches = ["deep", "slim"] if "deep_min_support" in DATASETS[dataset] else ["slim"]
+    others = expand(rules.search.output, dataset=dataset, search=searches)
+    return [TALK_MODEL.format(dataset=dataset), *others]
+
+
+def extension_topics():
+    return ["searches", "noise"] + (["accuracy"] if datasets_with("class_items") else [])
+
+
+def extension_parts(wildcards):
+    if wildcards.topic == "searches":
+        return expand(rules.encode.output, dataset=DATASETS)
+    if wildcards.topic == "noise":
+        kinds = ["uniform", "weighted"]
+        return expand(rules.plant_noise.output, dataset=DATASETS, kind=kinds)
+    return expand(
+        rules.classify.output,
+        dataset=datasets_with("class_items"),
+        classifier=["krimp", "logistic"],
+    )

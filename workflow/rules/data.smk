@@ -1,0 +1,36 @@
+rule download:
+    output:
+        "results/work/downloaded/{dataset}/{file}",
+    log:
+        "results/logs/download/{dataset}/{file}.log",
+    localrule: True
+    conda:
+        ENV
+    resources:
+        mem_mb=200,
+    params:
+        code=FETCH_CODE,
+        url=setting("url"),
+        sha256=setting("sha256"),
+        timeout=CONFIG["download_timeout"],
+    script:
+        "../scripts/download.py"
+
+
+rule unpack:
+    input:
+        bundled=lambda wildcards: in_project(DATASETS[wildcards.dataset]["bundled"]),
+    output:
+        "results/work/bundled/{dataset}/{file}",
+    log:
+        "results/logs/unpack/{dataset}/{file}.log",
+    localrule: True
+    conda:
+        ENV
+    resources:
+        mem_mb=200,
+    params:
+        code=FETCH_CODE,
+        sha256=setting("sha256"),
+    script:
+        "../scripts/unpack.py"

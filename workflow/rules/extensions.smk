@@ -1,0 +1,130 @@
+rule search:
+    input:
+        data=data_file,
+        engine=rules.compile_engine.output,
+    output:
+        "results/work/searches/{dataset}/{search,deep|slim}.json",
+    log:
+        "results/logs/search/{dataset}/{search}.log",
+    conda:
+        ENV
+    threads: 2
+    resources:
+        mem_mb=CONFIG["memory_mb"],
+    params:
+        code=CODE,
+        reading=setting("reading", {}),
+        min_support=search_min_support,
+    script:
+        "../scripts/search.py"
+
+
+rule encode:
+    input:
+        data=data_file,
+        models=lambda wildcards: search_models(wildcards.dataset),
+    output:
+        "results/work/searches/{dataset}/encoded.csv",
+    log:
+        "results/logs/encode/{dataset}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=500,
+    params:
+        code=CODE,
+        reading=setting("reading", {}),
+    script:
+        "../scripts/encode.py"
+
+
+rule plant_noise:
+    input:
+        data=data_file,
+        engine=rules.compile_engine.output,
+    output:
+        "results/work/noise/{dataset}/{kind,uniform|weighted}.csv",
+    log:
+        "results/logs/plant_noise/{dataset}/{kind}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=CONFIG["memory_mb"],
+    params:
+        code=CODE,
+        reading=setting("reading", {}),
+        options=search_options,
+        percents=CONFIG["extensions"]["noise_percent"],
+        seed=CONFIG["extensions"]["seed"],
+    script:
+        "../scripts/plant_noise.py"
+
+
+rule classify:
+    input:
+        data=data_file,
+        engine=rules.compile_engine.output,
+    output:
+        "results/work/accuracy/{dataset}/{classifier,krimp|logistic}.csv",
+    log:
+        "results/logs/classify/{dataset}/{classifier}.log",
+    conda:
+        ENV
+    threads: 2
+    resources:
+        mem_mb=CONFIG["memory_mb"],
+    params:
+        code=CODE,
+        reading=setting("reading", {}),
+        class_items=setting("class_items"),
+        folds=CONFIG["extensions"]["folds"],
+        seed=CONFIG["extensions"]["seed"],
+    script:
+        "../scripts/classify.py"
+
+
+use rule gather_search as gather_extension with:
+    input:
+        parts=extension_parts,
+    output:
+        table("results/extensions/{topic,searches|noise|accuracy}.csv", "Extensions"),
+    log:
+        "results/logs/gather_extension/{topic}.log",
+
+
+rule plot_extension:
+    input:
+        table="results/extensions/{topic}.csv",
+    output:
+        figure("results/extensions/figures/{topic}", "extension", "Extensions"),
+    log:
+        "results/logs/plot_extension/{topic}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=500,
+    params:
+        code=FIGURE_CODE,
+    script:
+        "../scripts/plot_extension.py"
+
+
+use rule write_report as write_extensions_report with:
+    input:
+        tables=expand(rules.gather_extension.output, topic=extension_topics()),
+        figures=expand(rules.plot_extension.output, topic=extension_topics()),
+    output:
+        "results/extensions/README.md",
+    log:
+        "results/logs/write_extensions_report.log",
+    params:
+        code=REPORT_CODE,
+        template="extensions.md.j2",
+        config=CONFIG,
+
+
+rule extensions:
+    input:
+        "results/extensions/README.md",
+        # As for the default target: ignored by git, so a fresh clone recomputes everything.
+        [search_models(dataset) for dataset in DATASETS],

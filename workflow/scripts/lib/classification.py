@@ -1,0 +1,52 @@
+"""Cross-validated accuracy at predicting a row's class item from its other items."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+
+import krimp
+from lib.job import Refusal
+
+CLASSIFIERS = {"krimp": "KrimpClassifier", "logistic": "Logistic regression"}
+
+
+def split_classes(
+    rows: Iterable[Sequence[str]], class_items: Iterable[object]
+) -> tuple[list[list[str]], list[str]]:
+    """Each row without its class item, and that item."""
+    labels = set(map(str, class_items))
+    features, classes = [], []
+    for number, row in enumerate(rows, 1):
+        if len(found := labels.intersection(row)) != 1:
+            raise Refusal(f"row {number} has {len(found)} of the class_items; it needs exactly 1")
+        features.append([item for item in row if item not in labels])
+        classes.append(found.pop())
+    return features, classes
+
+
+def cross_validate(
+    classifier: str, rows: list[list[str]], classes: list[str], folds: int, seed: int
+) -> pd.DataFrame:
+    """How many rows each stratified fold has, and how many of them are predicted right."""
+    splits = list(StratifiedKFold(folds, shuffle=True, random_state=seed).split(rows, classes))
+    right = cross_val_predict(_estimator(classifier), rows, classes, cv=splits) == classes
+    return pd.DataFrame(
+        [
+            (CLASSIFIERS[classifier], fold, len(test), right[test].sum())
+            for fold, (_, test) in enumerate(splits, 1)
+        ],
+        columns=["classifier", "fold", "rows", "correct"],
+    )
+
+
+def _estimator(classifier: str) -> Any:
+    if classifier == "krimp":
+        return krimp.KrimpClassifier()
+    # Solved far past the default tolerance, so that machines agree on every prediction.
+    regression = LogisticRegression(solver="newton-cg", tol=1e-10, max_iter=1000)
+    return make_pipeline(CountVectorizer(analyzer=list), regression)

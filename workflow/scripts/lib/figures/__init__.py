@@ -1,0 +1,1 @@
+"""Each module draws one kind of figure; `style` holds what they share."""

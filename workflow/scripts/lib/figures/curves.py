@@ -1,0 +1,89 @@
+"""Two runs against min-support: the slides' "Pruning" and "Closed vs all"."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from krimp import CodeTable
+from krimp.arrays import Floats, Int64s
+from lib.experiment import Runs
+from lib.figures.style import BLUE, GREY, ORANGE, WIDTH, legend_below, plain_numbers
+
+
+class Curve(NamedTuple):
+    """What a run would have given at each of some min-supports."""
+
+    elements: Floats
+    bits: Floats
+
+
+def curve(table: CodeTable, min_supports: Int64s) -> Curve:
+    """Candidates come by falling support, so a run passes through every higher min-support."""
+    states = [(table.items, table.standard_bits)] + [
+        (step.itemsets + step.singletons, step.table_bits + step.data_bits)
+        for step in table.history
+    ]
+    reached = at_least(np.array([step.support for step in table.history], np.int64), min_supports)
+    return Curve(*np.array(states)[reached].T)
+
+
+def at_least(supports: Int64s, min_supports: Int64s) -> Int64s:
+    """How many of the supports reach each min-support."""
+    return len(supports) - np.searchsorted(np.sort(supports), min_supports)
+
+
+def draw_pruning(figure: Figure, dataset: str, runs: Runs, supports: Mapping[str, Int64s]) -> None:
+    figure.suptitle(f"Pruning: {dataset}, all frequent itemsets as candidates")
+    tables = {name: runs["All", name] for name in ("Naive", "Naive&Prune")}
+    _draw(figure, tables, [("Candidates", supports["All"], GREY)])
+
+
+def draw_closed(figure: Figure, dataset: str, runs: Runs, supports: Mapping[str, Int64s]) -> None:
+    figure.suptitle(f"Closed vs all itemsets: {dataset}, Naive&Prune")
+    tables = {source: runs[source, "Naive&Prune"] for source in ("Closed", "All")}
+    candidates = [
+        ("Candidates, Closed", supports["Closed"], ORANGE),
+        ("Candidates, All", supports["All"], BLUE),
+    ]
+    _draw(figure, tables, candidates)
+
+
+def _draw(
+    figure: Figure, tables: Mapping[str, CodeTable], candidates: list[tuple[str, Int64s, str]]
+) -> None:
+    figure.set_size_inches(WIDTH, 3.3)
+    counts, bits, difference = figure.subplots(1, 3, sharex=True)
+    x = np.unique(np.concatenate([supports for _, supports, _ in candidates]))
+    # A value holds from just above the support before it, up to its own.
+    for label, supports, color in candidates:
+        counts.step(x, at_least(supports, x), where="pre", color=color, ls="--", label=label)
+    curves = {name: curve(table, x) for name, table in tables.items()}
+    for (name, line), color, width in zip(curves.items(), [ORANGE, BLUE], [2.6, 1.2], strict=True):
+        look = {"where": "pre", "color": color, "linewidth": width}
+        counts.step(x, line.elements, label=f"Code table, {name}", **look)
+        bits.step(x, line.bits / 1000, **look)
+    counts.set(yscale="log", ylabel="Itemsets (log scale)")
+    bits.set(ylabel="Total size (1,000 bits)")
+    _draw_difference(difference, x, curves)
+    for axes in figure.axes:
+        _finish(axes, x)
+    legend_below(figure, counts)
+
+
+def _draw_difference(axes: Axes, x: Int64s, curves: Mapping[str, Curve]) -> None:
+    (base_name, base), (_, line) = curves.items()
+    axes.axhline(0, color=ORANGE, linewidth=2.6)
+    axes.step(x, 100 * (line.bits / base.bits - 1), where="pre", color=BLUE, linewidth=1.2)
+    axes.set(ylabel=f"Total size against {base_name} (%)")
+
+
+def _finish(axes: Axes, x: Int64s) -> None:
+    # In sparse data, nearly everything happens far below the highest support.
+    scale = "log" if x[-1] > 30 * x[0] else "linear"
+    axes.set(xscale=scale, xlabel="Min-support (rows)")
+    axes.grid()
+    plain_numbers(axes.xaxis, 4)
+    plain_numbers(axes.yaxis, 6)

@@ -1,0 +1,56 @@
+"""A code table's most telling patterns: a column for each, a row for each of their items."""
+
+from collections.abc import Mapping, Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from krimp import CodeTable
+from krimp.codetable import Element
+from lib.figures.style import BLUE, GREY, PALE, plain_numbers
+
+TOP = 12
+LONGEST_NAME = 48
+
+
+def draw_patterns(figure: Figure, dataset: str, table: CodeTable, names: Mapping[str, str]) -> None:
+    # Usage times length is how many of the database's items a pattern stands for.
+    patterns = sorted(table.patterns, key=lambda e: -e.usage * len(e.items))[:TOP]
+    if not patterns:
+        figure.set_size_inches(7, 1)
+        figure.suptitle(f"No pattern compresses {dataset} at this min-support", y=0.6)
+        return
+    items = list(dict.fromkeys(item for pattern in patterns for item in pattern.items))
+    heights = [1.1, 0.17 * len(items) + 0.2]
+    figure.set_size_inches(7, sum(heights) + 0.9)
+    figure.suptitle(f"The {len(patterns)} patterns that cover most of {dataset}")
+    usages, matrix = figure.subplots(2, sharex=True, height_ratios=heights)
+    _draw_usages(usages, patterns)
+    _draw_matrix(matrix, patterns, items)
+    matrix.set_yticks(range(len(items)), [_shorten(names.get(i, i)) for i in items], fontsize=8)
+
+
+def _draw_usages(axes: Axes, patterns: Sequence[Element]) -> None:
+    bars = axes.bar(range(len(patterns)), [e.usage for e in patterns], 0.6, color=GREY)
+    axes.bar_label(bars, fmt="{:,.0f}", padding=1, fontsize=7)
+    axes.set_ylabel("Usage (rows)")
+    axes.margins(y=0.15)
+    axes.tick_params(bottom=False)
+    plain_numbers(axes.yaxis, 3)
+
+
+def _draw_matrix(axes: Axes, patterns: Sequence[Element], items: Sequence[str]) -> None:
+    for x, pattern in enumerate(patterns):
+        rows = sorted(map(items.index, pattern.items))
+        axes.plot([x] * len(rows), rows, "o-", color=BLUE, markersize=6, linewidth=0.8)
+    for y in range(0, len(items), 2):
+        axes.axhspan(y - 0.5, y + 0.5, color=PALE, alpha=0.5, linewidth=0, zorder=0)
+    axes.set_xticks(range(len(patterns)), [str(rank + 1) for rank in range(len(patterns))])
+    axes.set(xlabel="Pattern, by usage times length", ylabel="Item", ylim=(len(items) - 0.5, -0.5))
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+
+
+def _shorten(name: str) -> str:
+    name = " ".join(name.split())
+    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"

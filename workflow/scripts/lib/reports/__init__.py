@@ -1,0 +1,1 @@
+"""The Markdown reports: their templates, and what renders them."""

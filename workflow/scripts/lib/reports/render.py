@@ -1,0 +1,40 @@
+"""Fill a Markdown template. Every value that it prints stays plain text."""
+
+import re
+from math import isnan
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from lib.experiment import SIZES
+from lib.reports import summaries
+
+
+def render(template: str, **values: object) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        finalize=escape,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(whole=whole, percent=percent, change=change)
+    return environment.get_template(template).render(SIZES=SIZES, summaries=summaries, **values)
+
+
+def escape(value: object) -> str:
+    """One line in which nothing reads as markup, math, HTML or a table's border."""
+    return re.sub(r"[\\`*_\[\]<>|$~]|&(?=#?\w+;)", r"\\\g<0>", " ".join(str(value).split()))
+
+
+def whole(number: float) -> str:
+    return f"{number:,.0f}"
+
+
+def percent(number: float, digits: int = 2) -> str:
+    return "n/a" if isnan(number) else f"{number:z.{digits}f}%"
+
+
+def change(number: float) -> str:
+    return f"{number:+z.2f}%"
