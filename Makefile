@@ -1,0 +1,35 @@
+# Needs Python 3.11 or later and a C compiler. `make PYTHON=python3.13` picks the interpreter.
+PYTHON ?= python3
+CORES ?= 4
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: all extensions report test lint clean
+
+all: $(READY)
+	$(BIN)/snakemake --cores $(CORES)
+
+extensions: $(READY)
+	$(BIN)/snakemake --cores $(CORES) extensions
+
+report: all
+	$(BIN)/snakemake --report report.html
+
+test: $(READY)
+	$(BIN)/pytest
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(BIN)/snakemake --lint
+
+# Leaves the committed results; the next run recomputes them all.
+clean:
+	rm -rf results/work results/logs .snakemake report.html
+
+$(READY): requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[workflow,slurm,dev]'
+	touch $@
