@@ -13,7 +13,7 @@ from krimp.reading.files import FilePath, decode, naming, read_bytes
 from krimp.reading.grid import Grid
 from krimp.reading.options import Reading, punctuation_of, some
 from krimp.reading.rows import grid_of_items
-from krimp.reading.splitting import split
+from krimp.reading.splitting import SAMPLE_CHARACTERS, split
 from krimp.reading.text import is_csv
 
 # What miners write after an itemset: "(12)", "(0.5, 12)", "(4.2%)" or SPMF's "#SUP: 12".
@@ -49,7 +49,10 @@ def _file_grid(path: FilePath, database: Database) -> Grid:
     text = SUPPORT.sub(lambda found: _unless_label(found, known), text)
     if formats.is_spmf(text):
         return formats.spmf_grid(text)
-    return split(text, None, _splitting_like(database), is_csv(path))[0]
+    inside = punctuation_of(known)
+    like = Reading(separator=None if " " in inside else " ", punctuation=inside)
+    separator = " " if _is_spaced(text, known) else None
+    return split(text, separator, like, is_csv(path))[0]
 
 
 def _unless_label(found: re.Match[str], known: set[str]) -> str:
@@ -60,10 +63,10 @@ def _unless_label(found: re.Match[str], known: set[str]) -> str:
     return found[0] if last in known or found[0].strip() in known else ""
 
 
-def _splitting_like(database: Database) -> Reading:
-    """Candidates are baskets, split at white space unless the labels have some."""
-    punctuation = punctuation_of(database.labels)
-    return Reading(separator=None if " " in punctuation else " ", punctuation=punctuation)
+def _is_spaced(text: str, known: set[str]) -> bool:
+    """Whether splitting at white space gives labels of the data, for the most part."""
+    words = text[:SAMPLE_CHARACTERS].split()
+    return sum(word in known for word in words) > 0.9 * len(words)
 
 
 def _matching(grid: Grid, database: Database) -> Database:

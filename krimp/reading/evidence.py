@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 
-from krimp.reading.numbers import is_number
+from krimp.reading.numbers import MISSING, is_number
 from krimp.reading.onehot import are_flags
 from krimp.reading.options import Reading
 from krimp.reading.pairs import names_transactions
@@ -14,7 +14,6 @@ Rows = Sequence[Sequence[str]]
 
 # Fewer rows than this may look like a table by chance.
 ENOUGH_ROWS = 6
-MISSING = {"", "?", "-", "na", "n/a", "nan", "null", "none"}
 
 
 def columns_of(rows: Rows) -> list[tuple[str, ...]]:
@@ -29,6 +28,11 @@ def repeats_a_value(row: Sequence[str]) -> bool:
 def holds_numbers(column: Sequence[str]) -> bool:
     values = [cell for cell in set(column) if cell.lower() not in MISSING]
     return bool(values) and all(map(is_number, values))
+
+
+def has_fractions(cells: Iterable[str]) -> bool:
+    """Whether any cell is a number that is not whole, and so a measurement, not an id."""
+    return any(is_number(cell) and not cell.lstrip("-").isdigit() for cell in set(cells))
 
 
 def is_word(cell: str) -> bool:
@@ -68,6 +72,8 @@ def is_header(names: Sequence[str], body: Rows) -> bool:
         return False
     if is_onehot(body):
         return not are_flags(names)
+    if list(names) == ["", *map(str, range(len(names) - 1))]:  # As pandas numbers its columns.
+        return True
     below = list(zip(names, columns_of(body), strict=False))
     over_numbers = [name for name, column in below if holds_numbers(column)]
     if any(map(is_word, over_numbers)):
@@ -119,7 +125,7 @@ def are_pairs(name: str, transactions: Sequence[str], items: Sequence[str]) -> b
     pairs = set(zip(transactions, items, strict=True))
     if len(distinct) == len(transactions) or 3 * len(pairs) < 2 * len(items):
         return False
-    if any(is_number(item) and not item.isdigit() for item in set(items)):
+    if has_fractions(items):
         return False
     grouped = sum(1 for _ in groupby(transactions)) == len(distinct)
     numbered = all(re.search("[0-9]", transaction) for transaction in distinct)

@@ -52,7 +52,7 @@ def _open(path: FilePath) -> Iterator[IO[bytes]]:
     if path != "-":
         if "\0" in os.fsdecode(path):
             raise KrimpError("this is not a file name")
-        with Path(os.fsdecode(path)).expanduser().open("rb") as stream:
+        with Path(os.fsdecode(path)).open("rb") as stream:
             yield stream
     elif sys.stdin is None:
         raise KrimpError("it is closed")

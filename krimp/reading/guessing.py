@@ -9,6 +9,7 @@ from krimp.reading.evidence import ENOUGH_ROWS, Rows
 from krimp.reading.grid import Grid
 from krimp.reading.onehot import are_flags
 from krimp.reading.options import Reading
+from krimp.reading.pairs import names_transactions
 from krimp.reading.request import Request, option
 from krimp.reading.strays import first_row
 
@@ -49,38 +50,35 @@ def _shape_like(grid: Grid, rows: Rows, request: Request, like: Reading) -> Shap
     header = request.header
     has_its_names = tuple(numbered(rows[0])) == like.columns
     if like.layout == "baskets":
-        if not request.layout and _is_named_onehot(rows):
+        if not request.layout and _is_named_onehot(rows) and grid.fits(len(rows[0])).all():
             return Shape(True, True)
         return Shape(False, like.header and has_its_names if header is None else header)
-    if not (request.layout or header) and _are_baskets_for(like, grid, rows):
-        return BASKETS
     if header is None:
         # An array saved through pandas has its column numbers as a header.
         header = like.header or (like.source == "array" and has_its_names and len(rows[0]) > 2)
+    if not (request.layout or request.header) and _are_baskets_for(like, grid, rows, header):
+        return BASKETS
     return Shape(True, header)
 
 
-def _are_baskets_for(like: Reading, grid: Grid, rows: Rows) -> bool:
+def _are_baskets_for(like: Reading, grid: Grid, rows: Rows, header: bool) -> bool:
     """Whether a file lists the items of a model that was fitted on columns."""
     if like.layout == "table":
         return evidence.names_items(rows[0], like)
     fits = grid.fits(len(like.columns)).all() or grid.fits(len(like.kept)).all()
     if like.layout == "pairs":
-        return set(like.kept).isdisjoint(rows[0]) and not (fits and _are_pairs_for(like, rows))
+        is_pairs = fits and (len(rows) > 1 or not header)
+        return set(like.kept).isdisjoint(rows[0]) and not (is_pairs or _is_named_onehot(rows))
     is_table = fits and (any(map(evidence.repeats_a_value, rows)) or are_flags(rows[-1]))
     has_names = set(like.kept) <= set(rows[0]) and not set(rows[-1]) <= set(like.kept)
     return not (is_table or has_names or evidence.is_onehot(rows[1:]))
 
 
-def _are_pairs_for(like: Reading, rows: Rows) -> bool:
-    """Whether rows as wide as the model's pairs, without its header, are still pairs."""
-    return not like.header or not all(map(str.isalpha, (row[0].replace(" ", "") for row in rows)))
-
-
 def _has_header(grid: Grid, rows: Rows, layout: str) -> bool:
     """For a layout that was asked for: a header, unless the first row is plainly data."""
     if layout == "pairs":
-        return evidence.is_header(rows[0], rows[1:])
+        is_named = names_transactions(rows[0][0])
+        return evidence.is_header(rows[0], rows[1:]) if len(rows) > 1 else is_named
     if len(rows) == 1 or evidence.is_header(rows[0], rows[1:]):
         return True
     if layout == "onehot":
@@ -96,6 +94,11 @@ def _guess(grid: Grid, rows: Rows, spaced: bool) -> Shape:
         return Shape(True, True)
     if len(rows) > 1 and len(rows[0]) > 2 and evidence.is_onehot(rows):
         return Shape(True, False)
+    if not spaced and len(rows) == 1 and all(map(evidence.is_word, rows[0])):
+        raise KrimpError(
+            f"{first_row(grid)} looks like a header with no rows below it; "
+            f"if it is a basket, pass {option(layout='baskets')}"
+        )
     if spaced or len(rows) == 1 or max(map(len, rows)) == 1:
         _check_is_baskets(grid, rows)
         return BASKETS
@@ -110,9 +113,10 @@ def _guess_below_names(grid: Grid, rows: Rows) -> Shape:
     """The first row is like no other: a header, or a basket of rare items."""
     first, body = rows[0], rows[1:]
     numbers = evidence.has_numeric_column(body)
-    wander = evidence.items_wander(body) and (evidence.is_uneven(rows) or not numbers)
+    lengths = set(map(len, body))
+    wander = evidence.items_wander(body) and (len(lengths) > 2 or not numbers)
     fitting = grid.fits(len(first))[1:].mean()
-    if wander and fitting >= 0.75:
+    if wander and fitting >= 0.75 and len(first) >= max(lengths):
         raise KrimpError(
             f"{first_row(grid)} looks like column names, but the rows look like baskets; "
             f"pass {option(layout='baskets')} if it is a basket too, "
@@ -138,12 +142,13 @@ def _check_is_baskets(grid: Grid, rows: Rows) -> None:
     if _are_pairs(rows):
         raise _pairs_or_baskets()
     sizes = [len(set(row)) for row in rows]
-    if len(set(sizes)) > 1 and 2 * sizes.count(width) < len(rows):
+    repeats = len(set(sizes)) > 1 and 2 * sizes.count(width) < len(rows)
+    if repeats or evidence.has_fractions(cell for row in rows for cell in row):
         raise _data_or_names(grid)
 
 
 def _is_named_onehot(rows: Rows) -> bool:
-    return evidence.is_onehot(rows[1:]) and not are_flags(rows[0]) and len(rows[0]) > 1
+    return len(rows[0]) > 1 and evidence.is_onehot(rows[1:]) and not are_flags(rows[0])
 
 
 def _is_rectangle(grid: Grid, rows: Rows) -> bool:
@@ -163,6 +168,8 @@ def _data_or_names(grid: Grid) -> KrimpError:
         f"not like column names; pass {option(layout='baskets')} if each row is a list of items, "
         f"{option(layout='table', header=False)} for a table without a header, "
         f"or {option(header=True)} if these are the names"
+        + f"; for pairs, {option(layout='pairs')}"
+        * (len(grid.row(0)) == 2)
     )
 
 

@@ -6,6 +6,7 @@ from krimp.reading import evidence
 from krimp.reading.baskets import database_of
 from krimp.reading.columns import Column, Table, select
 from krimp.reading.grid import SAMPLE_ROWS
+from krimp.reading.numbers import is_number
 from krimp.reading.onehot import are_flags, read_onehot
 from krimp.reading.options import Reading, some
 from krimp.reading.pairs import names_transactions, read_pairs
@@ -25,7 +26,7 @@ def read_columns(table: Table, request: Request, reading: Reading) -> Database:
     if layout == "onehot":
         return read_onehot(columns, table.lines, reading)
     if layout == "pairs":
-        return read_pairs(columns, table.lines, reading)
+        return read_pairs(columns, table.lines, request, reading)
     return read_table(columns, table.lines, request, reading)
 
 
@@ -37,8 +38,8 @@ def _layout_like(like: Reading | None, reading: Reading) -> str | None:
 
 
 def _layout_of(columns: dict[str, Column]) -> str:
-    others = [name for name, column in columns.items() if not are_flags(column.texts)]
-    if not others:
+    others = [name for name, column in columns.items() if not _holds_flags(column)]
+    if not others and any(are_flags(column.texts) for column in columns.values()):
         return "onehot"
     flags = sum(bool(column.texts) for name, column in columns.items() if name not in others)
     if len(others) == 1 and flags > 1 and _is_id(others[0], columns[others[0]], columns):
@@ -51,12 +52,34 @@ def _layout_of(columns: dict[str, Column]) -> str:
             f"the columns {some(columns)} look like (transaction, item) pairs; pass "
             f"{option(layout='pairs')} if they are, or {option(layout='table')} if not"
         )
+    if len(columns) == 2 and (lists := _list_column(columns)):
+        raise KrimpError(
+            f"the column {lists!r} seems to hold lists of items; save each list as a line of "
+            f"its own without quotes, or pass {option(layout='table')} to keep each one whole"
+        )
     return "table"
+
+
+def _holds_flags(column: Column) -> bool:
+    """Whether a column is flags but for a few words, which are errors to report, not values."""
+    strays = [code for code, text in enumerate(column.texts) if not are_flags([text])]
+    if not strays:
+        return True
+    counts = column.counts()
+    is_rare = 10 * counts[strays].sum() <= counts.sum()
+    return is_rare and not any(is_number(column.texts[code]) for code in strays)
 
 
 def _is_id(name: str, column: Column, columns: dict[str, Column]) -> bool:
     is_first = name == next(iter(columns))
     return len(column.texts) == len(column.codes) and (is_first or names_transactions(name))
+
+
+def _list_column(columns: dict[str, Column]) -> str | None:
+    """The name of a column of comma-separated lists beside a column of ids."""
+    (first, ids), (second, lists) = columns.items()
+    sizes = {text.count(",") for text in lists.texts if not is_number(text)}
+    return second if len(sizes) > 2 and _is_id(first, ids, columns) else None
 
 
 def _are_pairs(columns: dict[str, Column]) -> bool:

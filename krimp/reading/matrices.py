@@ -13,7 +13,6 @@ from krimp.reading.columns import Column, Table, select
 from krimp.reading.grid import EMPTY, SAMPLE_ROWS, Grid, grid_of_rows, merge
 from krimp.reading.labels import label
 from krimp.reading.layouts import read_columns
-from krimp.reading.numbers import is_number
 from krimp.reading.onehot import are_flags
 from krimp.reading.options import Reading
 from krimp.reading.request import Request, option
@@ -99,7 +98,7 @@ def _layout_of(table: Table, array: Array, request: Request) -> str:
     rows = list(zip(*(column.head(SAMPLE_ROWS) for column in columns), strict=True))
     if are_flags(values) and (len(columns) > 2 or evidence.is_onehot(rows)):
         return "onehot"
-    if any(is_number(text) and not text.lstrip("-").isdigit() for text in values):
+    if evidence.has_fractions(values):
         return "table"
     if all(map(evidence.is_word, values)) and evidence.items_wander(rows):
         return "baskets"

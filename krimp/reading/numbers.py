@@ -12,15 +12,18 @@ from krimp.reading.labels import label
 
 # A column with no more values than this, such as the months, is taken for categories.
 FEW_VALUES = 12
+MISSING = {"", "?", "-", "na", "n/a", "nan", "null", "none"}
+UNITS = "$€£¥%"
 
 _NUMBER = (
     "[-+\u2212]?(?:(?:0|[1-9][0-9]*|[1-9][0-9]{{0,2}}(?:[{group} '\u202f][0-9]{{3}})+)"
     "(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
 )
-_WITH_POINT = re.compile(_NUMBER.format(group=",", mark="."))
-_WITH_COMMA = re.compile(_NUMBER.format(group=".", mark=","))
-_FROM_POINT = str.maketrans("\u2212", "-", ", '\u202f")
-_FROM_COMMA = str.maketrans("\u2212,", "-.", ". '\u202f")
+_AMOUNT = f"(?:[{UNITS}] ?)?{_NUMBER}(?: ?[{UNITS}])?"
+_WITH_POINT = re.compile(_AMOUNT.format(group=",", mark="."))
+_WITH_COMMA = re.compile(_AMOUNT.format(group=".", mark=","))
+_FROM_POINT = str.maketrans("\u2212", "-", f", '\u202f{UNITS}")
+_FROM_COMMA = str.maketrans("\u2212,", "-.", f". '\u202f{UNITS}")
 
 
 def is_number(text: str) -> bool:
@@ -36,24 +39,27 @@ def is_numeric(texts: Sequence[str]) -> bool:
 
 
 def comma_votes(texts: Sequence[str]) -> int:
-    """How many more of these values are numbers with a decimal comma than with a point."""
-    marked = [text for text in texts if "," in text or "." in text]
-    return sum(bool(_WITH_COMMA.fullmatch(t)) - bool(_WITH_POINT.fullmatch(t)) for t in marked)
+    """Above 0 if more of these values are numbers with a decimal comma than with a point."""
+    votes = (bool(_WITH_COMMA.fullmatch(t)) - bool(_WITH_POINT.fullmatch(t)) for t in texts)
+    if any("," in text for text in texts):
+        return sum(votes)
+    return -any(vote < 0 for vote in votes)
 
 
 def parse(texts: Sequence[str], decimal_comma: bool) -> Floats:
     """Each text's value, or NaN if it is not a finite number."""
     pattern, plain = (_WITH_COMMA, _FROM_COMMA) if decimal_comma else (_WITH_POINT, _FROM_POINT)
-    values = np.array(
-        [float(text.translate(plain)) if pattern.fullmatch(text) else math.nan for text in texts]
-    )
+    matched = [text if pattern.fullmatch(text) else "nan" for text in texts]
+    values = np.array(list(map(float, "\n".join(matched).translate(plain).split())))
     return np.where(np.isfinite(values), values, math.nan)
 
 
 def spellings(texts: Sequence[str], values: Floats) -> list[str]:
-    """One spelling for each number. Other texts, and numbers too long for a float, stay."""
-    pairs = zip(texts, values.tolist(), strict=True)
-    return [label(value) if abs(value) < 2**53 else text for text, value in pairs]
+    """One spelling for each number. Other texts, amounts and very long numbers stay."""
+    return [
+        label(value) if abs(value) < 2**53 and text == text.strip(UNITS) else text
+        for text, value in zip(texts, values.tolist(), strict=True)
+    ]
 
 
 def quantile_edges(values: Floats, counts: Int64s, bins: int) -> tuple[float, ...]:

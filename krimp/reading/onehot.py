@@ -12,17 +12,19 @@ from krimp.errors import KrimpError
 from krimp.reading.baskets import database_of
 from krimp.reading.columns import Column
 from krimp.reading.grid import Grid, place
+from krimp.reading.numbers import MISSING
 from krimp.reading.options import Reading, some
 from krimp.reading.request import option
 
-FLAGS = {"", "0", "1", "0.0", "1.0", "0,0", "1,0", "true", "false"}
+FLAG = re.compile(r"(?i)|true|false|[01]([.,]0*)?(e[-+]?0+)?")
+COUNT = re.compile(r"(?i)([0-9]+)([.,]0*)?(e[-+]?0+)?")
 SET = {"true", "t", "yes", "y", "x"}
-NOT_SET = {"false", "f", "no", "n", "?"}
+NOT_SET = {"false", "f", "no", "n", *MISSING}
 
 
 def are_flags(texts: Iterable[str]) -> bool:
     """Whether the texts are all 0, 1, true, false or empty."""
-    return all(text.lower() in FLAGS for text in texts)
+    return all(map(FLAG.fullmatch, texts))
 
 
 def read_onehot(columns: dict[str, Column], lines: Int64s | None, reading: Reading) -> Database:
@@ -50,6 +52,6 @@ def _rows_set(name: str, column: Column, lines: Int64s | None) -> Int64s:
 
 def _is_set(text: str) -> bool | None:
     """Whether a flag or a count says that the item is there; None for any other text."""
-    if re.fullmatch(r"[0-9]+([.,]0*)?", text):
-        return bool(text.strip("0.,"))
+    if count := COUNT.fullmatch(text):
+        return bool(count[1].strip("0"))
     return True if text.lower() in SET else False if text.lower() in NOT_SET else None

@@ -12,6 +12,7 @@ from krimp.reading.baskets import database_of
 from krimp.reading.columns import Column
 from krimp.reading.grid import EMPTY, Grid, place
 from krimp.reading.options import Reading, some
+from krimp.reading.request import Request
 
 TRANSACTION_WORDS = "tid|trans|txn|order|basket|invoice|receipt|bill|cart|session|customer|user"
 
@@ -21,9 +22,13 @@ def names_transactions(name: str) -> bool:
     return re.match(f"{TRANSACTION_WORDS}|id$", name.lower()) is not None
 
 
-def read_pairs(columns: dict[str, Column], lines: Int64s | None, reading: Reading) -> Database:
+def read_pairs(
+    columns: dict[str, Column], lines: Int64s | None, request: Request, reading: Reading
+) -> Database:
     """A row for each transaction, in the order of their first lines."""
-    transactions, items = (columns[name] for name in _roles(list(columns)))
+    model = request.model("pairs")
+    names = [name for name in model.kept if name in columns] if model else list(columns)
+    transactions, items = (columns[name] for name in _roles(names))
     if len(blank := np.flatnonzero(transactions.codes == EMPTY)):
         raise KrimpError(f"{place(lines, int(blank[0]))} has no transaction")
     _, firsts, groups = np.unique(transactions.codes, return_index=True, return_inverse=True)

@@ -94,7 +94,7 @@ def _without_delimiter(lines: list[str], spaced: bool, like: Reading | None, is_
             f"each line is one quoted value, as in {some(lines[:1])}; remove the quotes to make "
             f"its parts items, or pass {option(separator='comma')} to keep it whole"
         )
-    if not is_csv or all(re.fullmatch(r"[0-9 ]+", line) for line in lines):
+    if not is_csv or 2 * sum(line.replace(" ", "").isdigit() for line in lines) > len(lines):
         return " "
     if spaced and not like:
         raise KrimpError(

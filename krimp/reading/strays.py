@@ -45,9 +45,10 @@ def check_no_title_above_baskets(grid: Grid, rows: Rows) -> None:
     start = rows[0][0]
     is_comment = start == "#" or start.startswith(("# ", "```"))
     above_ids = evidence.is_word(start) and all(map(str.isdigit, _cells(rows[1:])))
-    if is_comment or above_ids or _is_set_off(grid, rows):
+    is_heading = all(map(_names_a_column, rows[0])) and not any(map(_names_a_column, rows[1]))
+    if is_comment or above_ids or is_heading or _is_set_off(grid, rows):
         raise KrimpError(
-            f"{first_row(grid)} looks like a title, not like a basket; "
+            f"{first_row(grid)} looks like a title or a header, not like a basket; "
             f"remove it, or pass {option(layout='baskets')} to read it as one"
         )
 
@@ -72,6 +73,10 @@ def check_no_totals(grid: Grid) -> None:
     is_total = re.fullmatch(r"(?i)((grand )?totals?|summe|gesamt):?", start)
     if is_total and np.count_nonzero(grid.codes == grid.texts.index(start)) == 1:
         raise KrimpError(f"{place(grid.lines, last)} looks like a row of totals; {KEEP_AS_DATA}")
+
+
+def _names_a_column(cell: str) -> bool:
+    return bool(re.fullmatch(r"(?i)(item|product|basket|transaction)s?[ _]?[0-9]*", cell))
 
 
 def _is_set_off(grid: Grid, rows: Rows) -> bool:

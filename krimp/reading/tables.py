@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from krimp.arrays import Int64s
+from krimp.arrays import Floats, Int64s
 from krimp.database import Database
 from krimp.reading import numbers
 from krimp.reading.baskets import MANY_ROWS, database_of
@@ -23,25 +23,18 @@ def read_table(
 ) -> Database:
     """Each cell as the item `column=value`, with numbers spelled one way or binned."""
     model = request.model("table")
-    numeric = [
-        name
+    numeric = {
+        name: column
         for name, column in columns.items()
         if (name in model.numeric if model else numbers.is_numeric(column.texts))
-    ]
-    commas = _decimal_commas({name: columns[name] for name in numeric}, model, reading)
-    edges = dict(model.edges) if model else {}
-    labelled = {}
-    for name, column in columns.items():
-        texts = [BOOLEANS.get(text, text) for text in column.texts]
-        if name in commas:
-            values = numbers.parse(texts, commas[name])
-            if not (model or column.categorical):
-                edges[name] = numbers.quantile_edges(values, column.counts(), request.bins)
-            cuts = edges.get(name)
-            texts = (
-                numbers.binned(texts, values, cuts) if cuts else numbers.spellings(texts, values)
-            )
-        labelled[name] = Column(*merge((f"{name}={text}" for text in texts), column.codes))
+    }
+    commas = _decimal_commas(numeric, model, reading)
+    values = {name: numbers.parse(column.texts, commas[name]) for name, column in numeric.items()}
+    edges = model.edges if model else _edges(numeric, values, request.bins)
+    labelled = {
+        name: _labelled(name, column, values.get(name), edges.get(name))
+        for name, column in columns.items()
+    }
     reading = replace(
         reading,
         layout="table",
@@ -51,6 +44,27 @@ def read_table(
         unique=tuple(n for n in columns if not model and _is_unique(columns[n], labelled[n])),
     )
     return database_of(side_by_side(list(labelled.values()), lines), reading)
+
+
+def _edges(
+    columns: dict[str, Column], values: dict[str, Floats], bins: int
+) -> dict[str, tuple[float, ...]]:
+    return {
+        name: numbers.quantile_edges(values[name], column.counts(), bins)
+        for name, column in columns.items()
+        if not column.categorical
+    }
+
+
+def _labelled(
+    name: str, column: Column, values: Floats | None, edges: tuple[float, ...] | None
+) -> Column:
+    """The column with its items' labels as its texts."""
+    texts = [BOOLEANS.get(text, text) for text in column.texts]
+    if values is not None:
+        texts = numbers.binned(texts, values, edges) if edges else numbers.spellings(texts, values)
+    texts, codes = merge(texts, column.codes)
+    return Column([f"{name}={text}" for text in texts], codes)
 
 
 def side_by_side(columns: list[Column], lines: Int64s | None) -> Grid:

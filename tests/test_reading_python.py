@@ -1,0 +1,150 @@
+"""Rows, frames, arrays and sparse matrices."""
+
+import io
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from krimp.errors import KrimpError
+from krimp.reading.source import read
+
+ROWS = [[0, 2], [], [0, 1, 2], [2]]
+EXPECTED = [{"0", "2"}, set(), {"0", "1", "2"}, {"2"}]
+FLAGS = np.array([[item in row for item in range(4)] for row in ROWS])
+
+
+def sets(database):
+    return [set(row) for row in database]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        ROWS,
+        (iter(row) for row in ROWS),
+        [set(row) for row in ROWS],
+        [np.array(row, float) for row in ROWS],
+        [[*row, *row, None, np.nan, pd.NA, " "] for row in ROWS],
+        pd.Series(ROWS),
+        np.array(ROWS, object),
+        FLAGS,
+        FLAGS.astype(int),
+        FLAGS.astype(float),
+        FLAGS.tolist(),
+        np.ma.masked_equal(FLAGS.astype(int), 0),
+        pd.DataFrame(FLAGS),
+        pd.DataFrame(FLAGS).astype("boolean").where(FLAGS),
+        pd.DataFrame(FLAGS).astype(pd.SparseDtype(bool, False)),
+        sparse.csr_matrix(FLAGS),
+        sparse.csr_matrix(FLAGS).todense(),
+        sparse.coo_array(FLAGS * 3),
+    ],
+    ids=lambda data: type(data).__name__,
+)
+def test_every_container_gives_the_same_rows(data):
+    database = read(data)
+    assert sets(database) == EXPECTED
+    assert sorted(database.labels) == ["0", "1", "2"]
+    assert database.lines is None
+
+
+def test_a_database_is_returned_as_it_is():
+    database = read(ROWS)
+    assert read(database) is database
+
+
+def test_equal_labels_are_one_item_and_true_is_not_one():
+    assert read([[1, "1", 1.0, np.int8(1), b"1"], [True]]).labels == ("1", "True")
+    assert read(pd.DataFrame({"x": [1, True, "a"]})).labels == ("x=1", "x=True", "x=a")
+
+
+def test_a_stored_zero_is_not_an_item_and_the_matrix_is_not_changed():
+    matrix = sparse.csr_array(([0, 1, 1], [0, 1, 1], [0, 3]), shape=(1, 2))
+    assert list(read(matrix)) == [("1",)]
+    assert matrix.data.tolist() == [0, 1, 1]
+
+
+def test_a_sparse_matrix_takes_the_models_column_names():
+    like = read(pd.DataFrame(FLAGS, columns=list("abcd")), exclude="b").reading
+    assert list(read(sparse.csr_array(FLAGS[2:3]), like=like)) == [("a", "c")]
+
+
+@pytest.mark.parametrize(
+    "ids", [[[1, 5, 7], [2, 5, 8]], [[0, 1], [1, 0]], [["a", "x"], ["a", "y"]]]
+)
+def test_an_array_that_could_be_ids_needs_a_layout(ids):
+    with pytest.raises(KrimpError, match=r"layout='baskets'.*layout='onehot'.*layout='table'"):
+        read(np.array(ids))
+    baskets = read(np.array(ids), layout="baskets")
+    assert sets(baskets) == sets(read(ids)) == sets(read(np.array(ids), like=baskets.reading))
+    assert f"0={ids[0][0]}" in read(np.array(ids), layout="table").labels
+
+
+def test_an_array_of_measurements_is_a_table_and_its_rows_bin_alike():
+    array = np.random.default_rng(0).normal(size=(50, 3))
+    database = read(array, exclude=[1])
+    assert list(database.reading.edges) == ["0", "2"]
+    for batch in (array[:1], array[:1].tolist(), pd.DataFrame(array[:1], columns=list("xyz"))):
+        assert sets(read(batch, like=database.reading)) == sets(database)[:1]
+
+
+def test_a_frame_of_baskets():
+    frame = pd.DataFrame({"id": [1, 2], "first": ["a", "b"], "second": ["b", None]})
+    database = read(frame, layout="baskets", exclude="id")
+    assert sets(database) == sets(read(frame, like=database.reading)) == [{"a", "b"}, {"b"}]
+
+
+def test_rows_as_a_table_or_as_pairs():
+    assert list(read([["x", "y"], [1, None], [None, None]], header=True, layout="table")) == [
+        ("x=1",),
+        (),
+    ]
+    assert list(read([{"x": "a"}, {"y": "b"}])) == [("x=a",), ("y=b",)]
+    pairs = read([(7, "a"), (8, "b"), (7, "b")], layout="pairs")
+    assert list(pairs) == [("a", "b"), ("b",)]
+    assert list(read([(9, "b")], like=pairs.reading)) == [("b",)]
+
+
+def test_a_frame_of_two_columns_is_a_table_unless_it_looks_like_pairs():
+    assert (
+        read(pd.DataFrame({"colour": list("rrb"), "size": list("sms")})).reading.layout == "table"
+    )
+    with pytest.raises(KrimpError, match="layout='pairs'"):
+        read(pd.DataFrame({"order_id": [1, 2, 1], "item": list("aab")}))
+
+
+def test_a_left_out_column_may_hold_anything():
+    frame = pd.DataFrame({"tags": [["a"], ["b"]], "kind": ["x", "y"]})
+    assert read(frame, exclude="tags").labels == ("kind=x", "kind=y")
+    with pytest.raises(KrimpError, match="pass that column alone"):
+        read(frame)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ([], "no rows"),
+        (pd.DataFrame({"a": []}), "no rows"),
+        (np.empty((0, 3)), "no rows"),
+        (sparse.csr_array((0, 3)), "no rows"),
+        (np.empty((3, 0)), "no column"),
+        ([[], []], "no items"),
+        (np.zeros((2, 3), bool), "no items"),
+        (["milk tea"], "row 0 .* type str"),
+        ([[1], None], "row 1 .* type NoneType"),
+        ([{"a": 1}, ["a"]], "row 1 .* not a dictionary"),
+        (np.arange(3), "row 0"),
+        (np.ones((2, 2, 2)), "two-dimensional"),
+        (None, "data must be"),
+        ({"a": [1, 2]}, "dictionary"),
+        (io.StringIO("1 2"), "path"),
+        (SimpleNamespace(columns=[], to_pandas=None), "to_pandas"),
+        (sparse.csr_array([[-1.0, np.nan]]), "negatives or NaN"),
+    ],
+)
+def test_what_is_not_data(data, message):
+    with pytest.raises(KrimpError, match=message):
+        read(data)
