@@ -6,7 +6,7 @@ from krimp.reading import evidence
 from krimp.reading.baskets import database_of
 from krimp.reading.columns import Column, Table, select
 from krimp.reading.grid import SAMPLE_ROWS
-from krimp.reading.numbers import is_number
+from krimp.reading.numbers import FEW_VALUES, is_number
 from krimp.reading.onehot import are_flags, read_onehot
 from krimp.reading.options import Reading, some
 from krimp.reading.pairs import names_transactions, read_pairs
@@ -62,6 +62,8 @@ def _layout_of(columns: dict[str, Column]) -> str:
 
 def _holds_flags(column: Column) -> bool:
     """Whether a column is flags but for a few words, which are errors to report, not values."""
+    if len(column.texts) > FEW_VALUES:
+        return False
     strays = [code for code, text in enumerate(column.texts) if not are_flags([text])]
     if not strays:
         return True

@@ -41,7 +41,8 @@ class Reading:
     @property
     def kept(self) -> tuple[str, ...]:
         """The columns that give items."""
-        return tuple(name for name in self.columns if name not in self.exclude)
+        left_out = set(self.exclude)
+        return tuple(name for name in self.columns if name not in left_out)
 
     def describe(self) -> str:
         """One line for a summary.
