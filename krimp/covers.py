@@ -35,7 +35,7 @@ def covers(table: CodeTable, database: Database) -> Covers:
         for i in inserted:
             if not run.stopped():
                 ranks = np.array([rank[label] for label in itemsets[i].items], np.int32)
-                engine.accept(ranks, itemsets[i].support, prune=False)
+                engine.insert(ranks, itemsets[i].support, pruning=False)
         return engine.covers()
 
     cover_starts, elements = run.watch(cover_all)

@@ -1,32 +1,31 @@
 """Make a change to the table: update the rows' lists and covers, the bitmaps and the usages."""
 
-from krimp.arrays import Int64s
-from krimp.engine.cover import cover, mark, mask_marked, precedes
+from krimp.arrays import Int32s, Int64s
+from krimp.engine.cover import cover_rows, mark, mask_marked, precedes
 from krimp.engine.find import WHOLE, find_rows
 from krimp.engine.jit import inline, kernel, routine
-from krimp.engine.machine import lowest_bit
 from krimp.engine.price import size_change, standard_length
-from krimp.engine.state import LOW_HALF, NONE, Change, Scratch, State
+from krimp.engine.state import LOW_HALF, NONE, Change, Scratch, State, span
 
 
-@routine
-def insert(state: State, scratch: Scratch, length: int, support: int) -> int:
-    """Add `scratch.itemset[:length]`, and list the elements that lose usage as suspects.
+@kernel
+def insert(state: State, scratch: Scratch, items: Int32s, support: int) -> int:
+    """Add the itemset, and list the elements that lose usage as suspects.
 
     Returns their number, or NONE, with nothing changed, if the arena is too small.
     """
-    totals = state.totals[0]
-    count = find_rows(state, scratch, scratch.itemset[:length], WHOLE)
+    totals, length = state.totals[0], len(items)
+    count = find_rows(state, scratch, items, WHOLE)
     for i in range(count):
         if not _make_room(state, scratch.found[i]):
             return NONE
+    for i in range(length):
+        state.element_items[totals.element_items + i] = scratch.itemset[i] = items[i]
     element = state.elements[totals.elements]
     element.start, element.length, element.support = totals.element_items, length, support
     element.standard, element.live = standard_length(state, scratch, length), 1
-    for i in range(length):
-        state.element_items[element.start + i] = scratch.itemset[i]
     mark(scratch, length, 1)
-    touched = _cover_again(state, scratch, Change(length, support, NONE), count)
+    touched = cover_rows(state, scratch, Change(length, support, NONE), count, True)
     for i in range(count):
         _hold(state, scratch, scratch.found[i], length, support)
     mark(scratch, length, 0)
@@ -41,16 +40,15 @@ def insert(state: State, scratch: Scratch, length: int, support: int) -> int:
     return suspects
 
 
-@routine
-def remove(state: State, scratch: Scratch, element: int) -> None:
-    record = state.elements[element]
-    items = state.element_items[record.start : record.start + record.length]
-    count = find_rows(state, scratch, items, WHOLE)
-    if record.usage:
-        _book(state, scratch, _cover_again(state, scratch, Change(0, 0, element), count))
-    for i in range(count):
-        _drop(state, scratch.found[i], element)
-    record.live = 0
+@inline
+def remove(state: State, scratch: Scratch, change: Change, count: int) -> None:
+    """Remove an element, given the rows that may use it in `scratch.found`."""
+    _book(state, scratch, cover_rows(state, scratch, change, count, True))
+    for i in range(
+        find_rows(state, scratch, state.element_items[span(state, change.removed)], WHOLE)
+    ):
+        _drop(state, scratch.found[i], change.removed)
+    state.elements[change.removed].live = 0
 
 
 @kernel
@@ -60,41 +58,6 @@ def repack(state: State, arena: Int64s) -> None:
     for row in range(len(state.blocks)):
         end = _move(state, row, arena, end, state.blocks[row].room)
     state.totals[0].arena = end
-
-
-@routine
-def _cover_again(state: State, scratch: Scratch, change: Change, count: int) -> int:
-    touched = 0
-    for row in scratch.found[:count]:
-        block = state.blocks[row]
-        words = block.words
-        touched, kept, taken = cover(state, scratch, change, row, words, touched)
-        if kept == NONE:
-            continue
-        block.taken = kept + taken
-        for i in range(taken * (words + 1)):
-            state.arena[block.start + words + kept * (words + 1) + i] = scratch.cover[i]
-        for w in range(words):
-            newly_left = scratch.residual[w] & ~state.arena[block.start + w]
-            state.arena[block.start + w] = scratch.residual[w]
-            _set_covered_by(state, row, w, newly_left, 1)
-            for at in range(0, taken * (words + 1), words + 1):
-                _set_covered_by(state, row, w, scratch.cover[at + 1 + w], scratch.cover[at] >> 32)
-    return touched
-
-
-@inline
-def _set_covered_by(state: State, row: int, w: int, mask: int, length: int) -> None:
-    while mask:
-        at = state.rows.starts[row] + 64 * w + lowest_bit(mask)
-        mask &= mask - 1
-        before, state.covered_by[at] = state.covered_by[at], length
-        bitmap = state.bitmap_of[state.rows.items[at]]
-        if bitmap != NONE:
-            # The item is in the k-residual exactly if k is above the length that covers it.
-            last = min(max(before, length), len(state.bitmaps) - 2)
-            for k in range(min(before, length) + 1, last + 1):
-                state.bitmaps[k, bitmap, row >> 6] ^= 1 << (row & 63)
 
 
 @routine

@@ -1,9 +1,9 @@
-"""Cover one row again under a change to the table, and tally the usages that differ."""
+"""Cover rows again under a change to the table, and tally the usages that differ."""
 
 from numpy import uint32, uint64
 
 from krimp.arrays import Int32s, Int64s
-from krimp.engine.jit import inline
+from krimp.engine.jit import inline, routine
 from krimp.engine.machine import lowest_bit, popcount
 from krimp.engine.state import LOW_HALF, NONE, Change, Scratch, State
 
@@ -49,71 +49,88 @@ def mask_marked(state: State, scratch: Scratch, row: int, words: int) -> int:
     return count
 
 
+@routine
+def cover_rows(state: State, scratch: Scratch, change: Change, count: int, commit: bool) -> int:
+    """Cover `scratch.found[:count]` as if the change were made; a new itemset must be marked.
+
+    Returns the length of `scratch.touched`. With `commit` the rows keep their new covers.
+    """
+    touched = 0
+    scratch.work[0] += count
+    for i in range(count):
+        row = scratch.found[i]
+        words = state.blocks[row].words
+        # The same code twice: with a constant 1 the compiler drops every loop over words.
+        if words == 1:
+            touched, kept, taken = cover(state, scratch, change, row, 1, touched)
+        else:
+            touched, kept, taken = cover(state, scratch, change, row, words, touched)
+        if commit and kept != NONE:
+            _store(state, scratch, row, kept, taken)
+    return touched
+
+
 @inline
-def _fits(masks: Int64s, at: int, residual: Int64s, words: int) -> bool:
-    outside = 0
+def cover(
+    state: State, scratch: Scratch, change: Change, row: int, words: int, touched: int
+) -> tuple[int, int, int]:
+    """Cover the row from where the change bears on it, and tally the difference.
+
+    Returns the length of `scratch.touched`, how many of the row's entries stay (NONE: the row
+    is unaffected), and how many follow them in `scratch.cover`. `scratch.residual` is left over.
+    """
+    arena, block, weight = state.arena, state.blocks[row], state.rows.weights[row]
+    kept, taken = _release(state, scratch, change, row, words), 0
+    if kept == NONE:
+        return touched, NONE, 0
+    if change.removed == NONE:
+        _take(scratch, 0, change.length << 32 | state.totals[0].elements, scratch.mask, 0, words)
+        taken = 1
+    for i in range(_gather_fitting(state, scratch, row, words, change.length) - 1, -1, -1):
+        at = scratch.fitting[i]
+        if _fits(arena, at + 1, scratch.residual, words) and arena[at] & LOW_HALF != change.removed:
+            _take(scratch, taken, arena[at], arena, at + 1, words)
+            taken += 1
+    for i in range(kept, block.taken):
+        element = arena[block.start + words + i * (words + 1)] & LOW_HALF
+        touched = _tally(scratch, touched, element, -weight)
+    for i in range(taken):
+        touched = _tally(scratch, touched, scratch.cover[i * (words + 1)] & LOW_HALF, weight)
     for w in range(words):
-        outside |= masks[at + w] & ~residual[w]
-    return outside == 0
+        left = scratch.residual[w]
+        differing = left ^ arena[block.start + w]
+        while differing:
+            bit = lowest_bit(differing)
+            item = state.rows.items[state.rows.starts[row] + 64 * w + bit]
+            touched = _tally(scratch, touched, item, weight if left >> bit & 1 else -weight)
+            differing &= differing - 1
+    return touched, kept, taken
 
 
 @inline
-def _toggle(masks: Int64s, at: int, residual: Int64s, words: int) -> None:
-    for w in range(words):
-        residual[w] ^= masks[at + w]
+def _release(state: State, scratch: Scratch, change: Change, row: int, words: int) -> int:
+    """Undo the row's cover back to the change's place in cover order, into `scratch.residual`.
 
-
-@inline
-def _tally(scratch: Scratch, touched: int, element: int, weight: int) -> int:
-    before = scratch.tally[element]
-    scratch.tally[element] = before + 2 * weight | 1
-    scratch.touched[touched] = element
-    return touched + int(before == 0)
-
-
-@inline
-def _take(scratch: Scratch, taken: int, header: int, masks: Int64s, at: int, words: int) -> None:
-    scratch.cover[taken * (words + 1)] = header
-    for w in range(words):
-        scratch.cover[taken * (words + 1) + 1 + w] = masks[at + w]
-    _toggle(masks, at, scratch.residual, words)
-
-
-@inline
-def _release(
-    state: State, scratch: Scratch, change: Change, row: int, words: int
-) -> tuple[int, bool]:
-    """Undo the row's cover back to where the change first bears on it, into `scratch.residual`.
-
-    Returns how many entries stay, NONE if all of the cover does, and whether the new itemset
-    fits the residual.
+    Returns how many entries stay, or NONE if the row does not take the element in question.
     """
     arena, block, residual = state.arena, state.blocks[row], scratch.residual
-    first, stride = block.start + words, words + 1
     for w in range(words):
         residual[w] = arena[block.start + w]
-    removed_at = block.taken
-    if change.removed != NONE:
-        for i in range(block.taken):
-            if arena[first + i * stride] & LOW_HALF == change.removed:
-                removed_at = i
-        if removed_at == block.taken and not change.length:
-            return NONE, False
-    kept = block.taken
+    kept: int = block.taken
     while kept:
-        at = first + (kept - 1) * stride
-        if kept <= removed_at and not precedes(
-            state, scratch.itemset, change.length, change.support, arena[at] & LOW_HALF
+        at = block.start + words + (kept - 1) * (words + 1)
+        element = arena[at] & LOW_HALF
+        if change.removed == NONE and not precedes(
+            state, scratch.itemset, change.length, change.support, element
         ):
             break
         _toggle(arena, at + 1, residual, words)
         kept -= 1
-    fits = (
-        change.length > 0
-        and mask_marked(state, scratch, row, words) == change.length
-        and _fits(scratch.mask, 0, residual, words)
-    )
-    return (kept if fits or removed_at < block.taken else NONE), fits
+        if element == change.removed:
+            return kept
+    if change.removed != NONE or mask_marked(state, scratch, row, words) < change.length:
+        return NONE
+    return kept if _fits(scratch.mask, 0, residual, words) else NONE
 
 
 @inline
@@ -137,59 +154,60 @@ def _gather_fitting(state: State, scratch: Scratch, row: int, words: int, longes
 
 
 @inline
-def cover(
-    state: State, scratch: Scratch, change: Change, row: int, words: int, touched: int
-) -> tuple[int, int, int]:
-    """Cover the row as if the change were made; the new itemset's items must be marked.
-
-    Returns the length of `scratch.touched`, how many of the row's entries stay (NONE: the row
-    is unaffected), and how many follow them in `scratch.cover`. `scratch.residual` is left over.
-    """
-    kept, pending = _release(state, scratch, change, row, words)
-    if kept == NONE:
-        return touched, NONE, 0
-    arena, block, weight = state.arena, state.blocks[row], state.rows.weights[row]
-    new_header = change.length << 32 | state.totals[0].elements
-    taken, longest = 0, change.length
-    if change.removed != NONE:
-        longest = max(longest, state.elements[change.removed].length)
-    else:
-        _take(scratch, 0, new_header, scratch.mask, 0, words)
-        taken, pending = 1, False
-    for i in range(_gather_fitting(state, scratch, row, words, longest) - 1, -2, -1):
-        at = scratch.fitting[max(i, 0)]
-        if pending and (
-            i < 0
-            or precedes(state, scratch.itemset, change.length, change.support, arena[at] & LOW_HALF)
-        ):
-            pending = False
-            if _fits(scratch.mask, 0, scratch.residual, words):
-                _take(scratch, taken, new_header, scratch.mask, 0, words)
-                taken += 1
-        if (
-            i >= 0
-            and _fits(arena, at + 1, scratch.residual, words)
-            and arena[at] & LOW_HALF != change.removed
-        ):
-            _take(scratch, taken, arena[at], arena, at + 1, words)
-            taken += 1
-    for i in range(kept, block.taken):
-        element = arena[block.start + words + i * (words + 1)] & LOW_HALF
-        touched = _tally(scratch, touched, element, -weight)
-    for i in range(taken):
-        touched = _tally(scratch, touched, scratch.cover[i * (words + 1)] & LOW_HALF, weight)
-    return _tally_singletons(state, scratch, row, words, touched), kept, taken
+def _fits(masks: Int64s, at: int, residual: Int64s, words: int) -> bool:
+    outside = 0
+    for w in range(words):
+        outside |= masks[uint64(at + w)] & ~residual[w]
+    return outside == 0
 
 
 @inline
-def _tally_singletons(state: State, scratch: Scratch, row: int, words: int, touched: int) -> int:
-    start, weight = state.rows.starts[row], state.rows.weights[row]
+def _toggle(masks: Int64s, at: int, residual: Int64s, words: int) -> None:
     for w in range(words):
-        now = scratch.residual[w]
-        differing = now ^ state.arena[state.blocks[row].start + w]
-        while differing:
-            bit = lowest_bit(differing)
-            item = state.rows.items[start + 64 * w + bit]
-            touched = _tally(scratch, touched, item, weight if now >> bit & 1 else -weight)
-            differing &= differing - 1
-    return touched
+        residual[w] ^= masks[at + w]
+
+
+@inline
+def _take(scratch: Scratch, taken: int, header: int, masks: Int64s, at: int, words: int) -> None:
+    scratch.cover[taken * (words + 1)] = header
+    for w in range(words):
+        scratch.cover[taken * (words + 1) + 1 + w] = masks[at + w]
+    _toggle(masks, at, scratch.residual, words)
+
+
+@inline
+def _tally(scratch: Scratch, touched: int, element: int, weight: int) -> int:
+    before = scratch.tally[uint64(element)]
+    scratch.tally[uint64(element)] = before + 2 * weight | 1
+    scratch.touched[uint64(touched)] = element
+    return touched + int(before == 0)
+
+
+@inline
+def _store(state: State, scratch: Scratch, row: int, kept: int, taken: int) -> None:
+    block = state.blocks[row]
+    words, stride = block.words, block.words + 1
+    block.taken = kept + taken
+    for i in range(taken * stride):
+        state.arena[block.start + words + kept * stride + i] = scratch.cover[i]
+    for w in range(words):
+        newly_left = scratch.residual[w] & ~state.arena[block.start + w]
+        state.arena[block.start + w] = scratch.residual[w]
+        _set_covered_by(state, row, w, newly_left, 1)
+        for i in range(taken):
+            header, mask = scratch.cover[i * stride], scratch.cover[i * stride + 1 + w]
+            _set_covered_by(state, row, w, mask, header >> 32)
+
+
+@inline
+def _set_covered_by(state: State, row: int, w: int, mask: int, length: int) -> None:
+    while mask:
+        at = state.rows.starts[row] + 64 * w + lowest_bit(mask)
+        mask &= mask - 1
+        before, state.covered_by[at] = state.covered_by[at], length
+        bitmap = state.bitmap_of[state.rows.items[at]]
+        if bitmap != NONE:
+            # The item is in the k-residual exactly if k is above the length that covers it.
+            last = min(max(before, length), len(state.bitmaps) - 2)
+            for k in range(min(before, length) + 1, last + 1):
+                state.bitmaps[k, bitmap, row >> 6] ^= 1 << (row & 63)

@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
-from numba.extending import register_jitable
+from numba.core import event, types
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -53,12 +52,24 @@ def kernel(function: Function) -> Function:
 
 def routine(function: Function) -> Function:
     """Compile a function that kernels call."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return _helper(function, forceinline=False)
 
 
 def inline(function: Function) -> Function:
     """Compile a function into its callers, where passing the state would cost too much."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return _helper(function, forceinline=True)
+
+
+def _helper(function: Function, forceinline: bool) -> Function:
+    compiled = numba.njit(forceinline=forceinline, no_cpython_wrapper=True, **_OPTIONS)(function)
+    resolve = compiled.get_call_template
+    # Left alone, numba compiles a copy for each integer width and for each constant argument.
+    compiled.get_call_template = lambda args, kwargs: resolve(tuple(map(_widened, args)), kwargs)
+    return cast(Function, compiled)
+
+
+def _widened(argument: Any) -> Any:
+    return numba.int64 if isinstance(argument, types.Integer) else types.unliteral(argument)
 
 
 def watch_compiler(

@@ -2,10 +2,9 @@
 
 from math import log, log1p, log2
 
-from krimp.engine.cover import cover, mark
-from krimp.engine.find import find_rows
-from krimp.engine.jit import inline, routine
-from krimp.engine.state import Change, Scratch, State
+from krimp.engine.cover import cover_rows, mark
+from krimp.engine.jit import inline
+from krimp.engine.state import NONE, Change, Scratch, State
 
 
 @inline
@@ -50,39 +49,9 @@ def size_change(
 @inline
 def price_rows(state: State, scratch: Scratch, change: Change, count: int) -> float:
     """The change in the objective, given every row that it may affect in `scratch.found`."""
-    mark(scratch, change.length, 1)
-    touched = 0
-    for i in range(count):
-        row = scratch.found[i]
-        words = state.blocks[row].words
-        # The same code twice: with a constant 1 the compiler drops every loop over words.
-        if words == 1:
-            touched = cover(state, scratch, change, row, 1, touched)[0]
-        else:
-            touched = _cover_wide(state, scratch, change, row, touched)
-    mark(scratch, change.length, 0)
-    if not touched:
-        return 0.0
-    standard = standard_length(state, scratch, change.length)
-    table, data = size_change(state, scratch, touched, standard)
+    length = change.length if change.removed == NONE else 0
+    mark(scratch, length, 1)
+    touched = cover_rows(state, scratch, change, count, False)
+    mark(scratch, length, 0)
+    table, data = size_change(state, scratch, touched, standard_length(state, scratch, length))
     return float(data + state.totals[0].table_weight * table)
-
-
-@routine
-def _cover_wide(state: State, scratch: Scratch, change: Change, row: int, touched: int) -> int:
-    return cover(state, scratch, change, row, state.blocks[row].words, touched)[0]
-
-
-@inline
-def find_users(state: State, scratch: Scratch, element: int) -> int:
-    """A superset of the rows whose cover takes the element."""
-    record = state.elements[element]
-    items = state.element_items[record.start : record.start + record.length]
-    return find_rows(state, scratch, items, record.length + 1)
-
-
-@routine
-def price_removal(state: State, scratch: Scratch, element: int) -> float:
-    if not state.elements[element].usage:
-        return 0.0
-    return price_rows(state, scratch, Change(0, 0, element), find_users(state, scratch, element))

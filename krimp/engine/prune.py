@@ -1,45 +1,48 @@
-"""Accept a candidate, and prune the elements that it made less useful."""
+"""Prune: remove the elements that no longer pay."""
 
-from krimp.arrays import Int32s
-from krimp.engine.commit import insert, remove
+from math import inf
+
+import numpy as np
+
+from krimp.engine.commit import remove
 from krimp.engine.cover import precedes
+from krimp.engine.find import find_rows
 from krimp.engine.jit import inline, kernel
-from krimp.engine.price import price_removal
-from krimp.engine.state import NONE, Scratch, State, stopped
-from krimp.settings import MARGIN
+from krimp.engine.price import price_rows
+from krimp.engine.state import Change, Scratch, State, span, stopped
 
 
 @kernel
-def accept(state: State, scratch: Scratch, items: Int32s, support: int, pruning: bool) -> bool:
-    """Insert the itemset and prune; False, with nothing changed, if the arena is too small."""
-    for i in range(len(items)):
-        scratch.itemset[i] = items[i]
-    suspects = insert(state, scratch, len(items), support)
-    if pruning:
-        prune(state, scratch, suspects)
-    return suspects != NONE
+def prune(state: State, scratch: Scratch, count: int, tolerance: float) -> None:
+    """Remove each of `scratch.suspects[:count]` whose removal costs at most `tolerance` bits."""
+    for left in range(count, 0, -1):
+        if stopped(state.signals):
+            return
+        suspect = _pop_least_used(state, scratch, left)
+        items = state.element_items[span(state, suspect)]
+        change = Change(len(items), 0, suspect)
+        users = find_rows(state, scratch, items, len(items) + 1)
+        if tolerance == inf or price_rows(state, scratch, change, users) <= tolerance:
+            remove(state, scratch, change, users)
 
 
 @inline
-def prune(state: State, scratch: Scratch, count: int) -> None:
-    """Remove each of `scratch.suspects[:count]`, least used first, unless that costs bits."""
-    suspects = scratch.suspects
-    while count > 0 and not stopped(state.signals):
-        least = 0
-        for i in range(1, count):
-            if _tried_before(state, suspects[i], suspects[least]):
-                least = i
-        suspect = suspects[least]
-        count -= 1
-        suspects[least] = suspects[count]
-        if price_removal(state, scratch, suspect) <= MARGIN:
-            remove(state, scratch, suspect)
-
-
-@inline
-def _tried_before(state: State, element: int, other: int) -> bool:
-    record = state.elements[element]
-    if record.usage != state.elements[other].usage:
-        return bool(record.usage < state.elements[other].usage)
-    items = state.element_items[record.start :]
-    return precedes(state, items, record.length, record.support, other)
+def _pop_least_used(state: State, scratch: Scratch, count: int) -> int:
+    """On equal usage, the earliest in cover order."""
+    suspects, least = scratch.suspects, 0
+    for i in range(1, count):
+        element, usage = state.elements[suspects[i]], state.elements[suspects[least]].usage
+        if element.usage < usage or (
+            element.usage == usage
+            and precedes(
+                state,
+                state.element_items[span(state, suspects[i])],
+                element.length,
+                element.support,
+                suspects[least],
+            )
+        ):
+            least = i
+    suspect: int = np.int64(suspects[least])
+    suspects[least] = suspects[count - 1]
+    return suspect

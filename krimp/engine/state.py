@@ -47,8 +47,8 @@ ELEMENT = np.dtype(
         ("standard", "f8"),
         ("start", "i8"),
         ("support", "i8"),
-        ("length", "i4"),
-        ("live", "i4"),
+        ("length", "i8"),
+        ("live", "i8"),
     ]
 )
 # The two sizes are running sums for progress and history; no decision rests on them.
@@ -108,14 +108,23 @@ class Scratch(NamedTuple):
     """By element: 0 if untouched, else twice the change in usage, plus 1."""
     touched: Int32s
     suspects: Int32s
+    work: Int64s
+    """One number: how many rows were covered, a measure of effort that no clock affects."""
 
 
 class Change(NamedTuple):
-    """Insert `scratch.itemset[:length]` unless length is 0, and remove an element unless NONE."""
+    """Remove an element, or if that is NONE insert `scratch.itemset[:length]`."""
 
     length: int
     support: int
     removed: int
+
+
+@inline
+def span(state: State, element: int) -> slice:
+    """Where the element's items are in `element_items`."""
+    record = state.elements[element]
+    return slice(record.start, record.start + record.length)
 
 
 @inline
@@ -171,6 +180,7 @@ def new_scratch(state: State) -> Scratch:
         tally=np.zeros(capacity, np.int64),
         touched=np.empty(capacity, np.int32),
         suspects=np.empty(capacity, np.int32),
+        work=np.zeros(16, np.int64)[:1],  # A cache line to itself.
     )
 
 

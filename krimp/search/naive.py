@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from krimp.codetable import Step
-from krimp.engine.engine import Engine
+from krimp.engine.engine import Engine, Table
 from krimp.engine.scanner import Scanner
 from krimp.engine.state import SUPPORT
 from krimp.run import Run
@@ -12,6 +12,7 @@ from krimp.search.listed import ListedSets
 
 
 class Outcome(NamedTuple):
+    table: Table
     candidates: int
     finished: bool
     history: tuple[Step, ...] = ()
@@ -24,12 +25,11 @@ def naive(engine: Engine, candidates: FrequentSets | ListedSets, prune: bool, ru
     history: dict[int, Step] = {}
     for cubes in candidates.windows():
         for items, support in scanner.gains(cubes):
-            engine.accept(items, support, prune)
+            engine.insert(items, support, prune)
             history[support] = Step(support, *engine.sizes())
         del cubes  # Make room for the next window.
         if run.stopped():
             break
     finished = candidates.complete
-    return Outcome(
-        candidates.count if finished else scanner.tried, finished, tuple(history.values())
-    )
+    count = candidates.count if finished else scanner.tried
+    return Outcome(engine.table(), count, finished, tuple(history.values()))

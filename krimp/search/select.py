@@ -9,6 +9,7 @@ from krimp.run import Run
 from krimp.search.frequent import FrequentSets
 from krimp.search.listed import ListedSets
 from krimp.search.naive import Outcome, naive
+from krimp.search.slim import slim
 from krimp.settings import ItemOrder, Settings
 
 
@@ -20,22 +21,11 @@ def distinct_rows(database: Database, order: ItemOrder) -> tuple[list[str], Rows
 
 def select(database: Database, settings: Settings, listed: Database | None, run: Run) -> CodeTable:
     labels, rows = distinct_rows(database, settings.item_order)
-    engine = Engine(rows, settings.objective == "total", run.signals, run.threads)
-    outcome: Outcome
-    if settings.min_support is None:
-        from krimp.search.slim import slim
-
-        outcome = slim(engine, settings.prune, run)
-    elif listed is None:
-        frequent = FrequentSets(rows, settings.min_support, settings.source == "closed", run)
-        outcome = naive(engine, frequent, settings.prune, run)
-    else:
-        candidates = ListedSets(listed, labels, settings.min_support, engine, run)
-        outcome = naive(engine, candidates, settings.prune, run)
+    outcome = _search(rows, labels, settings, listed, run)
     return CodeTable(
         elements=tuple(
             Element(tuple(labels[item] for item in items), usage, support)
-            for items, usage, support in engine.itemsets()
+            for items, usage, support in outcome.table.itemsets()
         ),
         rows=len(database),
         candidates=outcome.candidates,
@@ -44,3 +34,18 @@ def select(database: Database, settings: Settings, listed: Database | None, run:
         history=outcome.history,
         reading=database.reading,
     )
+
+
+def _search(
+    rows: Rows, labels: list[str], settings: Settings, listed: Database | None, run: Run
+) -> Outcome:
+    total_objective = settings.objective == "total"
+    if settings.min_support is None:
+        return slim(rows, total_objective, settings.prune, run)
+    engine = Engine(rows, total_objective, run.signals, run.threads)
+    candidates = (
+        FrequentSets(rows, settings.min_support, settings.source == "closed", run)
+        if listed is None
+        else ListedSets(listed, labels, settings.min_support, engine, run)
+    )
+    return naive(engine, candidates, settings.prune, run)

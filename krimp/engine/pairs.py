@@ -1,0 +1,154 @@
+"""Slim's candidates: unions of two elements that rows use together."""
+
+from math import log2
+from typing import NamedTuple
+
+import numpy as np
+
+from krimp.arrays import Int32s, Int64s
+from krimp.engine.find import find_rows
+from krimp.engine.jit import inline, kernel
+from krimp.engine.machine import lowest_bit
+from krimp.engine.price import price_rows
+from krimp.engine.state import LOW_HALF, NONE, Change, Records, Scratch, State, span, stopped
+from krimp.engine.support import support
+from krimp.settings import MARGIN
+
+# `support` is 0 until the union has been priced, and `gain` an estimate until then.
+PAIR = np.dtype(
+    [("gain", "f8"), ("first", "i4"), ("second", "i4"), ("together", "i4"), ("support", "i4")]
+)
+
+
+class Uses(NamedTuple):
+    """All covers end to end, each closed by NONE, with each element's uses chained."""
+
+    elements: Int32s
+    weights: Int32s
+    previous: Int64s
+    """Where the same element was used before, or NONE."""
+
+
+@kernel
+def estimate_pairs(
+    state: State, scratch: Scratch, uses: Uses, rejected: Int64s, pairs: Records
+) -> tuple[int, int]:
+    """Fill `pairs` with those that promise a gain. Returns their number, and the steps taken."""
+    last = scratch.fitting
+    steps = _chain_uses(state, uses, last)
+    usage, count = state.totals[0].usage, 0
+    log_usage, log_one_less = log2(usage), log2(max(usage - 1, 1))
+    for first in range(state.totals[0].elements):
+        if stopped(state.signals):
+            break
+        partners, use = 0, last[first]
+        while use != NONE:
+            at = use + 1
+            while uses.elements[at] != NONE:
+                second = np.uint32(uses.elements[at])
+                scratch.touched[partners] = second
+                partners += scratch.tally[second] == 0
+                scratch.tally[second] += uses.weights[use]
+                at += 1
+            steps += at - use
+            use = uses.previous[use]
+        for partner in scratch.touched[:partners]:
+            together, scratch.tally[partner] = scratch.tally[partner], 0
+            log_after = log_one_less if together == 1 else log2(usage - together)
+            gain = _estimate(state, first, partner, together, log_usage, log_after)
+            if gain > MARGIN and count < len(pairs):
+                slot, key = _rejection(rejected, first, partner, together)
+                pair = pairs[count]
+                pair.first, pair.second, pair.together = first, partner, together
+                pair.gain, pair.support = gain, 0
+                count += rejected[slot] != key
+    return count, steps
+
+
+@kernel
+def price_pairs(
+    state: State, scratch: Scratch, rejected: Int64s, pairs: Records, wanted: int
+) -> int:
+    """Set exact gains until `wanted` are positive, and return how many pairs that took.
+
+    The last union stays in `scratch.itemset`.
+    """
+    for i in range(len(pairs)):
+        if not wanted or stopped(state.signals):
+            return i
+        pair = pairs[i]
+        union = scratch.itemset[: _unite(state, scratch, pair.first, pair.second)]
+        pair.support = pair.support or support(state, scratch, union)
+        # The union may go ahead of elements of its own length, so their items count as free.
+        takers = find_rows(state, scratch, union, len(union) + 1)
+        change = Change(len(union), np.int64(pair.support), NONE)
+        pair.gain = -price_rows(state, scratch, change, takers)
+        if pair.gain > MARGIN:
+            wanted -= 1
+        else:
+            slot, key = _rejection(rejected, pair.first, pair.second, pair.together)
+            rejected[slot] = key
+    return len(pairs)
+
+
+@inline
+def _rejection(rejected: Int64s, first: int, second: int, together: int) -> tuple[int, int]:
+    """Where and how to note that a pair failed. It is tried again once its rows change."""
+    key = (first << 42 ^ second << 21 ^ together) * 0x2545F4914F6CDD1D
+    return key >> 40 & len(rejected) - 1, key
+
+
+@inline
+def _unite(state: State, scratch: Scratch, first: int, second: int) -> int:
+    a, b = state.element_items[span(state, first)], state.element_items[span(state, second)]
+    i = 0
+    for at in range(len(a) + len(b)):
+        from_a = at - i == len(b) or (i < len(a) and a[i] < b[at - i])
+        scratch.itemset[at] = a[i] if from_a else b[at - i]
+        i += from_a
+    return len(a) + len(b)
+
+
+@inline
+def _chain_uses(state: State, uses: Uses, last: Int64s) -> int:
+    for element in range(state.totals[0].elements):
+        last[element] = NONE
+    count = 0
+    for row in range(len(state.blocks)):
+        block, first = state.blocks[row], count
+        for i in range(block.taken):
+            header = state.arena[block.start + block.words + i * (block.words + 1)]
+            uses.elements[count] = header & LOW_HALF
+            count += 1
+        for w in range(block.words):
+            left, start = state.arena[block.start + w], state.rows.starts[row] + 64 * w
+            while left:
+                uses.elements[count] = state.rows.items[start + lowest_bit(left)]
+                count += 1
+                left &= left - 1
+        for use in range(first, count - 1):
+            uses.weights[use] = state.rows.weights[row]
+            uses.previous[use], last[uses.elements[use]] = last[uses.elements[use]], use
+        uses.elements[count] = NONE
+        count += 1
+    return count
+
+
+@inline
+def _estimate(
+    state: State, first: int, second: int, together: int, log_before: float, log_after: float
+) -> float:
+    """The gain if the union took just the rows that use both elements, and nothing else changed.
+
+    The logarithms are those of the sum of all usages.
+    """
+    totals, logs = state.totals[0], state.log2
+    data, table, used = together * logs[together], logs[together], totals.used + 1
+    for element in (state.elements[first], state.elements[second]):
+        before, after = element.usage, element.usage - together
+        data += after * logs[after] - before * logs[before]
+        table += logs[after] - logs[before] - (element.standard if after else 0.0)
+        used -= not after
+    data += totals.usage * log_before - (totals.usage - together) * log_after
+    table += totals.used * log_before - used * log_after
+    return float(data + totals.table_weight * table)
