@@ -180,7 +180,7 @@ def _is_count(value: object, limit: float = 2**63) -> bool:
 
 
 def _is_size(value: object) -> bool:
-    return _is_count(value) or (type(value) is float and 0 <= value < math.inf)
+    return _is_count(value) or (type(value) is float and math.isfinite(value))
 
 
 def _require(condition: bool, problem: str) -> None:

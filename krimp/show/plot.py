@@ -16,7 +16,7 @@ from krimp.show.text import wrap
 TOP = 15
 MOST = 200
 _LINES, _COLUMNS, _CUT = 3, 90, 110  # Lines for one pattern, and where they wrap and are cut.
-_LINE_INCHES = 0.15
+_LINE_INCHES, _BAR_INCHES = 0.15, 7
 _BLUE, _ORANGE, _GREY = "#0072B2", "#E69F00", "#D0D0D0"  # Distinct for colour-blind readers too.
 _NO_DATE: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
@@ -29,7 +29,7 @@ def plot(table: CodeTable, *, top: int = TOP, singletons: bool = False) -> Figur
     names = [_name(entry) for entry in entries]
     heights = np.array([name.count("\n") + 2 for name in names], float)
     places = heights.cumsum() - heights / 2
-    figure = Figure((12, 1.5 + _LINE_INCHES * heights.sum()), layout="constrained")
+    figure = Figure((_BAR_INCHES, 1.5 + _LINE_INCHES * heights.sum()), layout="constrained")
     saving, usage = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
     figure.suptitle(_title(table, entries), fontsize=11)
     saving.barh(places, [entry.saves for entry in entries], 1.3, color=_BLUE)
@@ -39,6 +39,8 @@ def plot(table: CodeTable, *, top: int = TOP, singletons: bool = False) -> Figur
     usage.barh(places, [entry.usage for entry in entries], 1.3, color=_ORANGE, label="usage")
     if entries:
         usage.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False, fontsize=9)
+    name_widths = [name.get_window_extent().width for name in saving.get_yticklabels()]
+    figure.set_figwidth(_BAR_INCHES + max(name_widths, default=0) / figure.dpi)
     _style(saving, "saving (bits)")
     _style(usage, "rows")
     return figure
