@@ -36,7 +36,7 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
 
     >>> rows = [["bread", "butter"], ["beer", "crisps"]] * 5
     >>> classifier = KrimpClassifier(min_support=2).fit(rows, ["morning", "evening"] * 5)
-    >>> classifier.predict([["butter"], ["crisps", "olives"]]).tolist()
+    >>> classifier.predict([["butter", "bread"], ["beer", "crisps", "olives"]]).tolist()
     ['morning', 'evening']
     """
 

@@ -15,7 +15,7 @@ from krimp.show.text import wrap
 
 TOP = 15
 MOST = 200
-_LINES, _COLUMNS, _CUT = 3, 90, 110  # Lines for one pattern, and where they wrap and are cut.
+_LINES, _COLUMNS = 3, 90  # Room for one pattern's items.
 _LINE_INCHES, _BAR_INCHES = 0.15, 7
 _BLUE, _ORANGE, _GREY = "#0072B2", "#E69F00", "#D0D0D0"  # Distinct for colour-blind readers too.
 _NO_DATE: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
@@ -55,9 +55,8 @@ def to_image(figure: Figure, kind: str) -> bytes:
 
 def _name(entry: Entry) -> str:
     lines = wrap(entry.items, _COLUMNS)
-    if len(lines) > _LINES:
-        lines[_LINES - 1 :] = [f"{lines[_LINES - 1]} ... ({len(entry.items):,} items)"]
-    return "\n".join(line if len(line) <= _CUT else f"{line[: _CUT - 3]}..." for line in lines)
+    shown = [line if len(line) <= _COLUMNS else f"{line[:_COLUMNS]}..." for line in lines[:_LINES]]
+    return "\n".join(shown) + (f" ... ({len(entry.items):,} items)" if lines[_LINES:] else "")
 
 
 def _title(table: CodeTable, entries: list[Entry]) -> str:
