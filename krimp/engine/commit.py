@@ -1,5 +1,7 @@
 """Make a change to the table: update the rows' lists and covers, the bitmaps and the usages."""
 
+from numpy import uint64
+
 from krimp.arrays import Int32s, Int64s
 from krimp.engine.cover import cover_rows, mark, mask_marked, precedes
 from krimp.engine.find import WHOLE, find_rows
@@ -25,10 +27,12 @@ def insert(state: State, scratch: Scratch, items: Int32s, support: int) -> int:
     element.start, element.length, element.support = totals.element_items, length, support
     element.standard, element.live = standard_length(state, scratch, length), 1
     mark(scratch, length, 1)
-    touched = cover_rows(state, scratch, Change(length, support, NONE), count, True)
     for i in range(count):
         _hold(state, scratch, scratch.found[i], length, support)
+    takers = find_rows(state, scratch, items, length + 1)
+    touched = cover_rows(state, scratch, Change(length, support, NONE), takers, True)
     mark(scratch, length, 0)
+    scratch.work[0] += count
     totals.elements += 1
     totals.element_items += length
     suspects = 0
@@ -84,12 +88,15 @@ def _hold(state: State, scratch: Scratch, row: int, length: int, support: int) -
     arena, block = state.arena, state.blocks[row]
     stride = block.words + 1
     at = block.held_start + block.held * stride
-    while at > block.held_start and precedes(
-        state, scratch.itemset, length, support, arena[at - stride] & LOW_HALF
-    ):
+    while at > block.held_start:
+        header = arena[uint64(at - stride)]
+        if header >> 32 >= length and not precedes(
+            state, scratch.itemset, length, support, header & LOW_HALF
+        ):
+            break
         at -= stride
     for i in range(block.held_start + block.held * stride - 1, at - 1, -1):
-        arena[i + stride] = arena[i]
+        arena[uint64(i + stride)] = arena[uint64(i)]
     mask_marked(state, scratch, row, block.words)
     arena[at] = length << 32 | state.totals[0].elements
     for w in range(block.words):

@@ -4,8 +4,11 @@ from numpy import uint32, uint64
 
 from krimp.arrays import Int32s, Int64s
 from krimp.engine.jit import inline, routine
-from krimp.engine.machine import lowest_bit, popcount
+from krimp.engine.machine import lowest_bit, popcount, prefetch
 from krimp.engine.state import LOW_HALF, NONE, Change, Scratch, State
+
+
+PREFETCHED_ROWS = 8
 
 
 @inline
@@ -57,7 +60,11 @@ def cover_rows(state: State, scratch: Scratch, change: Change, count: int, commi
     """
     touched = 0
     scratch.work[0] += count
+    ahead = 0
     for i in range(count):
+        while ahead < min(count, i + PREFETCHED_ROWS):
+            _prefetch_row(state, scratch.found[ahead])
+            ahead += 1
         row = scratch.found[i]
         words = state.blocks[row].words
         # The same code twice: with a constant 1 the compiler drops every loop over words.
@@ -68,6 +75,15 @@ def cover_rows(state: State, scratch: Scratch, change: Change, count: int, commi
         if commit and kept != NONE:
             _store(state, scratch, row, kept, taken)
     return touched
+
+
+@inline
+def _prefetch_row(state: State, row: int) -> None:
+    block = state.blocks[row]
+    prefetch(state.arena, block.start)
+    prefetch(state.arena, block.held_start + 2 * block.held - 1)
+    prefetch(state.arena, block.held_start + 2 * block.held - 9)
+    prefetch(state.rows.items, state.rows.starts[row])
 
 
 @inline

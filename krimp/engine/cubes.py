@@ -8,7 +8,7 @@ from krimp.arrays import Int32s, Int64s
 from krimp.engine.state import LOW_HALF, Records
 
 # `items[start:]` has the core and then the free items, each ascending, `size` in all.
-CUBE = np.dtype([("start", "i8"), ("support", "i4"), ("core", "i2"), ("size", "i2")])
+CUBE = np.dtype([("start", "i8"), ("support", "i4"), ("core", "i4"), ("size", "i4")])
 
 
 class Cubes(NamedTuple):

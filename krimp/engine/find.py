@@ -4,6 +4,8 @@ A row's k-residual is what elements of length k or more leave uncovered. These f
 a superset of the rows asked for, in `scratch.found`; covering a row settles the rest.
 """
 
+from numpy import uint64
+
 from krimp.arrays import Int32s
 from krimp.engine.jit import inline, routine
 from krimp.engine.machine import lowest_bit
@@ -42,27 +44,34 @@ def find_cube_rows(
 def _from_bitmaps(
     state: State, scratch: Scratch, items: Int32s, core: int, spare: int, level: int
 ) -> int:
-    words, bitmaps = scratch.words, state.bitmaps[level]
-    first = bitmaps[state.bitmap_of[items[core - 1]]]
+    words, bitmaps, of = scratch.words, state.bitmaps[level], state.bitmap_of
     for w in range(len(words)):
-        words[w] = first[w]
-    for i in range(core - 2, -1, -1):
-        bitmap = bitmaps[state.bitmap_of[items[i]]]
+        words[w] = -1
+    # Four items to a pass, from the end, where the default item order has the rare ones.
+    for i in range(core - 1, -1, -4):
+        a, b = bitmaps[of[items[i]]], bitmaps[of[items[max(i - 1, 0)]]]
+        c, d = bitmaps[of[items[max(i - 2, 0)]]], bitmaps[of[items[max(i - 3, 0)]]]
         alive = 0
         for w in range(len(words)):
-            words[w] &= bitmap[w]
+            words[w] &= a[w] & b[w] & c[w] & d[w]
             alive |= words[w]
         if not alive:
             return 0
     count = 0
-    for w in range(len(words)):
-        word = words[w]
-        if word and core < len(items) and spare < 15:
-            word = _missing_at_most(state, items, core, spare, level, w, word)
-        while word:
-            scratch.found[count] = 64 * w + lowest_bit(word)
-            count += 1
-            word &= word - 1
+    for first in range(0, len(words), 16):
+        nonzero = 0
+        for i in range(16):
+            nonzero |= int(words[uint64(first + i)] != 0) << i
+        while nonzero:
+            w = first + lowest_bit(nonzero)
+            nonzero &= nonzero - 1
+            word = words[w]
+            if core < len(items) and spare < 15:
+                word = _missing_at_most(state, items, core, spare, level, w, word)
+            while word:
+                scratch.found[count] = 64 * w + lowest_bit(word)
+                count += 1
+                word &= word - 1
     return count
 
 

@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event, types
+from numba.core.caching import FunctionCache
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -39,13 +40,21 @@ _CACHE = cache_folder(
 )
 
 
+class _LeanCache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Load without setting up numba's compiler first, which would double the start-up time.
+
+        That set-up also starts numba's allocator, which the engine does not link to.
+        """
+        return self._load_overload(signature, context)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL."""
-    configured = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(_CACHE)  # Read once, while decorating.
-    try:
-        compiled = numba.njit(nogil=True, cache=_CACHE is not None, **_OPTIONS)(function)
-    finally:
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    if _CACHE is not None:
+        configured, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
+        compiled._cache = _LeanCache(function)
         numba.config.CACHE_DIR = configured
     return cast(Function, compiled)
 

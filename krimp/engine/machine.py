@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
@@ -32,6 +33,17 @@ def _atomic_load(_: Any, array: Any, index: Any) -> Any:
     return types.int64(array, types.int64), generate
 
 
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        byte_pointer, int32 = ir.IntType(8).as_pointer(), ir.IntType(32)
+        address = builder.bitcast(_address(context, builder, signature, args), byte_pointer)
+        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, int32, int32, int32])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [byte_pointer], kind)
+        builder.call(function, [address, int32(0), int32(3), int32(1)])  # Read, keep, data.
+
+    return types.void(array, types.int64), generate
+
+
 def _atomic_update(operation: str) -> Any:
     def update(_: Any, array: Any, index: Any, value: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -45,6 +57,7 @@ def _atomic_update(operation: str) -> Any:
 
 popcount = intrinsic(_popcount)
 lowest_bit = intrinsic(_lowest_bit)
+prefetch = intrinsic(_prefetch)
 # A plain read could be moved out of a loop, and would then never see another thread's write.
 atomic_load = intrinsic(_atomic_load)
 # Both return the value from before the update.

@@ -18,6 +18,8 @@ from krimp.settings import MARGIN
 PAIR = np.dtype(
     [("gain", "f8"), ("first", "i4"), ("second", "i4"), ("together", "i4"), ("support", "i4")]
 )
+# Counting this many uses takes about as long as covering a row.
+STEPS_PER_ROW = 12
 
 
 class Uses(NamedTuple):
@@ -33,10 +35,10 @@ class Uses(NamedTuple):
 def estimate_pairs(
     state: State, scratch: Scratch, uses: Uses, rejected: Int64s, pairs: Records
 ) -> tuple[int, int]:
-    """Fill `pairs` with those that promise a gain. Returns their number, and the steps taken."""
+    """Fill `pairs` with those that promise a gain; return their number, and that of all pairs."""
     last = scratch.fitting
     steps = _chain_uses(state, uses, last)
-    usage, count = state.totals[0].usage, 0
+    usage, count, estimated = state.totals[0].usage, 0, 0
     log_usage, log_one_less = log2(usage), log2(max(usage - 1, 1))
     for first in range(state.totals[0].elements):
         if stopped(state.signals):
@@ -52,6 +54,7 @@ def estimate_pairs(
                 at += 1
             steps += at - use
             use = uses.previous[use]
+        estimated += partners
         for partner in scratch.touched[:partners]:
             together, scratch.tally[partner] = scratch.tally[partner], 0
             log_after = log_one_less if together == 1 else log2(usage - together)
@@ -62,7 +65,8 @@ def estimate_pairs(
                 pair.first, pair.second, pair.together = first, partner, together
                 pair.gain, pair.support = gain, 0
                 count += rejected[slot] != key
-    return count, steps
+    scratch.work[0] += steps // STEPS_PER_ROW
+    return count, estimated
 
 
 @kernel

@@ -22,7 +22,7 @@ from krimp.settings import MARGIN
 # What a scan ends with.
 GAIN, PAUSED, EXHAUSTED = range(3)
 # As a length: the scan has yet to enter this support.
-FRESH = 1 << 16
+FRESH = 1 << 24
 
 
 class Position(NamedTuple):

@@ -13,19 +13,18 @@ from krimp.settings import MARGIN
 
 MAX_PAIRS = 1 << 20
 REJECTIONS = 1 << 16
-# How many gaining unions a round compares; more where a round is expensive.
+# A round compares this many gaining unions, and takes those that score close to the best.
 SHORTLIST = 32
-STEPS_PER_PLACE = 10_000
-# A round takes unions that score at least this share of its best.
 CLOSE_ENOUGH = 0.8
-# Counting this many uses takes about as long as covering a row.
-STEPS_PER_ROW = 12
+# Where pairs are many, as in sparse data, rounds are expensive and must do more: they compare a
+# union for every so many pairs, and take half of those at least.
+PAIRS_PER_PLACE = 2_000
 
 
 class Unions:
     def __init__(self, engine: Engine) -> None:
         self.tried = 0
-        self._engine = engine
+        self._engine, self._places = engine, 0
         size = len(engine.state.rows.items) + len(engine.state.blocks)
         self._uses = Uses(*np.empty((2, size), np.int32), np.empty(size, np.int64))
         self._pairs = np.empty(MAX_PAIRS, PAIR)
@@ -41,8 +40,9 @@ class Unions:
         of `bias`.
         """
         while len(shortlist := self._shortlist(bias)):
-            bar = CLOSE_ENOUGH * _scores(shortlist, bias)[0]
-            for i in range(np.count_nonzero(_scores(shortlist, bias) >= bar)):
+            scores = _scores(shortlist, bias)
+            bar = min(CLOSE_ENOUGH * scores[0], scores[: self._places // 2 + 1][-1])
+            for i in range(np.count_nonzero(scores >= bar)):
                 pair = shortlist[i : i + 1]
                 if not self._price(pair, 1):
                     return
@@ -55,10 +55,10 @@ class Unions:
     def _shortlist(self, bias: float) -> Records:
         """Of the pairs with the best estimates, those that do gain, best first."""
         state, scratch = self._engine.state, self._engine.scratches[0]
-        count, steps = estimate_pairs(state, scratch, self._uses, self._rejected, self._pairs)
-        scratch.work[0] += steps // STEPS_PER_ROW
+        count, estimated = estimate_pairs(state, scratch, self._uses, self._rejected, self._pairs)
+        self._places = estimated // PAIRS_PER_PLACE
         pairs = _best_first(self._pairs[:count], bias)
-        pairs = pairs[: self._price(pairs, max(SHORTLIST, steps // STEPS_PER_PLACE))]
+        pairs = pairs[: self._price(pairs, max(SHORTLIST, self._places))]
         self.tried += len(pairs)
         return _best_first(pairs[pairs["gain"] > MARGIN], bias)
 

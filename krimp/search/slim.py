@@ -25,7 +25,7 @@ Option = TypeVar("Option")
 # does; one near 1 prefers the largest gain per row.
 BIASES = ((0.0, 0.75, 0.25), (0.5, 0.125, 0.875))
 # What a search may spend on improvement, in rows covered, and the share of that for new starts.
-EFFORT = 20_000_000
+EFFORT = 12_000_000
 SHARE_FOR_STARTS = 0.4
 REBUILDS_PER_PATTERN = 2
 MOST_TORN_DOWN = 12
