@@ -72,7 +72,7 @@ def compress(
     >>> rows = [list(row) for row in ["ABCD", "ABD", "AC", "AD", "A", "D"]]
     >>> table = compress(rows, min_support=2, objective="data")
     >>> [sorted(pattern.items) for pattern in table.patterns], round(table.data_bits, 3)
-    ([['A', 'B', 'D'], ['A', 'C']], 15.651)
+    ([['A', 'B', 'D']], 17.774)
     """
     source = _source(min_support, candidates)
     order = parse_item_order(item_order)

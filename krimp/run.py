@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
+from threading import Event
 from typing import TypeVar
 
 import numpy as np
@@ -61,17 +62,29 @@ class Run:
 
     def on_lanes(self, work: Callable[[int], Result], lanes: int) -> list[Result]:
         """`work(lane)` for each lane, all at once."""
-        others = [self._pool.submit(work, lane) for lane in range(1, lanes)]
-        return [work(0), *(other.result() for other in others)]
+
+        def guarded(lane: int) -> Result:
+            try:
+                return work(lane)
+            except BaseException:
+                self.signals[STOP] = 1
+                raise
+
+        others = [self._pool.submit(guarded, lane) for lane in range(1, lanes)]
+        return [guarded(0), *(other.result() for other in others)]
 
     def watch(self, work: Callable[[], Result]) -> Result:
-        """Do the work. Ctrl-C and the time limit make `stopped` true, and the work still returns."""
+        """Do the work. Ctrl-C and the time limit make `stopped` true; the work still returns."""
         with watch_compiler(self._on_compile, self._on_compiled), self._pool, ExitStack() as stack:
             stack.callback(self.signals.__setitem__, STOP, 1)  # Whatever goes wrong here, end it.
-            future = self._pool.submit(work)
             draw: Callable[[str], None] | None = None
+            # The work waits for the loop below, the only place that is ready for Ctrl-C.
+            watched = Event()
+            stack.callback(watched.set)
+            future = self._pool.submit(lambda: (watched.wait(), work())[1])
             while not future.done():
                 try:
+                    watched.set()
                     wait([future], TICK_SECONDS)
                     if not self.stopped() and self._progress and self._elapsed() > QUIET_SECONDS:
                         draw = draw or _progress_line(stack)

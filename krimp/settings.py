@@ -61,7 +61,11 @@ def min_support_rows(value: MinSupport, rows: int) -> int:
     (7, 7, 3)
     """
     parsed = parse_min_support(value)
-    return parsed if isinstance(parsed, int) else max(1, math.ceil(parsed * rows))
+    if isinstance(parsed, Fraction):
+        return math.ceil(parsed * rows)
+    if parsed > rows:
+        raise KrimpError(f"min-support {parsed:,} is more than the {rows:,} rows of the data")
+    return parsed
 
 
 def parse_item_order(value: object) -> ItemOrder:

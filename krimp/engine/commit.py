@@ -122,10 +122,16 @@ def _make_room(state: State, row: int) -> bool:
     if block.held < block.room:
         return True
     room = block.room + block.room // 2 + 4
-    if totals.arena + block.words + 2 * room * (block.words + 1) > len(state.arena):
+    size = block.words + (_longest_cover(state, row, room) + room) * (block.words + 1)
+    if totals.arena + size > len(state.arena):
         return False
     totals.arena = _move(state, row, state.arena, totals.arena, room)
     return True
+
+
+@inline
+def _longest_cover(state: State, row: int, room: int) -> int:
+    return min(room, int(state.rows.starts[row + 1] - state.rows.starts[row]) // 2)
 
 
 @inline
@@ -133,8 +139,7 @@ def _move(state: State, row: int, arena: Int64s, start: int, room: int) -> int:
     """Copy the row's block to `arena[start:]`, and return where it ends."""
     block = state.blocks[row]
     stride = block.words + 1
-    longest_cover = min(room, (state.rows.starts[row + 1] - state.rows.starts[row]) // 2)
-    held_start = start + block.words + longest_cover * stride
+    held_start = start + block.words + _longest_cover(state, row, room) * stride
     for i in range(block.words + block.taken * stride):
         arena[start + i] = state.arena[block.start + i]
     for i in range(block.held * stride):

@@ -7,7 +7,6 @@ from krimp.engine.jit import inline, routine
 from krimp.engine.machine import lowest_bit, popcount, prefetch
 from krimp.engine.state import LOW_HALF, NONE, Change, Scratch, State
 
-
 PREFETCHED_ROWS = 8
 
 

@@ -8,7 +8,7 @@ from krimp.arrays import Int32s, Int64s
 from krimp.engine.state import LOW_HALF, Records
 
 # `items[start:]` has the core and then the free items, each ascending, `size` in all.
-CUBE = np.dtype([("start", "i8"), ("support", "i4"), ("core", "i4"), ("size", "i4")])
+CUBE = np.dtype([("start", "i8"), ("support", "i8"), ("core", "i4"), ("size", "i4")])
 
 
 class Cubes(NamedTuple):
@@ -17,7 +17,7 @@ class Cubes(NamedTuple):
 
 
 def by_falling_support(cubes: Cubes) -> Cubes:
-    keys = -cubes.records["support"].astype(np.int64) << 32 | np.arange(len(cubes.records))
+    keys = -cubes.records["support"] << 32 | np.arange(len(cubes.records))
     keys.sort()
     return Cubes(cubes.records.take(keys & LOW_HALF), cubes.items)
 

@@ -144,7 +144,7 @@ class Engine:
         blocks = self.state.blocks
         strides = blocks["words"].astype(np.int64) + 1
         live = (blocks["held_start"] - blocks["start"] + blocks["room"] * strides).sum()
-        # Pages that are never written cost nothing, so the spare room is generous.
-        arena = np.empty(2 * live + 16 * strides.sum(), np.int64)
+        # Enough for every block to grow once, by half and a few entries.
+        arena = np.empty(5 * live // 2 + 16 * strides.sum(), np.int64)
         repack(self.state, arena)
         self.state = self.state._replace(arena=arena)

@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event, types
 from numba.core.caching import FunctionCache
+from numba.core.types.misc import unliteral
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,13 +22,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def cache_folder(sources: Path, root: Path) -> Path | None:
+def cache_folder(sources: list[Path], root: Path) -> Path | None:
     """A writable folder named after the sources, or None.
 
     Numba notices changes to a function's own file only, not to the functions that it calls.
     """
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for source in sorted(sources.glob("*.py")):
+    for source in sources:
         digest.update(source.read_bytes())
     folder = root / digest.hexdigest()[:16]
     with suppress(OSError):
@@ -35,8 +36,10 @@ def cache_folder(sources: Path, root: Path) -> Path | None:
     return folder if os.access(folder, os.W_OK) else None
 
 
+_HERE = Path(__file__).parent
 _CACHE = cache_folder(
-    Path(__file__).parent, Path(numba.config.CACHE_DIR or user_cache_path("krimp"))
+    [*sorted(_HERE.glob("*.py")), _HERE.parent / "settings.py"],  # The last for its MARGIN.
+    Path(numba.config.CACHE_DIR or user_cache_path("krimp")),
 )
 
 
@@ -78,7 +81,7 @@ def _helper(function: Function, forceinline: bool) -> Function:
 
 
 def _widened(argument: Any) -> Any:
-    return numba.int64 if isinstance(argument, types.Integer) else types.unliteral(argument)
+    return numba.int64 if isinstance(argument, types.Integer) else unliteral(argument)
 
 
 def watch_compiler(

@@ -16,7 +16,7 @@ from krimp.settings import MARGIN
 
 # `support` is 0 until the union has been priced, and `gain` an estimate until then.
 PAIR = np.dtype(
-    [("gain", "f8"), ("first", "i4"), ("second", "i4"), ("together", "i4"), ("support", "i4")]
+    [("gain", "f8"), ("first", "i4"), ("second", "i4"), ("together", "i4"), ("support", "i8")]
 )
 # Counting this many uses takes about as long as covering a row.
 STEPS_PER_ROW = 12
@@ -85,7 +85,7 @@ def price_pairs(
         pair.support = pair.support or support(state, scratch, union)
         # The union may go ahead of elements of its own length, so their items count as free.
         takers = find_rows(state, scratch, union, len(union) + 1)
-        change = Change(len(union), np.int64(pair.support), NONE)
+        change = Change(len(union), pair.support, NONE)
         pair.gain = -price_rows(state, scratch, change, takers)
         if pair.gain > MARGIN:
             wanted -= 1

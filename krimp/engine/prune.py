@@ -2,8 +2,6 @@
 
 from math import inf
 
-import numpy as np
-
 from krimp.engine.commit import remove
 from krimp.engine.cover import precedes
 from krimp.engine.find import find_rows
@@ -43,6 +41,6 @@ def _pop_least_used(state: State, scratch: Scratch, count: int) -> int:
             )
         ):
             least = i
-    suspect: int = np.int64(suspects[least])
+    suspect: int = suspects[least]
     suspects[least] = suspects[count - 1]
     return suspect

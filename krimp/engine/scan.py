@@ -154,10 +154,7 @@ def _scan_cube(
         if not after or compare(scratch.itemset, expansion.after, length) > 0:
             takers = expansion.counts[need]
             priced, rows = priced + 1, rows + takers
-            if (
-                price_rows(state, scratch, Change(length, np.int64(cube.support), NONE), takers)
-                < -MARGIN
-            ):
+            if price_rows(state, scratch, Change(length, cube.support, NONE), takers) < -MARGIN:
                 for i in range(length):
                     expansion.best[i] = scratch.itemset[i]
                 return True, priced, rows

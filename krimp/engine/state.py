@@ -107,7 +107,7 @@ class Scratch(NamedTuple):
     tally: Int64s
     """By element: 0 if untouched, else twice the change in usage, plus 1."""
     touched: Int32s
-    suspects: Int32s
+    suspects: Int64s
     work: Int64s
     """One number: how many rows were covered, a measure of effort that no clock affects."""
 
@@ -179,7 +179,7 @@ def new_scratch(state: State) -> Scratch:
         cover=np.empty((longest // 2 + 1) * (words + 1), np.int64),
         tally=np.zeros(capacity, np.int64),
         touched=np.empty(capacity, np.int32),
-        suspects=np.empty(capacity, np.int32),
+        suspects=np.empty(capacity, np.int64),
         work=np.zeros(16, np.int64)[:1],  # A cache line to itself.
     )
 

@@ -26,7 +26,9 @@ class Unions:
         self.tried = 0
         self._engine, self._places = engine, 0
         size = len(engine.state.rows.items) + len(engine.state.blocks)
-        self._uses = Uses(*np.empty((2, size), np.int32), np.empty(size, np.int64))
+        self._uses = Uses(
+            np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, np.int64)
+        )
         self._pairs = np.empty(MAX_PAIRS, PAIR)
         self._rejected = np.zeros(REJECTIONS, np.int64)
 

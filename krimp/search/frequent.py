@@ -1,5 +1,6 @@
 """The frequent or closed itemsets as cubes, in windows of support that fit in memory."""
 
+import warnings
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,13 +9,14 @@ from krimp.arrays import Int64s, as_sets
 from krimp.engine.cubes import CUBE, Cubes, by_falling_support
 from krimp.engine.mine import CUBES_FULL, STACK_FULL, Window, mine, new_miner
 from krimp.engine.rows import Rows, index_rows
-from krimp.engine.state import NEXT_ITEM
+from krimp.engine.state import NEXT_ITEM, SUPPORT
 from krimp.run import Run
 
-# A window's share of memory: 64 MB of cubes and 256 MB of their items.
+# A window's share of memory: 100 MB of cubes and 256 MB of their items.
 MAX_CUBES = 1 << 22
 ITEMS_PER_CUBE = 16
 FIRST_STACK = 1 << 20
+STACK_PER_OCCURRENCE = 8
 
 
 class FrequentSets:
@@ -33,7 +35,7 @@ class FrequentSets:
         if (np.diff(supports) > 0).any():
             starts, items = as_sets(rows.starts, np.argsort(self._ranks)[rows.items])
             self._rows = index_rows(starts, items, rows.weights, len(supports))
-        self._stack_size = FIRST_STACK + 8 * len(rows.items)
+        self._stack_size = FIRST_STACK + STACK_PER_OCCURRENCE * len(rows.items)
 
     def count_all(self) -> None:
         """Count them without storing any."""
@@ -45,8 +47,16 @@ class FrequentSets:
         high = int(self._supports[0])
         low = self._min_support
         while high >= self._min_support:
+            self._run.signals[SUPPORT] = high
             cubes = self._mine(Window(low, high, self._closed, True), MAX_CUBES)
-            if self._run.stopped() or (cubes is None and low == high):
+            if self._run.stopped():
+                return
+            if cubes is None and low == high:
+                warnings.warn(
+                    f"stopped early: the candidates of support {low} alone do not fit in memory; "
+                    f"the result is that of min-support {low + 1}",
+                    stacklevel=1,
+                )
                 return
             if cubes is None:
                 low = high - (high - low) // 3

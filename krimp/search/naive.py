@@ -20,13 +20,15 @@ class Outcome(NamedTuple):
 
 def naive(engine: Engine, candidates: FrequentSets | ListedSets, prune: bool, run: Run) -> Outcome:
     """Go through the candidates by falling support, and keep each that shortens the objective."""
-    run.status = lambda: f"support {run.signals[SUPPORT] or '...'}, {engine.sizes()}"
+    run.status = lambda: f"support {run.signals[SUPPORT]:,}, {engine.sizes()}"
     scanner = Scanner(engine, run)
     history: dict[int, Step] = {}
     for cubes in candidates.windows():
         for items, support in scanner.gains(cubes):
             engine.insert(items, support, prune)
             history[support] = Step(support, *engine.sizes())
+            if run.stopped():
+                break
         del cubes  # Make room for the next window.
         if run.stopped():
             break

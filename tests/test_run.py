@@ -1,0 +1,117 @@
+"""Stopping, progress and the compile cache. Time is an injected clock."""
+
+import itertools
+import os
+import signal
+import threading
+
+import pytest
+from databases import planted
+from reference import Reference
+from test_krimp import assert_matches
+from test_slim import itemsets_of
+
+import krimp
+from krimp.engine.engine import Engine
+from krimp.engine.jit import cache_folder
+from krimp.run import Run
+
+ROWS = planted(1, 30, 800, 8, 12)
+# Every row lacks one item, so that all 2^40 itemsets are closed and mining them never ends.
+ENDLESS = [[item for item in range(40) if item != missing] for missing in range(40)]
+SEARCHES = [{}, {"min_support": 1}, {"candidates": Reference(ROWS).closed(20)}]
+
+
+@pytest.fixture
+def second_per_insertion(monkeypatch):
+    """A clock that moves only when the table grows."""
+    insertions = []
+    insert = Engine.insert
+
+    def counted(*args, **kwargs):
+        insertions.append(1)
+        return insert(*args, **kwargs)
+
+    monkeypatch.setattr(Engine, "insert", counted)
+    monkeypatch.setattr("krimp.run.clock", lambda: 1.0 + len(insertions))
+    return insertions
+
+
+@pytest.fixture
+def second_per_look(monkeypatch):
+    monkeypatch.setattr("krimp.run.clock", itertools.count(1).__next__)
+
+
+@pytest.mark.parametrize("options", SEARCHES)
+def test_the_time_limit_keeps_a_valid_table(second_per_insertion, options):
+    table = krimp.compress(ROWS, max_seconds=5, threads=1, **options)
+    assert len(second_per_insertion) == 5
+    assert not table.finished
+    assert table.total_bits < table.standard_bits
+    assert_matches(table, Reference(ROWS), itemsets_of(table))
+
+
+def test_the_time_limit_reaches_into_mining(second_per_look):
+    with pytest.raises(krimp.KrimpError, match="out of time"):
+        krimp.count(ENDLESS, 1, max_seconds=4)
+
+
+def test_the_time_limit_reaches_into_a_single_cube(second_per_look):
+    # No subset of a lone row gains, and there are 2^60 to try.
+    rows = [range(60)] + [[item] for item in range(60)] * 300
+    assert not krimp.compress(rows, min_support=1, max_seconds=12).finished
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
+@pytest.mark.parametrize("options", SEARCHES)
+def test_ctrl_c_keeps_a_valid_table(monkeypatch, options):
+    insert = Engine.insert
+
+    def interrupt(engine, *args, **kwargs):
+        number = insert(engine, *args, **kwargs)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        while not engine.state.signals[0]:
+            pass
+        return number
+
+    monkeypatch.setattr(Engine, "insert", interrupt)
+    table = krimp.compress(ROWS, threads=1, **options)
+    assert (table.finished, table.itemsets) == (False, 1)
+    assert_matches(table, Reference(ROWS), itemsets_of(table))
+
+
+def test_progress_names_support_patterns_and_bits(second_per_look, capsys):
+    krimp.compress(ENDLESS, min_support=1, max_seconds=20, progress=True)
+    shown = capsys.readouterr().err
+    assert all(word in shown for word in ("support", "patterns", "bits"))
+
+
+def test_no_progress_off_a_terminal(second_per_look, capsys):
+    krimp.compress(ENDLESS, min_support=1, max_seconds=10)
+    assert "bits" not in capsys.readouterr().err
+
+
+def test_an_error_on_one_lane_stops_the_others():
+    run = Run(threads=2)
+
+    def work(lane):
+        if lane:
+            raise MemoryError
+        while not run.stopped():
+            pass
+
+    with pytest.raises(MemoryError):
+        run.watch(lambda: run.on_lanes(work, 2))
+
+
+def test_any_change_to_the_sources_changes_the_cache(tmp_path):
+    (tmp_path / "callee.py").write_text("a = 1")
+    before = cache_folder([tmp_path / "callee.py"], tmp_path / "cache")
+    assert before == cache_folder([tmp_path / "callee.py"], tmp_path / "cache")
+    (tmp_path / "callee.py").write_text("a = 2")
+    assert before != cache_folder([tmp_path / "callee.py"], tmp_path / "cache")
+
+
+def test_no_cache_where_no_folder_can_be_made(tmp_path):
+    (tmp_path / "file").touch()
+    assert cache_folder([], tmp_path / "file") is None
