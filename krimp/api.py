@@ -1,6 +1,7 @@
 """`compress` and `count`: check the options, read the data, run the search."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -123,7 +124,7 @@ def count(
         raise KeyboardInterrupt
     if not closed.complete:
         raise KrimpError(
-            f"out of time with at least {frequent.count:,} frequent itemsets counted; "
+            f"out of time with at least {Decimal(frequent.count):.3g} frequent itemsets counted; "
             "raise the min-support or max-seconds"
         )
     return Counts(frequent.count, closed.count, len(database), len(database.labels), support)

@@ -112,6 +112,6 @@ class Run:
 def _progress_line(stack: ExitStack) -> Callable[[str], None]:
     from tqdm import tqdm
 
-    line = tqdm(bar_format="{desc}", leave=False, dynamic_ncols=True)
+    line = tqdm(bar_format="{elapsed} {desc}", leave=False, dynamic_ncols=True)
     draw: Callable[[str], None] = stack.enter_context(line).set_description_str
     return draw

@@ -2,12 +2,13 @@
 
 import warnings
 from collections.abc import Iterator
+from decimal import Decimal
 
 import numpy as np
 
 from krimp.arrays import Int64s, as_sets
 from krimp.engine.cubes import CUBE, Cubes, by_falling_support
-from krimp.engine.mine import CUBES_FULL, STACK_FULL, Window, mine, new_miner
+from krimp.engine.mine import CUBES_FULL, DONE, STACK_FULL, Window, mine, new_miner
 from krimp.engine.rows import Rows, index_rows
 from krimp.engine.state import NEXT_ITEM, SUPPORT
 from krimp.run import Run
@@ -23,8 +24,6 @@ class FrequentSets:
     """The itemsets of a database that have at least the min-support."""
 
     def __init__(self, rows: Rows, min_support: int, closed: bool, run: Run) -> None:
-        self.count = 0
-        """How many were mined so far, singletons included."""
         self.complete = False
         self._min_support, self._closed, self._run = min_support, closed, run
         weights = np.repeat(rows.weights, np.diff(rows.starts))
@@ -32,13 +31,21 @@ class FrequentSets:
         self._ranks = np.argsort(-supports, kind="stable").astype(np.int32)
         self._supports = supports[self._ranks]
         self._rows = rows
+        self._histograms: list[Int64s] = []
         if (np.diff(supports) > 0).any():
             starts, items = as_sets(rows.starts, np.argsort(self._ranks)[rows.items])
             self._rows = index_rows(starts, items, rows.weights, len(supports))
         self._stack_size = FIRST_STACK + STACK_PER_OCCURRENCE * len(rows.items)
 
+    @property
+    def count(self) -> int:
+        """How many were mined so far, singletons included."""
+        return sum(n << free for h in self._histograms for free, n in enumerate(h.tolist()))
+
     def count_all(self) -> None:
         """Count them without storing any."""
+        kind = "closed" if self._closed else "frequent"
+        self._run.status = lambda: f"{Decimal(self.count):,} {kind} itemsets so far"
         self._mine(Window(self._min_support, int(self._supports[0]), self._closed, False), 0)
         self.complete = not self._run.stopped()
 
@@ -77,23 +84,26 @@ class FrequentSets:
         branches = np.flatnonzero(self._supports >= window.low)[::-1].astype(np.int32)
         signals = self._run.signals
 
-        def mine_lane(lane: int) -> tuple[int, int, Int64s]:
+        def mine_lane(lane: int) -> tuple[int, int]:
             miner, cubes = (
                 new_miner(self._rows, self._stack_size),
                 Cubes(records[lane], items[lane]),
             )
+            self._histograms.append(miner.histogram)
             outcome, stored = mine(self._rows, branches, self._ranks, window, miner, cubes, signals)
             signals[NEXT_ITEM] = len(branches)
             records[lane, :stored]["start"] += lane * items.shape[1]
-            return outcome, stored, miner.histogram
+            return outcome, stored
 
         signals[NEXT_ITEM] = 0
-        outcomes, stored, histograms = zip(*self._run.on_lanes(mine_lane, lanes), strict=True)
+        earlier = len(self._histograms)
+        outcomes, stored = zip(*self._run.on_lanes(mine_lane, lanes), strict=True)
+        if any(outcome != DONE for outcome in outcomes):
+            del self._histograms[earlier:]
         if CUBES_FULL in outcomes:
             return None
         if STACK_FULL in outcomes:
             self._stack_size *= 2
             return self._mine(window, capacity)
-        self.count += sum(n << free for h in histograms for free, n in enumerate(h.tolist()))
         used = [records[lane, :count] for lane, count in enumerate(stored)]
         return Cubes(np.concatenate(used), items.reshape(-1))
