@@ -17,6 +17,14 @@ def classifier(request):
     return KrimpClassifier(request.param).fit(ROWS, CLASSES)
 
 
+@pytest.fixture
+def searches(monkeypatch):
+    """The options of each search that a fit asks for."""
+    asked, table = [], api.compress(ROWS, min_support=2)
+    monkeypatch.setattr(api, "compress", lambda _, **options: asked.append(options) or table)
+    return asked
+
+
 def test_three_classes_are_told_apart_by_their_patterns(classifier):
     assert classifier.predict(ROWS).tolist() == CLASSES
     assert {table.settings.source for table in classifier.tables_} == (
@@ -56,6 +64,13 @@ def test_tables_share_the_items_and_bins_of_the_whole_training_set():
     assert sorted(small.supports.values()) == [0, 0, 20, 20]
 
 
+@pytest.mark.parametrize(("length", "min_support"), [(10, 2), (30, None), (2000, None)])
+@pytest.mark.filterwarnings("error")
+def test_by_default_the_longest_rows_choose_one_search_for_all(searches, length, min_support):
+    KrimpClassifier().fit([{"a", "b"}, set(range(length))], [0, 1])
+    assert [options["min_support"] for options in searches] == [min_support] * 2
+
+
 def test_a_share_is_of_each_class():
     classifier = KrimpClassifier("50%").fit(ROWS[:30], [0] * 10 + [1] * 20)
     assert [table.settings.min_support for table in classifier.tables_] == [5, 10]
@@ -67,16 +82,9 @@ def test_a_class_of_one_empty_row(min_support):
     assert classifier.predict([["a", "b"]]).tolist() == [0]
 
 
-def test_the_time_limit_is_for_all_classes_together(monkeypatch):
-    limits, compress = [], api.compress
-
-    def record(data, max_seconds, **options):
-        limits.append(max_seconds)
-        return compress(data, **options)
-
-    monkeypatch.setattr(api, "compress", record)
+def test_the_time_limit_is_for_all_classes_together(searches):
     KrimpClassifier(2, max_seconds=60).fit(ROWS, CLASSES)
-    assert limits == [20, 20, 20]
+    assert [options["max_seconds"] for options in searches] == [20, 20, 20]
 
 
 def test_labels_must_match_the_rows():

@@ -19,7 +19,7 @@ from krimp import Krimp, KrimpClassifier, KrimpError, Slim, api
 ROWS = [[0, 1, 2]] * 9 + [[3, 4]] * 6 + [[0, 3], [1]]
 ONEHOT = np.array([[item in row for item in range(5)] for row in ROWS])
 FRAME = pd.DataFrame({"drink": ["tea", "beer"] * 10, "snack": ["cake", "crisps"] * 10})
-ESTIMATORS = [Krimp(min_support=2), Slim(), KrimpClassifier()]
+ESTIMATORS = [Krimp(min_support=2), Slim(), KrimpClassifier(), KrimpClassifier(min_support=None)]
 
 
 @pytest.mark.filterwarnings("ignore:X is read as a table")

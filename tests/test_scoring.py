@@ -63,6 +63,12 @@ def test_a_row_scores_the_same_alone_as_among_others(table):
     assert table.score(rows).bits.tolist() == [table.score([row]).bits[0] for row in rows]
 
 
+@pytest.mark.skip(reason="Engine._grow_arena never finds room for one row of many patterns")
+def test_a_single_row_that_holds_many_patterns():
+    table = krimp.compress([[2 * n, 2 * n + 1] for n in range(30)] * 20, min_support=2)
+    assert len(table.score([range(60)], cover=True).cover[0]) == 30
+
+
 def test_scores_of_a_file_name_its_lines(table, tmp_path):
     (tmp_path / "new.dat").write_text("a b c\n\n\nd e\n")
     assert table.score(tmp_path / "new.dat").line.tolist() == [1, 4]

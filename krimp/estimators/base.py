@@ -22,6 +22,7 @@ _SEARCH_OPTIONS = (
     "sanitize",
     "item_order",
     "objective",
+    "max_seconds",
     "threads",
 )
 
@@ -60,12 +61,12 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
             )
         return database
 
-    def _compress(self, database: Database, max_seconds: float | None) -> CodeTable:
-        given = self.get_params(deep=False)
+    def _compress(self, database: Database, **overrides: Any) -> CodeTable:
+        given = self.get_params(deep=False) | overrides
         options = {name: given[name] for name in _SEARCH_OPTIONS if name in given}
-        table = api.compress(database, max_seconds=max_seconds, progress=False, **options)
+        table = api.compress(database, progress=False, **options)
         if not table.finished:
-            if max_seconds is None:
+            if options["max_seconds"] is None:
                 raise KeyboardInterrupt  # Ctrl-C must end a whole grid search, not one fit of it.
             message = "the search was stopped early; raise max_seconds to let it finish"
             warnings.warn(message, ConvergenceWarning, stacklevel=3)

@@ -21,14 +21,19 @@ from krimp.estimators.base import CodeTableEstimator
 from krimp.scoring import labelled_covers, score, table_code
 from krimp.settings import MinSupport, check_max_seconds
 
+# "auto" uses Krimp while the rows together have at most this many subsets.
+FEW_SUBSETS = 10_000_000
+
 
 class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc]
     """Give each row the class whose code table writes it in the fewest bits.
 
     Args:
-        min_support: None to use Slim. For Krimp, a number of rows or a share of each class.
+        min_support: None for Slim; for Krimp, a number of rows or a share of each class. "auto"
+            is Slim, unless rows are so short that Krimp can try every itemset that occurs twice.
+        prune: off by default, as the patterns that it drops still help to tell new rows apart.
         max_seconds: for the whole fit; each class gets an equal part.
-        candidates, prune, item_order, threads, layout, bins: as for `Krimp`.
+        candidates, item_order, threads, layout, bins: as for `Krimp`.
 
     Attributes:
         classes_: the class labels, sorted.
@@ -45,10 +50,10 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
 
     def __init__(
         self,
-        min_support: MinSupport | None = None,
+        min_support: MinSupport | None = "auto",
         *,
         candidates: Candidates | None = None,
-        prune: bool = True,
+        prune: bool = False,
         item_order: str | int = "frequent",
         max_seconds: float | None = None,
         threads: int | None = None,
@@ -72,9 +77,12 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
         check_max_seconds(self.max_seconds)
         database = self._read_training(X)
         self.classes_, class_of = np.unique(_targets(y, len(database)), return_inverse=True)
-        seconds = self.max_seconds and self.max_seconds / len(self.classes_)
+        options = {
+            "min_support": self._min_support(database),
+            "max_seconds": self.max_seconds and self.max_seconds / len(self.classes_),
+        }
         self.tables_ = [
-            self._compress(database.take(np.flatnonzero(class_of == index)), seconds)
+            self._compress(database.take(np.flatnonzero(class_of == index)), **options)
             for index in range(len(self.classes_))
         ]
         return self
@@ -113,6 +121,13 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
         return pd.DataFrame(lines, columns=columns).sort_values(
             ["row", "total_bits"], ignore_index=True
         )
+
+    def _min_support(self, database: Database) -> MinSupport | None:
+        """Slim can settle on one way to group the columns, and miss the patterns across it."""
+        if self.min_support != "auto":
+            return self.min_support
+        subsets = np.exp2(np.minimum(np.diff(database.starts), 64)).sum()
+        return 2 if self.candidates is None and subsets <= FEW_SUBSETS else None
 
 
 def _itemise(

@@ -22,7 +22,6 @@ from krimp.show.spelling import spell
 
 class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore[misc]
     table_: CodeTable
-    max_seconds: float | None
     singletons: bool
     sparse_output: bool
 
@@ -60,7 +59,7 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
 
     def _fit(self, X: Any) -> Database:
         database = self._read_training(X)
-        self.table_ = self._compress(database, self.max_seconds)
+        self.table_ = self._compress(database)
         return database
 
     def _features(self, database: Database) -> Any:
