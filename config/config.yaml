@@ -48,5 +48,5 @@ slides:
 
 extensions:
   seed: 0
-  noise_percent: [0.5, 1, 2, 5, 10, 20]
+  noise_percent: [0.2, 0.5, 1, 2, 5, 10]
   folds: 10

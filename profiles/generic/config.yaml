@@ -3,3 +3,4 @@
 executor: cluster-generic
 cluster-generic-submit-cmd: bash -c 'bash "$0" >/dev/null 2>&1 & echo $!'
 jobs: 4
+seconds-between-status-checks: 1

@@ -1,6 +1,5 @@
 import hashlib
 import sys
-from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlparse
 
@@ -36,7 +35,7 @@ def fingerprint(*groups):
 
 
 LIB = ROOT / "workflow/scripts/lib"
-SHARED = [*Path(find_spec("krimp").origin).parent.rglob("*.py"), *LIB.glob("*.py")]
+SHARED = [*ROOT.glob("krimp/**/*.py"), *LIB.glob("*.py")]
 CODE = fingerprint(SHARED)
 FETCH_CODE = fingerprint([LIB / "fetch.py"])
 FIGURE_CODE = fingerprint(SHARED, LIB.glob("figures/*.py"))
@@ -148,8 +147,8 @@ def extension_parts(wildcards):
     if wildcards.topic == "searches":
         return expand(rules.encode.output, dataset=DATASETS)
     if wildcards.topic == "noise":
-        kinds = ["uniform", "weighted"]
-        return expand(rules.plant_noise.output, dataset=DATASETS, kind=kinds)
+        kinds, searches = ["uniform", "weighted"], ["krimp", "slim"]
+        return expand(rules.plant_noise.output, dataset=DATASETS, kind=kinds, search=searches)
     return expand(
         rules.classify.output,
         dataset=datasets_with("class_items"),

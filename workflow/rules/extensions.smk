@@ -43,9 +43,9 @@ rule plant_noise:
         data=data_file,
         engine=rules.compile_engine.output,
     output:
-        "results/work/noise/{dataset}/{kind,uniform|weighted}.csv",
+        "results/work/noise/{dataset}/{kind,uniform|weighted}/{search,krimp|slim}.csv",
     log:
-        "results/logs/plant_noise/{dataset}/{kind}.log",
+        "results/logs/plant_noise/{dataset}/{kind}/{search}.log",
     conda:
         ENV
     resources:
@@ -53,7 +53,7 @@ rule plant_noise:
     params:
         code=CODE,
         reading=setting("reading", {}),
-        options=search_options,
+        krimp_options=search_options,
         percents=CONFIG["extensions"]["noise_percent"],
         seed=CONFIG["extensions"]["seed"],
     script:

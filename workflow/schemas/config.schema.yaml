@@ -99,8 +99,8 @@ $defs:
         properties:
           layout: {enum: [baskets, table, onehot, pairs]}
           header: {type: boolean}
-          exclude: {type: array, items: {type: string}}
-          bins: {type: integer}
+          exclude: {type: array, items: {type: [string, integer]}}
+          bins: {type: integer, minimum: 0}
           separator: {type: string}
           encoding: {type: string}
       names: {type: string}

@@ -8,7 +8,7 @@ from lib.tables import write_csv
 def main(job: Job) -> None:
     rows, classes = split_classes(read_data(job), job.params.class_items)
     folds = cross_validate(
-        job.wildcards.classifier, rows, classes, job.params.folds, job.params.seed
+        job.wildcards.classifier, rows, classes, job.params.folds, job.params.seed, job.threads
     )
     write_csv(folds, job.output[0], dataset=job.wildcards.dataset)
 

@@ -30,11 +30,11 @@ def split_classes(
 
 
 def cross_validate(
-    classifier: str, rows: list[list[str]], classes: list[str], folds: int, seed: int
+    classifier: str, rows: list[list[str]], classes: list[str], folds: int, seed: int, threads: int
 ) -> pd.DataFrame:
     """How many rows each stratified fold has, and how many of them are predicted right."""
     splits = list(StratifiedKFold(folds, shuffle=True, random_state=seed).split(rows, classes))
-    right = cross_val_predict(_estimator(classifier), rows, classes, cv=splits) == classes
+    right = cross_val_predict(_estimator(classifier, threads), rows, classes, cv=splits) == classes
     return pd.DataFrame(
         [
             (CLASSIFIERS[classifier], fold, len(test), right[test].sum())
@@ -44,9 +44,9 @@ def cross_validate(
     )
 
 
-def _estimator(classifier: str) -> Any:
+def _estimator(classifier: str, threads: int) -> Any:
     if classifier == "krimp":
-        return krimp.KrimpClassifier()
+        return krimp.KrimpClassifier(threads=threads)
     # Solved far past the default tolerance, so that machines agree on every prediction.
     regression = LogisticRegression(solver="newton-cg", tol=1e-10, max_iter=1000)
     return make_pipeline(CountVectorizer(analyzer=list), regression)

@@ -4,15 +4,21 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from jsonschema import Draft202012Validator, ValidationError
+from jsonschema import Draft202012Validator, ValidationError, validators
 
 SCHEMA = Path(__file__).parents[2] / "schemas" / "config.schema.yaml"
+
+# JSON Schema counts 2.0 as an integer, but neither the package nor `range` does.
+_Validator = validators.extend(  # type: ignore[no-untyped-call]
+    Draft202012Validator,
+    type_checker=Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, x: type(x) is int),
+)
 
 
 def checked(config: dict[str, Any]) -> dict[str, Any]:
     """The configuration without the keys set to null. Raises ValueError if it is not valid."""
     config = _without_nulls(config)
-    validator = Draft202012Validator(yaml.safe_load(SCHEMA.read_text(encoding="utf-8")))
+    validator = _Validator(yaml.safe_load(SCHEMA.read_text(encoding="utf-8")))
     if problems := [_describe(error) for error in validator.iter_errors(config)]:
         raise ValueError("\n".join(problems))
     if "slides" in config and (name := config["slides"]["dataset"]) not in config["datasets"]:

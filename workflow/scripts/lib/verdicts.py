@@ -48,11 +48,11 @@ def _judge(runs: Runs, factor: float, margin: float) -> Iterator[Verdict]:
 def _far_fewer(runs: Runs, source: str, factor: float) -> Verdict:
     candidates = runs[source, "Naive"].candidates
     kept = max(sizes(runs[source, name])["c_items"] for name in ("Naive", "Naive&Prune"))
-    verdict = "no effect" if kept <= candidates else "fails"
+    otherwise = "no effect" if kept <= candidates else "fails"
     return Verdict(
         "Far fewer itemsets",
         source,
-        "holds" if kept * factor <= candidates else verdict,
+        "holds" if kept * factor <= candidates else otherwise,
         f"at most {kept:,} elements from {candidates:,} candidates",
     )
 

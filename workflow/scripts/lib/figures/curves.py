@@ -54,8 +54,8 @@ def draw_closed(figure: Figure, dataset: str, runs: Runs, supports: Mapping[str,
 def _draw(
     figure: Figure, tables: Mapping[str, CodeTable], candidates: list[tuple[str, Int64s, str]]
 ) -> None:
-    figure.set_size_inches(WIDTH, 3.3)
-    counts, bits, difference = figure.subplots(1, 3, sharex=True)
+    figure.set_size_inches(WIDTH, 5.6)
+    (counts, bits), (elements, difference) = figure.subplots(2, 2, sharex=True)
     x = np.unique(np.concatenate([supports for _, supports, _ in candidates]))
     # A value holds from just above the support before it, up to its own.
     for label, supports, color in candidates:
@@ -64,12 +64,15 @@ def _draw(
     for (name, line), color, width in zip(curves.items(), [ORANGE, BLUE], [2.6, 1.2], strict=True):
         look = {"where": "pre", "color": color, "linewidth": width}
         counts.step(x, line.elements, label=f"Code table, {name}", **look)
-        bits.step(x, line.bits / 1000, **look)
+        elements.step(x, line.elements, **look)
+        bits.step(x, line.bits, **look)
     counts.set(yscale="log", ylabel="Itemsets (log scale)")
-    bits.set(ylabel="Total size (1,000 bits)")
+    elements.set(ylabel="Code table (used elements)")
+    bits.set(ylabel="Total size (bits)")
     _draw_difference(difference, x, curves)
     for axes in figure.axes:
         _finish(axes, x)
+    figure.align_ylabels()
     legend_below(figure, counts)
 
 
@@ -77,13 +80,14 @@ def _draw_difference(axes: Axes, x: Int64s, curves: Mapping[str, Curve]) -> None
     (base_name, base), (_, line) = curves.items()
     axes.axhline(0, color=ORANGE, linewidth=2.6)
     axes.step(x, 100 * (line.bits / base.bits - 1), where="pre", color=BLUE, linewidth=1.2)
-    axes.set(ylabel=f"Total size against {base_name} (%)")
+    axes.set(ylabel=f"Total size vs {base_name} (%)")
 
 
 def _finish(axes: Axes, x: Int64s) -> None:
     # In sparse data, nearly everything happens far below the highest support.
     scale = "log" if x[-1] > 30 * x[0] else "linear"
     axes.set(xscale=scale, xlabel="Min-support (rows)")
+    axes.tick_params(labelbottom=True)
     axes.grid()
-    plain_numbers(axes.xaxis, 4)
+    plain_numbers(axes.xaxis, 8)
     plain_numbers(axes.yaxis, 6)

@@ -1,4 +1,4 @@
-"""The figures of the extensions, each with a panel for every dataset."""
+"""The figures of the extensions."""
 
 from collections.abc import Iterator
 
@@ -12,33 +12,32 @@ from lib.figures.style import BLUE, GREY, ORANGE, PALE, SKY, WIDTH, legend_below
 
 def draw_searches(figure: Figure, searches: pd.DataFrame) -> None:
     figure.suptitle("Size of the compressed database, by search")
-    for axes, rows in _panels(figure, searches):
+    for axes, rows in _panels(figure, searches, searches["dataset"]):
         names = ["Singletons only", *rows["search"]]
-        data, table = rows["db"] / 1000, rows["c_table"] / 1000
-        standard = rows["standard_bits"].iloc[0] / 1000
+        data, table = rows["db"], rows["c_table"]
+        standard = rows["standard_bits"].iloc[0]
         axes.bar_label(axes.bar(0, standard, 0.6, color=PALE), fmt="{:,.0f}", padding=2)
         x = np.arange(1, len(names))
         axes.bar(x, data, 0.6, color=BLUE, label="Db")
         bars = axes.bar(x, table, 0.6, bottom=data, color=ORANGE, label="C-Table")
-        axes.bar_label(bars, [f"{bits / 1000:,.0f}" for bits in rows["compress"]], padding=2)
-        axes.set_xticks(range(len(names)), names)
-        axes.set_ylabel("Total size (1,000 bits)")
+        axes.bar_label(bars, [f"{bits:,.0f}" for bits in rows["compress"]], padding=2)
+        axes.set_xticks(range(len(names)), [name.replace(" ", "\n", 1) for name in names])
+        axes.set_ylabel("Total size (bits)")
         axes.margins(y=0.1)
     legend_below(figure, figure.axes[0])
 
 
 def draw_noise(figure: Figure, noise: pd.DataFrame) -> None:
     figure.suptitle("The noise test on planted random rows")
-    colors = {"uniform": BLUE, "weighted": ORANGE}
-    for axes, rows in _panels(figure, noise):
-        for kind, color in colors.items():
-            line = rows[rows["kind"] == kind]
-            x = line["planted_percent"]
-            label = f"Precision, {kind} items"
-            size = 9 if kind == "uniform" else 5  # Both often lie on 100%.
-            axes.plot(x, line["precision_percent"], "s--", c=color, ms=size, mfc="w", label=label)
-            label = f"Recall, {kind} items"
-            axes.plot(x, line["recall_percent"], "o-", c=color, ms=4, zorder=3, label=label)
+    for axes, rows in _panels(figure, noise, noise["dataset"] + ", " + noise["kind"] + " items"):
+        # Two sizes, as both searches often lie on the same point.
+        for search, color, size in [("Krimp", ORANGE, 7), ("Slim", BLUE, 4)]:
+            line = rows[rows["search"] == search]
+            for measure, marks in [("Precision", "s--"), ("Recall", "o-")]:
+                x, y = line["planted_percent"], line[f"{measure.lower()}_percent"]
+                axes.plot(x, y, marks, c=color, ms=size, label=f"{measure}, {search}")
+        if not rows["flagged"].any():
+            axes.text(0.5, 0.5, "No row is flagged", ha="center", transform=axes.transAxes)
         axes.set(xscale="log", xlabel="Planted rows (% of the real ones, log scale)")
         axes.set(ylabel="Precision or recall (%)", ylim=(-4, 106))
         rates = rows["planted_percent"].unique()
@@ -50,7 +49,7 @@ def draw_noise(figure: Figure, noise: pd.DataFrame) -> None:
 
 def draw_accuracy(figure: Figure, folds: pd.DataFrame) -> None:
     figure.suptitle(f"Accuracy in stratified {folds['fold'].max()}-fold cross-validation")
-    for axes, rows in _panels(figure, folds):
+    for axes, rows in _panels(figure, folds, folds["dataset"]):
         totals = rows.groupby("classifier", sort=False)[["correct", "rows"]].sum()
         means = 100 * totals["correct"] / totals["rows"]
         x = rows["classifier"].map(totals.index.get_loc)
@@ -66,11 +65,13 @@ def draw_accuracy(figure: Figure, folds: pd.DataFrame) -> None:
     legend_below(figure, figure.axes[0])
 
 
-def _panels(figure: Figure, table: pd.DataFrame) -> Iterator[tuple[Axes, pd.DataFrame]]:
-    datasets = table.groupby("dataset", sort=False)
-    lines = (len(datasets) + 1) // 2
+def _panels(
+    figure: Figure, table: pd.DataFrame, titles: "pd.Series[str]"
+) -> Iterator[tuple[Axes, pd.DataFrame]]:
+    groups = table.groupby(titles, sort=False)
+    lines = (len(groups) + 1) // 2
     figure.set_size_inches(WIDTH, 0.6 + 2.8 * lines)
-    for place, (dataset, rows) in enumerate(datasets, 1):
-        axes = figure.add_subplot(lines, min(2, len(datasets)), place, title=dataset)
+    for place, (title, rows) in enumerate(groups, 1):
+        axes = figure.add_subplot(lines, min(2, len(groups)), place, title=title)
         plain_numbers(axes.yaxis, 6)
         yield axes, rows

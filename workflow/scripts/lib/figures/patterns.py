@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from krimp import CodeTable
-from krimp.codetable import Element
+from krimp.show.ranking import Entry, ranked
+from krimp.show.spelling import printable
 from lib.figures.style import BLUE, GREY, PALE, plain_numbers
 
 TOP = 12
@@ -14,23 +15,24 @@ LONGEST_NAME = 48
 
 
 def draw_patterns(figure: Figure, dataset: str, table: CodeTable, names: Mapping[str, str]) -> None:
-    # Usage times length is how many of the database's items a pattern stands for.
-    patterns = sorted(table.patterns, key=lambda e: -e.usage * len(e.items))[:TOP]
+    patterns = ranked(table)[:TOP]
     if not patterns:
         figure.set_size_inches(7, 1)
         figure.suptitle(f"No pattern compresses {dataset} at this min-support", y=0.6)
         return
-    items = list(dict.fromkeys(item for pattern in patterns for item in pattern.items))
+    shown = {item: names.get(item, item) for pattern in patterns for item in pattern.items}
+    # By name, which keeps the values of a column together; numbers by their value.
+    items = sorted(shown, key=lambda item: shown[item].zfill(20 * shown[item].isdigit()))
     heights = [1.1, 0.17 * len(items) + 0.2]
     figure.set_size_inches(7, sum(heights) + 0.9)
-    figure.suptitle(f"The {len(patterns)} patterns that cover most of {dataset}")
+    figure.suptitle(f"The patterns that save most bits: {dataset}, all itemsets, Naive&Prune")
     usages, matrix = figure.subplots(2, sharex=True, height_ratios=heights)
     _draw_usages(usages, patterns)
     _draw_matrix(matrix, patterns, items)
-    matrix.set_yticks(range(len(items)), [_shorten(names.get(i, i)) for i in items], fontsize=8)
+    matrix.set_yticks(range(len(items)), [_shorten(shown[i]) for i in items], fontsize=8)
 
 
-def _draw_usages(axes: Axes, patterns: Sequence[Element]) -> None:
+def _draw_usages(axes: Axes, patterns: Sequence[Entry]) -> None:
     bars = axes.bar(range(len(patterns)), [e.usage for e in patterns], 0.6, color=GREY)
     axes.bar_label(bars, fmt="{:,.0f}", padding=1, fontsize=7)
     axes.set_ylabel("Usage (rows)")
@@ -39,18 +41,21 @@ def _draw_usages(axes: Axes, patterns: Sequence[Element]) -> None:
     plain_numbers(axes.yaxis, 3)
 
 
-def _draw_matrix(axes: Axes, patterns: Sequence[Element], items: Sequence[str]) -> None:
+def _draw_matrix(axes: Axes, patterns: Sequence[Entry], items: Sequence[str]) -> None:
     for x, pattern in enumerate(patterns):
-        rows = sorted(map(items.index, pattern.items))
-        axes.plot([x] * len(rows), rows, "o-", color=BLUE, markersize=6, linewidth=0.8)
+        rows = [items.index(item) for item in pattern.items]
+        axes.axvline(x, color=PALE, linewidth=0.8, zorder=1)
+        axes.plot([x] * len(rows), rows, "o", color=BLUE, markersize=6)
     for y in range(0, len(items), 2):
         axes.axhspan(y - 0.5, y + 0.5, color=PALE, alpha=0.5, linewidth=0, zorder=0)
     axes.set_xticks(range(len(patterns)), [str(rank + 1) for rank in range(len(patterns))])
-    axes.set(xlabel="Pattern, by usage times length", ylabel="Item", ylim=(len(items) - 0.5, -0.5))
+    axes.set(
+        xlabel="Pattern, ranked by the bits it saves", ylabel="Item", ylim=(len(items) - 0.5, -0.5)
+    )
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
 
 
 def _shorten(name: str) -> str:
-    name = " ".join(name.split())
+    name = printable(name)
     return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"

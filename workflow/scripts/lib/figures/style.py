@@ -11,19 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, RED, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9"
+BLUE, ORANGE, SKY = "#0072B2", "#E69F00", "#56B4E9"
 GREY, PALE = "#555555", "#E4E4E4"
 
 WIDTH = 9.0  # inches
-NUMBERS = "{x:,.10g}"
-
-SIZE_LABELS = {
-    "c_items": "C-Items (elements)",
-    "c_table": "C-Table (1,000 bits)",
-    "db": "Db (1,000 bits)",
-    "compress": "Compress (1,000 bits)",
-}
-SIZE_UNITS = {"c_items": 1, "c_table": 1000, "db": 1000, "compress": 1000}
 
 _SETTINGS = {
     "text.parse_math": False,  # An item may be called $x$.
@@ -37,6 +28,8 @@ _SETTINGS = {
     "legend.frameon": False,
     "figure.titlesize": 10.5,
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.wspace": 0.05,
+    "figure.constrained_layout.hspace": 0.05,
     "savefig.dpi": 170,
     "pdf.fonttype": 42,
 }
@@ -56,8 +49,8 @@ def drawing(paths: Iterable[str]) -> Iterator[Figure]:
 def plain_numbers(axis: Axis, ticks: int = 5) -> None:
     """Label ticks like 10,000, on a log scale too, whose default labels are typeset as math."""
     if axis.get_scale() == "linear":
-        axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 2.5, 5, 10]))
-    axis.set_major_formatter(StrMethodFormatter(NUMBERS))
+        axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
     axis.set_minor_formatter(NullFormatter())
 
 

@@ -1,7 +1,6 @@
 """Fill a Markdown template. Every value that it prints stays plain text."""
 
 import re
-from math import isnan
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -33,7 +32,7 @@ def whole(number: float) -> str:
 
 
 def percent(number: float, digits: int = 2) -> str:
-    return "n/a" if isnan(number) else f"{number:z.{digits}f}%"
+    return f"{number:z.{digits}f}%"
 
 
 def change(number: float) -> str:

@@ -16,11 +16,24 @@ def tie_ranges(ties: pd.DataFrame, comparison: pd.DataFrame) -> pd.DataFrame:
     return ranges
 
 
-def pruning_effect(comparison: pd.DataFrame) -> pd.DataFrame:
-    """By how many elements pruning shrinks each source's table, on the slides and for us."""
+def pruning_effect(ties: pd.DataFrame, comparison: pd.DataFrame) -> pd.DataFrame:
+    """How many elements pruning saves per source: on the slides, here, and over the item orders."""
     cells = comparison[comparison["size"] == "c_items"].set_index("source")
-    naive, pruned = (cells[cells["algorithm"] == name] for name in ("Naive", "Naive&Prune"))
-    return (naive[["slides", "ours"]] - pruned[["slides", "ours"]]).dropna().reset_index()
+    seeded = _saved(ties.set_index(["source", "seed"]), ["c_items"]).groupby("source")["c_items"]
+    effect = _saved(cells, ["slides", "ours"]).join(seeded.agg(low="min", high="max"))
+    return effect.dropna().reset_index()
+
+
+def noise_totals(noise: pd.DataFrame) -> pd.DataFrame:
+    """The planted-noise runs pooled over their rates."""
+    return noise.groupby(["dataset", "kind", "search"], sort=False, as_index=False).agg(
+        planted=("planted", "sum"),
+        flagged=("flagged", "sum"),
+        found=("found", "sum"),
+        among_longest=("among_longest", "sum"),
+        best_recall=("recall_percent", "max"),
+        best_saved=("saved_percent", "max"),
+    )
 
 
 def accuracies(folds: pd.DataFrame) -> pd.DataFrame:
@@ -33,3 +46,8 @@ def accuracies(folds: pd.DataFrame) -> pd.DataFrame:
         best=("percent", "max"),
     )
     return summary.assign(percent=100 * summary["correct"] / summary["rows"]).reset_index()
+
+
+def _saved(runs: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    naive, pruned = (runs[runs["algorithm"] == name] for name in ("Naive", "Naive&Prune"))
+    return naive[columns] - pruned[columns]
