@@ -67,7 +67,7 @@ def test_tables_share_the_items_and_bins_of_the_whole_training_set():
 @pytest.mark.parametrize(("length", "min_support"), [(10, 2), (30, None), (2000, None)])
 @pytest.mark.filterwarnings("error")
 def test_by_default_the_longest_rows_choose_one_search_for_all(searches, length, min_support):
-    KrimpClassifier().fit([{"a", "b"}, set(range(length))], [0, 1])
+    KrimpClassifier().fit([{"a", "b"}, set(range(length))] * 2, [0, 1] * 2)
     assert [options["min_support"] for options in searches] == [min_support] * 2
 
 

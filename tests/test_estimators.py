@@ -178,7 +178,7 @@ def test_grid_search_over_a_pipeline_on_baskets():
 
 
 def test_grid_search_by_compression_alone():
-    search = GridSearchCV(Krimp(), {"min_support": [99, 2]}, cv=2).fit(ROWS * 2)
+    search = GridSearchCV(Krimp(), {"min_support": ["100%", 2]}, cv=2).fit(ROWS * 2)
     assert search.best_params_ == {"min_support": 2}
 
 

@@ -46,7 +46,7 @@ def table():
         {"min_support": 2, "candidates": "closed", "prune": False, "item_order": 7},
         {"min_support": "10%", "sanitize": True, "item_order": "rare", "objective": "data"},
         {"candidates": [["a", "b"]]},
-        {"min_support": 100},
+        {"min_support": "100%"},
     ],
 )
 def test_a_saved_table_loads_equal(path, options):

@@ -55,7 +55,7 @@ def test_rows_that_break_the_patterns_are_noise(table):
 
 
 def test_a_table_without_patterns_finds_no_noise():
-    assert not krimp.compress(ROWS, min_support=100).score(ROWS).noise.any()
+    assert not krimp.compress(ROWS, min_support="100%").score(ROWS).noise.any()
 
 
 def test_a_row_scores_the_same_alone_as_among_others(table):
@@ -63,7 +63,6 @@ def test_a_row_scores_the_same_alone_as_among_others(table):
     assert table.score(rows).bits.tolist() == [table.score([row]).bits[0] for row in rows]
 
 
-@pytest.mark.skip(reason="Engine._grow_arena never finds room for one row of many patterns")
 def test_a_single_row_that_holds_many_patterns():
     table = krimp.compress([[2 * n, 2 * n + 1] for n in range(30)] * 20, min_support=2)
     assert len(table.score([range(60)], cover=True).cover[0]) == 30

@@ -40,7 +40,7 @@ def hostile():
 
 @pytest.fixture(scope="module")
 def empty():
-    return krimp.compress(ROWS, min_support=100)
+    return krimp.compress(ROWS, min_support="100%")
 
 
 def test_a_saving_is_the_gain_on_the_standard_code_less_the_entry(table):

@@ -14,6 +14,7 @@ from krimp.errors import KrimpError
 from krimp.estimators.inputs import has_columns, prepare
 from krimp.reading.options import Reading
 from krimp.reading.source import read
+from krimp.settings import is_integer
 
 _SEARCH_OPTIONS = (
     "min_support",
@@ -39,6 +40,9 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
     def _read_training(self, X: Any) -> Database:
         X, layout = prepare(X, self.layout)
         database = read(X, layout=layout, bins=self.bins)
+        least: Any = getattr(self, "min_support", None)
+        if is_integer(least) and least > len(database):
+            raise KrimpError(f"min_support={least} is more than n_samples={len(database)}")
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)  # An earlier fit may have had columns where this one has none.
         if has_columns(X, database.reading.layout):

@@ -19,7 +19,7 @@ from krimp.database import Database
 from krimp.errors import KrimpError
 from krimp.estimators.base import CodeTableEstimator
 from krimp.scoring import labelled_covers, score, table_code
-from krimp.settings import MinSupport, check_max_seconds
+from krimp.settings import MinSupport, check_max_seconds, is_integer
 
 # "auto" uses Krimp while the rows together have at most this many subsets.
 FEW_SUBSETS = 10_000_000
@@ -77,13 +77,12 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
         check_max_seconds(self.max_seconds)
         database = self._read_training(X)
         self.classes_, class_of = np.unique(_targets(y, len(database)), return_inverse=True)
-        options = {
-            "min_support": self._min_support(database),
-            "max_seconds": self.max_seconds and self.max_seconds / len(self.classes_),
-        }
+        min_support = self._min_support(database)
+        seconds = self.max_seconds and self.max_seconds / len(self.classes_)
+        classes = (database.take(np.flatnonzero(class_of == i)) for i in range(len(self.classes_)))
         self.tables_ = [
-            self._compress(database.take(np.flatnonzero(class_of == index)), **options)
-            for index in range(len(self.classes_))
+            self._compress(rows, min_support=_at_most(min_support, len(rows)), max_seconds=seconds)
+            for rows in classes
         ]
         return self
 
@@ -128,6 +127,11 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
             return self.min_support
         subsets = np.exp2(np.minimum(np.diff(database.starts), 64)).sum()
         return 2 if self.candidates is None and subsets <= FEW_SUBSETS else None
+
+
+def _at_most(min_support: Any, rows: int) -> Any:
+    """One small class should not make the whole fit fail."""
+    return min(min_support, rows) if is_integer(min_support) else min_support
 
 
 def _itemise(
