@@ -18,6 +18,8 @@ from krimp.settings import MARGIN
 PAIR = np.dtype(
     [("gain", "f8"), ("first", "i4"), ("second", "i4"), ("together", "i4"), ("support", "i8")]
 )
+# How many gaining unions a round compares, at least.
+SHORTLIST = 32
 # Counting this many uses takes about as long as covering a row.
 STEPS_PER_ROW = 12
 
@@ -75,12 +77,22 @@ def price_pairs(
 ) -> int:
     """Set exact gains until `wanted` are positive, and return how many pairs that took.
 
-    The last union stays in `scratch.itemset`.
+    The last union stays in `scratch.itemset`. Past the SHORTLIST, pairs are skipped that compete
+    for rows with those before them, or a long row would yield one usable union a round.
     """
+    claimed, found = scratch.suspects, 0
+    if wanted > SHORTLIST:
+        claimed[:] = 0
     for i in range(len(pairs)):
-        if not wanted or stopped(state.signals):
+        if found == wanted or stopped(state.signals):
             return i
         pair = pairs[i]
+        if found >= SHORTLIST and (
+            claimed[pair.first] + pair.together > state.elements[pair.first].usage
+            or claimed[pair.second] + pair.together > state.elements[pair.second].usage
+        ):
+            pair.gain = 0.0
+            continue
         union = scratch.itemset[: _unite(state, scratch, pair.first, pair.second)]
         pair.support = pair.support or support(state, scratch, union)
         # The union may go ahead of elements of its own length, so their items count as free.
@@ -88,7 +100,9 @@ def price_pairs(
         change = Change(len(union), pair.support, NONE)
         pair.gain = -price_rows(state, scratch, change, takers)
         if pair.gain > MARGIN:
-            wanted -= 1
+            found += 1
+            claimed[pair.first] += pair.together
+            claimed[pair.second] += pair.together
         else:
             slot, key = _rejection(rejected, pair.first, pair.second, pair.together)
             rejected[slot] = key

@@ -7,14 +7,13 @@ from numpy.typing import NDArray
 
 from krimp.arrays import Int32s
 from krimp.engine.engine import Engine
-from krimp.engine.pairs import PAIR, Uses, estimate_pairs, price_pairs
+from krimp.engine.pairs import PAIR, SHORTLIST, Uses, estimate_pairs, price_pairs
 from krimp.engine.state import Records
 from krimp.settings import MARGIN
 
 MAX_PAIRS = 1 << 20
 REJECTIONS = 1 << 16
-# A round compares this many gaining unions, and takes those that score close to the best.
-SHORTLIST = 32
+# A round takes the unions that score at least this share of its best.
 CLOSE_ENOUGH = 0.8
 # Where pairs are many, as in sparse data, rounds are expensive and must do more: they compare a
 # union for every so many pairs, and take half of those at least.
@@ -61,7 +60,7 @@ class Unions:
         self._places = estimated // PAIRS_PER_PLACE
         pairs = _best_first(self._pairs[:count], bias)
         pairs = pairs[: self._price(pairs, max(SHORTLIST, self._places))]
-        self.tried += len(pairs)
+        self.tried += int(np.count_nonzero(pairs["support"]))
         return _best_first(pairs[pairs["gain"] > MARGIN], bias)
 
     def _price(self, pairs: Records, wanted: int) -> int:

@@ -69,7 +69,7 @@ class FrequentSets:
                 low = high - (high - low) // 3
                 continue
             width = (high - low + 1) * (2 if len(cubes.records) < MAX_CUBES // 8 else 1)
-            high, low = low - 1, max(low - width, self._min_support)
+            high, low = low - 1, max(low - width, low // 2, self._min_support)
             yield by_falling_support(cubes)
             del cubes
         self.complete = True
