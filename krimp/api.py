@@ -50,6 +50,7 @@ def compress(
     max_seconds: float | None = None,
     threads: int | None = None,
     progress: bool | None = None,
+    keep_on_interrupt: bool = True,
     **reading: Any,
 ) -> CodeTable:
     """Find the itemsets that compress the data: by Krimp given a min-support or a list, else Slim.
@@ -66,6 +67,7 @@ def compress(
             far, with `finished` false.
         threads: at most this many; the result is the same for any number.
         progress: show a progress line; by default only on a terminal.
+        keep_on_interrupt: if false, Ctrl-C raises KeyboardInterrupt, as a loop of calls needs.
         **reading: options of `krimp.read`.
 
     The talk's toy example:
@@ -88,7 +90,7 @@ def compress(
     support = None if source == "slim" else min_support_rows(min_support or 1, len(database))
     settings = Settings(source, support, bool(prune), False, order, objective)
     run = Run(max_seconds, threads, progress)
-    table = run.watch(lambda: select(database, settings, listed, run))
+    table = run.watch(lambda: select(database, settings, listed, run), keep_on_interrupt)
     return denoising.sanitize(table, database) if sanitize else table
 
 
@@ -120,8 +122,6 @@ def count(
         return both
 
     frequent, closed = run.watch(count_both)
-    if run.interrupted:
-        raise KeyboardInterrupt
     if not closed.complete:
         raise KrimpError(
             f"out of time with at least {Decimal(frequent.count):.3g} frequent itemsets counted; "

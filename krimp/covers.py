@@ -39,7 +39,5 @@ def covers(table: CodeTable, database: Database) -> Covers:
         return engine.covers()
 
     cover_starts, elements = run.watch(cover_all)
-    if run.interrupted:
-        raise KeyboardInterrupt
     index = np.array([*range(len(itemsets), len(table.elements)), *inserted], np.int32)
     return Covers(cover_starts, index[elements], np.diff(database.starts) - np.diff(starts))

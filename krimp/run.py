@@ -44,7 +44,6 @@ class Run:
         self.threads = min(threads or _cores(), MAX_THREADS)
         self.signals = np.zeros(SIGNALS, np.int64)
         self.status: Callable[[], str] = lambda: "preparing"
-        self.interrupted = False
         self._progress = sys.stderr is not None and (
             sys.stderr.isatty() if progress is None else progress
         )
@@ -73,8 +72,8 @@ class Run:
         others = [self._pool.submit(guarded, lane) for lane in range(1, lanes)]
         return [guarded(0), *(other.result() for other in others)]
 
-    def watch(self, work: Callable[[], Result]) -> Result:
-        """Do the work. Ctrl-C and the time limit make `stopped` true; the work still returns."""
+    def watch(self, work: Callable[[], Result], keep_on_interrupt: bool = False) -> Result:
+        """Do the work. The time limit and Ctrl-C make `stopped` true, and it must then return."""
         with watch_compiler(self._on_compile, self._on_compiled), self._pool, ExitStack() as stack:
             stack.callback(self.signals.__setitem__, STOP, 1)  # Whatever goes wrong here, end it.
             draw: Callable[[str], None] | None = None
@@ -90,7 +89,8 @@ class Run:
                         draw = draw or _progress_line(stack)
                         draw(self.status())
                 except KeyboardInterrupt:
-                    self.interrupted = True
+                    if not keep_on_interrupt:
+                        raise
                     self.signals[STOP] = 1
             return future.result()
 

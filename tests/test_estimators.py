@@ -187,5 +187,3 @@ def test_a_stopped_search_never_passes_unnoticed(monkeypatch):
     monkeypatch.setattr(api, "compress", lambda *_, **__: stopped)
     with pytest.warns(ConvergenceWarning, match="max_seconds"):
         assert Slim(max_seconds=1).fit(ROWS).table_ is stopped
-    with pytest.raises(KeyboardInterrupt):
-        Slim().fit(ROWS)

@@ -1,9 +1,7 @@
 """Stopping, progress and the compile cache. Time is an injected clock."""
 
 import itertools
-import os
 import signal
-import threading
 
 import pytest
 from databases import planted
@@ -14,6 +12,7 @@ from test_slim import itemsets_of
 import krimp
 from krimp.engine.engine import Engine
 from krimp.engine.jit import cache_folder
+from krimp.engine.state import STOP
 from krimp.run import Run
 
 ROWS = planted(1, 30, 800, 8, 12)
@@ -62,22 +61,31 @@ def test_the_time_limit_reaches_into_a_single_cube(second_per_look):
     assert not krimp.compress(rows, min_support=1, max_seconds=12).finished
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
-@pytest.mark.parametrize("options", SEARCHES)
-def test_ctrl_c_keeps_a_valid_table(monkeypatch, options):
+@pytest.fixture
+def ctrl_c_after_one_insertion(monkeypatch):
     insert = Engine.insert
 
     def interrupt(engine, *args, **kwargs):
         number = insert(engine, *args, **kwargs)
-        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-        while not engine.state.signals[0]:
+        signal.raise_signal(signal.SIGINT)
+        while not engine.state.signals[STOP]:
             pass
         return number
 
     monkeypatch.setattr(Engine, "insert", interrupt)
+
+
+@pytest.mark.parametrize("options", SEARCHES)
+def test_ctrl_c_keeps_a_valid_table(ctrl_c_after_one_insertion, options):
     table = krimp.compress(ROWS, threads=1, **options)
     assert (table.finished, table.itemsets) == (False, 1)
     assert_matches(table, Reference(ROWS), itemsets_of(table))
+
+
+@pytest.mark.parametrize("max_seconds", [None, 1000])
+def test_ctrl_c_ends_an_estimators_fit(ctrl_c_after_one_insertion, max_seconds):
+    with pytest.raises(KeyboardInterrupt):
+        krimp.Slim(threads=1, max_seconds=max_seconds).fit(ROWS)
 
 
 def test_progress_names_support_patterns_and_bits(second_per_look, capsys):

@@ -58,7 +58,6 @@ def cover_rows(state: State, scratch: Scratch, change: Change, count: int, commi
     Returns the length of `scratch.touched`. With `commit` the rows keep their new covers.
     """
     touched = 0
-    scratch.work[0] += count
     ahead = 0
     for i in range(count):
         while ahead < min(count, i + PREFETCHED_ROWS):
@@ -66,6 +65,7 @@ def cover_rows(state: State, scratch: Scratch, change: Change, count: int, commi
             ahead += 1
         row = scratch.found[i]
         words = state.blocks[row].words
+        scratch.work[0] += words
         # The same code twice: with a constant 1 the compiler drops every loop over words.
         if words == 1:
             touched, kept, taken = cover(state, scratch, change, row, 1, touched)

@@ -101,9 +101,9 @@ class Engine:
     def sizes(self) -> Sizes:
         totals = self.state.totals[0]
         used, singletons = int(totals["used"]), int(totals["singletons"])
-        return Sizes(
-            used - singletons, singletons, float(totals["table_bits"]), float(totals["data_bits"])
-        )
+        # A running sum that should be 0 can end just below it.
+        bits = (max(0.0, float(totals[name])) for name in ("table_bits", "data_bits"))
+        return Sizes(used - singletons, singletons, *bits)
 
     def table(self) -> Table:
         elements = self.state.elements

@@ -67,7 +67,7 @@ def estimate_pairs(
                 pair.first, pair.second, pair.together = first, partner, together
                 pair.gain, pair.support = gain, 0
                 count += rejected[slot] != key
-    scratch.work[0] += steps // STEPS_PER_ROW
+    scratch.work[0] += steps // STEPS_PER_ROW + count
     return count, estimated
 
 

@@ -68,10 +68,9 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
     def _compress(self, database: Database, **overrides: Any) -> CodeTable:
         given = self.get_params(deep=False) | overrides
         options = {name: given[name] for name in _SEARCH_OPTIONS if name in given}
-        table = api.compress(database, progress=False, **options)
+        # Ctrl-C must end a whole grid search, not one fit of it.
+        table = api.compress(database, progress=False, keep_on_interrupt=False, **options)
         if not table.finished:
-            if options["max_seconds"] is None:
-                raise KeyboardInterrupt  # Ctrl-C must end a whole grid search, not one fit of it.
-            message = "the search was stopped early; raise max_seconds to let it finish"
+            message = "the search was stopped early; raise max_seconds or min_support"
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
         return table
