@@ -8,7 +8,7 @@ machine's speed.
 
 from collections.abc import Sequence
 from random import Random
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,13 +21,19 @@ from krimp.search.naive import Outcome
 
 Option = TypeVar("Option")
 
-# Independent searches, each with its starts. A bias of 0 prefers the largest gain, as the paper
-# does; one near 1 prefers the largest gain per row.
-BIASES = ((0.0, 0.75, 0.25), (0.5, 0.125, 0.875))
+
+class Plan(NamedTuple):
+    biases: tuple[tuple[float, ...], ...]
+    """For each independent search, its starts. A bias of 0 prefers the largest gain, as the paper
+    does; one near 1 prefers the largest gain per row."""
+    prune_again: bool
+    rebuilds_per_pattern: int
+
+
+PLAN = Plan(((0.0, 0.75, 0.25), (0.5, 0.125, 0.875)), prune_again=True, rebuilds_per_pattern=2)
 # What a search may spend on improvement, in rows covered, and the share of that for new starts.
 EFFORT = 12_000_000
 SHARE_FOR_STARTS = 0.4
-REBUILDS_PER_PATTERN = 2
 MOST_TORN_DOWN = 12
 # An improvement smaller than this many bits could be drift in the engine's running sums.
 IMPROVEMENT = 1e-3
@@ -37,14 +43,14 @@ def slim(rows: Rows, total_objective: bool, prune: bool, run: Run) -> Outcome:
     """The best table of all searches. Without pruning, one growth that never removes anything."""
     searches = [
         Search(Engine(rows, total_objective, run.signals), prune, Random(seed), run)
-        for seed in range(len(BIASES) if prune else 1)
+        for seed in range(len(PLAN.biases) if prune else 1)
     ]
     run.status = lambda: str(min(searches, key=Search.shortest).engine.sizes())
     lanes = min(run.threads, len(searches))
 
     def search_lane(lane: int) -> None:
         for i in range(lane, len(searches), lanes):
-            searches[i].explore(BIASES[i])
+            searches[i].explore(PLAN.biases[i])
 
     run.on_lanes(search_lane, lanes)
     best = min(searches, key=Search.shortest)
@@ -72,7 +78,7 @@ class Search:
             if self._may_spend(SHARE_FOR_STARTS * EFFORT):
                 self.engine.remove(self.engine.live())
                 self._settle(bias)
-        for _ in range(REBUILDS_PER_PATTERN * len(self._kept)):
+        for _ in range(PLAN.rebuilds_per_pattern * len(self._kept)):
             if not self._may_spend(EFFORT):
                 break
             self._restore()
@@ -95,7 +101,7 @@ class Search:
             before = self.engine.live()
             self.unions.forget_rejections()
             self._grow(bias)
-            if self._prune:
+            if self._prune and PLAN.prune_again:
                 self.engine.prune(self.engine.live())
         self._keep_if_better()
 

@@ -1,0 +1,1 @@
+"""Time whole processes of this package and of the authors' program."""
