@@ -7,6 +7,7 @@ include: "workflow/rules/mining.smk"
 include: "workflow/rules/compression.smk"
 include: "workflow/rules/results.smk"
 include: "workflow/rules/extensions.smk"
+include: "workflow/rules/benchmark.smk"
 
 
 if SLIDES:

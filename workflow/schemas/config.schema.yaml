@@ -3,7 +3,8 @@ description: The workflow's configuration. A failed rule's `expected`, if any, i
 type: object
 additionalProperties: false
 required:
-  [download, download_timeout, datasets, algorithms, item_order, objective, memory_mb, verdicts, extensions]
+  [download, download_timeout, datasets, algorithms, item_order, objective, memory_mb, verdicts, extensions,
+   benchmark]
 properties:
   # Snakemake leaves the value of `--config download=true` as text.
   download: {enum: [true, false, "true", "false"], expected: true or false}
@@ -68,8 +69,20 @@ properties:
         uniqueItems: true
         items: {type: number, exclusiveMinimum: 0, maximum: 100}
       folds: {type: integer, minimum: 2}
+  benchmark_data: {type: string}
+  authors_program: {type: string}
+  benchmark:
+    type: object
+    additionalProperties: false
+    required: [cases, repeats, timeout, class_items]
+    properties:
+      cases: {type: string}
+      repeats: {type: integer, minimum: 1}
+      timeout: {type: number, exclusiveMinimum: 0}
+      class_items: {type: object, additionalProperties: {$ref: "#/$defs/class_items"}}
 
 $defs:
+  class_items: {type: array, minItems: 2, uniqueItems: true, items: {type: [string, integer]}}
   percent: {type: number, minimum: 0}
   objective: {enum: [total, data]}
   item_order:
@@ -107,8 +120,4 @@ $defs:
       credit: {type: string}
       min_support: {$ref: "#/$defs/min_support"}
       deep_min_support: {$ref: "#/$defs/min_support"}
-      class_items:
-        type: array
-        minItems: 2
-        uniqueItems: true
-        items: {type: [string, integer]}
+      class_items: {$ref: "#/$defs/class_items"}

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from lib.experiment import SIZES
 from lib.reports import summaries
@@ -24,6 +25,8 @@ def render(template: str, **values: object) -> str:
 
 def escape(value: object) -> str:
     """One line in which nothing reads as markup, math, HTML or a table's border."""
+    if isinstance(value, Markup):  # Marked `safe`: a macro's output, whose values are escaped.
+        return value
     return re.sub(r"[\\`*_\[\]<>|$~]|&(?=#?\w+;)", r"\\\g<0>", " ".join(str(value).split()))
 
 

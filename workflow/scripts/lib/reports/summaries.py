@@ -1,5 +1,7 @@
 """What the reports say about the tables, worked out here so that the templates only print."""
 
+import statistics
+
 import pandas as pd
 
 from lib.experiment import SIZES
@@ -51,3 +53,7 @@ def accuracies(folds: pd.DataFrame) -> pd.DataFrame:
 def _saved(runs: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     naive, pruned = (runs[runs["algorithm"] == name] for name in ("Naive", "Naive&Prune"))
     return naive[columns] - pruned[columns]
+
+
+def geometric_mean(ratios: "pd.Series[float]") -> float:
+    return statistics.geometric_mean(ratios)
