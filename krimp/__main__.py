@@ -1,6 +1,6 @@
 """`python -m krimp` is the `krimp` command."""
 
-from krimp.cli import main
+from krimp.cli import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(program())

@@ -1,5 +1,6 @@
 """The `krimp` command: its exit codes, and one message for whatever goes wrong."""
 
+import gc
 import io
 import os
 import sys
@@ -12,6 +13,14 @@ from krimp.show.spelling import printable
 BAD_INPUT = 2
 INTERRUPTED = 130  # As shells report SIGINT and SIGPIPE.
 PIPE_CLOSED = 141
+
+
+def program() -> int:
+    """`main` as a whole process, a fifth of whose start-up and exit would be garbage collection."""
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -12,7 +12,7 @@ from krimp.engine.state import FRONT
 from krimp.run import Run
 
 # Steps, of a cube or a row each, after which waking other threads pays.
-PATIENCE = 5_000
+PATIENCE = 1_500
 FOREVER = 1 << 62
 
 
