@@ -47,9 +47,11 @@ def parse_min_support(value: MinSupport) -> int | Fraction:
     elif isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
         share = Fraction(text)  # The decimal as written: the float 0.28 is a little more.
     if not 0 < share <= 1:
+        is_share = re.fullmatch(r"0?\.[0-9]{0,9}[1-9]0*", text)
+        hint = f"; for that share, write {float(text) * 100:.10g}%" if is_share else ""
         raise KrimpError(
             "min-support must be a number of rows (1 or more) or a share up to 100%, "
-            f"such as 50 or 10%, not {value!r}"
+            f"such as 50 or 10%, not {value!r}{hint}"
         )
     return share
 
