@@ -24,6 +24,8 @@ class Database:
     """For a file, the line on which each row starts, from 1."""
     reading: Reading = field(default_factory=Reading)
     """How the source was read; the same reading turns new rows into the same items."""
+    ids: tuple[str, ...] | None = None
+    """For pairs, each row's transaction."""
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -44,4 +46,5 @@ class Database:
         """The rows with these indices, over the same labels."""
         starts, items = take_rows(self.starts, self.items, rows)
         lines = None if self.lines is None else self.lines[rows]
-        return replace(self, starts=starts, items=items, lines=lines)
+        ids = None if self.ids is None else tuple(self.ids[row] for row in rows)
+        return replace(self, starts=starts, items=items, lines=lines, ids=ids)

@@ -163,3 +163,80 @@ def test_ids_before_baskets_are_pointed_out_and_can_be_left_out(read_text):
     text = body(with_ids("\n" + BASKETS * 2, ""))
     assert "consider --exclude: '0'" in read_text(text).reading.describe()
     assert list(read_text(text, exclude=0)) == list(read_text(BASKETS * 2))
+
+
+def order_lines(header, line):
+    baskets = [row.split(",") for row in BASKETS.splitlines()] * 2
+    lines = [line.format(id=5000 + n, item=item) for n, row in enumerate(baskets) for item in row]
+    return "\n".join([header, *lines]).lstrip()
+
+
+@pytest.mark.parametrize("name", ["order_id", "Nummer"])
+def test_order_lines_read_as_a_table_point_to_pairs(read_text, name):
+    text = order_lines(f"{name},product,qty", "{id},{item},2")
+    assert f"'{name}' repeats on adjacent rows" in read_text(text).reading.describe()
+    assert read_text(TABLE).reading.transaction is None
+
+
+@pytest.mark.parametrize(
+    ("header", "roles"),
+    [("Artikel;Nummer", "transaction 'Nummer', item 'Artikel'"), ("", "transaction '1', item '0'")],
+)
+def test_adjacent_runs_show_a_transaction_in_the_second_column(read_text, header, roles):
+    text = order_lines(header, "{item};{id}")
+    with pytest.raises(KrimpError, match="--layout pairs"):
+        read_text(text)
+    database = read_text(text, layout="pairs")
+    assert list(map(set, database)) == list(map(set, read_text(BASKETS * 2)))
+    assert roles in database.reading.describe()
+
+
+def test_pairs_sorted_by_item_are_not_turned_round(read_text):
+    assert read_text("7,a\n8,a\n7,b\n9,b\n", layout="pairs").ids == ("7", "8", "9")
+    text = "7,1\n8,1\n7,2\n9,2\n"
+    with pytest.raises(KrimpError, match=r"--transaction 0 .* --transaction 1"):
+        read_text(text, layout="pairs")
+    assert read_text(text, transaction=0).ids == ("7", "8", "9")
+    assert read_text(text, transaction=1).ids == ("1", "2")
+    with pytest.raises(KrimpError, match="no transaction column 'x'"):
+        read_text(text, transaction="x")
+
+
+@pytest.mark.parametrize("wrong", ["f,No", "f,No,Rome,Italy"])
+def test_many_broken_rows_do_not_turn_a_table_into_baskets(read_text, wrong):
+    with pytest.raises(KrimpError, match=r"line 4 has . values, but the header has 3"):
+        read_text("sex,smoker,city\n" + f"m,Yes,Rome\nf,No,Paris\n{wrong}\n" * 10)
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "options"),
+    [
+        (PAIRS, "--layout pairs", {"layout": "pairs"}),
+        (body(PAIRS), "--layout pairs", {"layout": "pairs"}),
+        (with_ids(ONEHOT, "tid"), "--exclude tid", {"exclude": "tid"}),
+        (TABLE, "the model is of baskets", None),
+    ],
+    ids=["pairs", "bare pairs", "onehot", "table"],
+)
+def test_a_model_of_baskets_does_not_take_columns_for_baskets(read_text, text, message, options):
+    trained = read_text(BASKETS)
+    with pytest.raises(KrimpError, match=message):
+        read_text(text, like=trained.reading)
+    if options:
+        database = read_text(text, like=trained.reading, **options)
+        assert list(map(set, database)) == list(map(set, trained))
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [(TABLE, {}), (TABLE, {"header": True}), (ONEHOT, {}), (PAIRS, {"layout": "pairs"})],
+    ids=["table", "header", "onehot", "pairs"],
+)
+def test_a_second_header_is_named(read_text, text, options):
+    with pytest.raises(KrimpError, match=f"line {len(text.splitlines()) + 1} repeats the header"):
+        read_text(text * 2, **options)
+
+
+def test_a_repeated_column_name_is_named(read_text):
+    with pytest.raises(KrimpError, match="more than one column is named 'plant'"):
+        read_text(TABLE.replace("light", "plant", 1))

@@ -134,7 +134,7 @@ def test_a_left_out_column_may_hold_anything():
         ([[], []], "no items"),
         (np.zeros((2, 3), bool), "no items"),
         (["milk tea"], "row 0 .* type str"),
-        ([[1], None], "row 1 .* type NoneType"),
+        ([[1], 2], "row 1 .* type int"),
         ([{"a": 1}, ["a"]], "row 1 .* not a dictionary"),
         (np.arange(3), "row 0"),
         (np.ones((2, 2, 2)), "two-dimensional"),
@@ -148,3 +148,16 @@ def test_a_left_out_column_may_hold_anything():
 def test_what_is_not_data(data, message):
     with pytest.raises(KrimpError, match=message):
         read(data)
+
+
+def test_a_missing_basket_is_an_empty_row():
+    assert list(read(pd.Series([["a", "b"], np.nan, None, pd.NA]))) == [("a", "b"), (), (), ()]
+
+
+def test_only_single_values_are_items():
+    groups = pd.DataFrame({"order": [1, 1, 2], "item": list("aba")}).groupby("order")["item"]
+    for data in (groups, [[("a", "b")]], [[range(3)]]):
+        with pytest.raises(KrimpError, match=r"single value.*agg\(list\)"):
+            read(data)
+    assert list(read(groups.agg(list))) == [("a", "b"), ("a",)]
+    assert read(pd.DataFrame({("a", "b"): ["x"]})).labels == ("('a', 'b')=x",)

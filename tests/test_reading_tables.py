@@ -86,7 +86,7 @@ def test_a_number_has_one_label_however_it_is_spelled(save, text):
 
 def test_amounts_are_binned_but_otherwise_stay_as_typed():
     frame = pd.DataFrame({"price": [f"${n}.50" for n in range(20)], "tax": ["7%", "19 %"] * 10})
-    labels = {"price=(-inf,9.5]", "price=(9.5,inf)", "tax=7%", "tax=19 %"}
+    labels = {"price=(-inf,10]", "price=(10,inf)", "tax=7%", "tax=19 %"}
     assert set(read(frame, bins=2).labels) == labels
 
 
@@ -176,7 +176,7 @@ def test_new_numbers_fall_into_the_stored_bins(save):
     like = read(TABLE, exclude=["plant", "light", "sold"]).reading
     assert sets(read(save("pots;extra;price\n2,0;x;-4\n9;y;9,5\n"), like=like)) == [
         {"pots=2", "price=(-inf,5]"},
-        {"pots=9", "price=(8.75,12.5]"},
+        {"pots=9", "price=(9,13]"},
     ]
 
 
@@ -219,3 +219,34 @@ def test_new_rows_may_all_be_empty():
 def test_a_stored_reading_is_checked(wrong):
     with pytest.raises(KrimpError, match="reading option"):
         Reading.from_json(wrong)
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [("800", "1200"), ("2.500", "1200"), ("0.125", "1.2"), ("1234.567", "1.2")],
+)
+def test_among_semicolons_a_point_groups_thousands_unless_a_value_rules_it_out(
+    save, other, expected
+):
+    database = read(save(f"Stadt;Miete\nBonn;1.200\nKöln;950\nBonn;{other}\n"))
+    assert sets(database)[0] == {"Stadt=Bonn", f"Miete={expected}"}
+
+
+@pytest.mark.parametrize(("trained", "expected"), [("950", "x=1200"), ("9.5", "x=1.2")])
+def test_a_model_settles_the_decimal_mark_only_if_its_data_showed_one(save, trained, expected):
+    like = read(save(f"x;y\n{trained};a\n7;b\n")).reading
+    assert expected in read(save("x;y\n1.200;a\n"), like=like).labels
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1, 1e6])
+def test_bin_edges_are_short_and_split_the_data_as_its_quantiles_do(scale):
+    database = read(pd.DataFrame({"x": np.random.default_rng(0).normal(size=200) * scale}))
+    assert database.supports.tolist() == [40] * 5
+    assert all(len(str(edge)) <= 10 for edge in database.reading.edges["x"])
+
+
+@pytest.mark.parametrize("debt", ["-$950.50", "$-950.50", "\u2212€ 950.50", "($950.50)"])
+def test_a_negative_amount_is_binned(debt):
+    frame = pd.DataFrame({"x": [debt, *(f"${n}.50" for n in range(20))]})
+    assert sets(read(frame, bins=2))[0] == {"x=(-inf,10]"}
+    assert sets(read(frame, bins=0))[0] == {f"x={debt}"}

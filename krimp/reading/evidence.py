@@ -8,12 +8,17 @@ from itertools import groupby, zip_longest
 from krimp.reading.numbers import MISSING, is_number
 from krimp.reading.onehot import are_flags
 from krimp.reading.options import Reading
-from krimp.reading.pairs import names_transactions
 
 Rows = Sequence[Sequence[str]]
 
 # Fewer rows than this may look like a table by chance.
 ENOUGH_ROWS = 6
+TRANSACTION_WORDS = "tid|trans|txn|order|basket|invoice|receipt|bill|cart|session|customer|user"
+
+
+def names_transactions(name: str) -> bool:
+    """Whether a column's name says that it identifies transactions."""
+    return re.match(f"{TRANSACTION_WORDS}|id$", name.lower()) is not None
 
 
 def columns_of(rows: Rows) -> list[tuple[str, ...]]:
@@ -130,3 +135,9 @@ def are_pairs(name: str, transactions: Sequence[str], items: Sequence[str]) -> b
     grouped = sum(1 for _ in groupby(transactions)) == len(distinct)
     numbered = all(re.search("[0-9]", transaction) for transaction in distinct)
     return names_transactions(name) or (grouped and (numbered or len(distinct) > 20))
+
+
+def are_pairs_either_way(names: Sequence[str], left: Sequence[str], right: Sequence[str]) -> bool:
+    """As `are_pairs`. Tables are often sorted by a last column, so there the items must recur."""
+    may_swap = names_transactions(names[1]) or 2 * len(set(left)) <= len(left)
+    return are_pairs(names[0], left, right) or (may_swap and are_pairs(names[1], right, left))

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from krimp.errors import KrimpError
 from krimp.reading import evidence, strays
+from krimp.reading.baskets import MANY_ROWS
 from krimp.reading.columns import numbered
 from krimp.reading.evidence import ENOUGH_ROWS, Rows
 from krimp.reading.grid import Grid
 from krimp.reading.onehot import are_flags
 from krimp.reading.options import Reading
-from krimp.reading.pairs import names_transactions
 from krimp.reading.request import Request, option
 from krimp.reading.strays import first_row
 
@@ -37,6 +37,8 @@ def shape_of(grid: Grid, request: Request, spaced: bool) -> Shape:
     if request.header:
         return Shape(True, True)
     strays.check_no_title_above_table(grid, rows)
+    if request.layout or not spaced:
+        strays.check_no_repeats_of_names(grid, rows)
     if request.layout:
         return Shape(True, _has_header(grid, rows, request.layout))
     shape = _guess(grid, rows, spaced)
@@ -50,15 +52,31 @@ def _shape_like(grid: Grid, rows: Rows, request: Request, like: Reading) -> Shap
     header = request.header
     has_its_names = tuple(numbered(rows[0])) == like.columns
     if like.layout == "baskets":
-        if not request.layout and _is_named_onehot(rows) and grid.fits(len(rows[0])).all():
+        header = like.header and has_its_names if header is None else header
+        if not request.layout and _has_columns_after_all(grid, rows, header):
             return Shape(True, True)
-        return Shape(False, like.header and has_its_names if header is None else header)
+        return Shape(False, header)
     if header is None:
         # An array saved through pandas has its column numbers as a header.
         header = like.header or (like.source == "array" and has_its_names and len(rows[0]) > 2)
     if not (request.layout or request.header) and _are_baskets_for(like, grid, rows, header):
         return BASKETS
     return Shape(True, header)
+
+
+def _has_columns_after_all(grid: Grid, rows: Rows, header: bool) -> bool:
+    """Whether a file for a model of baskets plainly has named columns; refuses bare pairs."""
+    if len(rows[0]) < 2 or not grid.fits(len(rows[0])).all():
+        return False
+    if _is_named_onehot(rows):
+        return True
+    if header:
+        return False
+    if evidence.is_plain_header(rows):
+        return _are_pairs(rows[1:]) or not evidence.items_wander(rows[1:])
+    if len(rows) >= MANY_ROWS and _are_pairs(rows):
+        raise _pairs_or_baskets()
+    return False
 
 
 def _are_baskets_for(like: Reading, grid: Grid, rows: Rows, header: bool) -> bool:
@@ -77,7 +95,7 @@ def _are_baskets_for(like: Reading, grid: Grid, rows: Rows, header: bool) -> boo
 def _has_header(grid: Grid, rows: Rows, layout: str) -> bool:
     """For a layout that was asked for: a header, unless the first row is plainly data."""
     if layout == "pairs":
-        is_named = names_transactions(rows[0][0])
+        is_named = evidence.names_transactions(rows[0][0])
         return evidence.is_header(rows[0], rows[1:]) if len(rows) > 1 else is_named
     if len(rows) == 1 or evidence.is_header(rows[0], rows[1:]):
         return True
@@ -122,7 +140,8 @@ def _guess_below_names(grid: Grid, rows: Rows) -> Shape:
             f"pass {option(layout='baskets')} if it is a basket too, "
             f"{option(layout='baskets', header=True)} to skip it, or {option(layout='table')}"
         )
-    if wander or not (fitting >= 0.75 or (numbers and all(map(evidence.is_word, first)))):
+    is_named = evidence.is_plain_header(rows) or (numbers and all(map(evidence.is_word, first)))
+    if wander or not (fitting >= 0.75 or is_named):
         return BASKETS
     strays.check_no_units(grid, rows)
     strays.check_no_totals(grid)
@@ -159,7 +178,8 @@ def _is_rectangle(grid: Grid, rows: Rows) -> bool:
 
 
 def _are_pairs(rows: Rows) -> bool:
-    return max(map(len, rows)) == 2 and evidence.are_pairs("", *evidence.columns_of(rows))
+    columns = evidence.columns_of(rows)
+    return len(columns) == 2 and evidence.are_pairs_either_way(("", ""), *columns)
 
 
 def _data_or_names(grid: Grid) -> KrimpError:

@@ -2,7 +2,9 @@
 
 import sys
 import unicodedata
+from collections.abc import Iterable
 from datetime import datetime
+from enum import Enum
 
 import numpy as np
 
@@ -21,16 +23,22 @@ def label(item: object) -> str:
         return _float_label(item)
     if isinstance(item, bytes):
         return clean(item.decode(errors="backslashreplace"))
-    if isinstance(item, list | set | frozenset | dict | np.ndarray):
+    if isinstance(item, Iterable) and not isinstance(item, Enum):
         raise KrimpError(
             f"an item must be a single value, not a {type(item).__name__}; "
-            "if a column holds the baskets, pass that column alone"
+            "if a column holds the baskets, pass that column alone; "
+            "for a groupby, pass its .agg(list)"
         )
     if _is_missing(item):
         return ""
     if isinstance(item, datetime):
         return str(item).removesuffix(" 00:00:00")
     return clean(str(item))
+
+
+def name_label(name: object) -> str:
+    """The label of a column, whose name is a tuple if the frame has several levels of them."""
+    return label(str(name) if isinstance(name, tuple) else name)
 
 
 def clean(text: str) -> str:

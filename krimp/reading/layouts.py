@@ -9,7 +9,7 @@ from krimp.reading.grid import SAMPLE_ROWS
 from krimp.reading.numbers import FEW_VALUES, is_number
 from krimp.reading.onehot import are_flags, read_onehot
 from krimp.reading.options import Reading, some
-from krimp.reading.pairs import names_transactions, read_pairs
+from krimp.reading.pairs import read_pairs
 from krimp.reading.request import Request, option
 from krimp.reading.tables import read_table, side_by_side
 
@@ -27,6 +27,11 @@ def read_columns(table: Table, request: Request, reading: Reading) -> Database:
         return read_onehot(columns, table.lines, reading)
     if layout == "pairs":
         return read_pairs(columns, table.lines, request, reading)
+    if reading.source == "text" and not request.layout and request.model("baskets"):
+        raise KrimpError(
+            f"this looks like a table of {some(columns)}, but the model is of baskets; pass "
+            f"{option(layout='baskets')} if each line is one, or name another --layout"
+        )
     return read_table(columns, table.lines, request, reading)
 
 
@@ -74,7 +79,9 @@ def _holds_flags(column: Column) -> bool:
 
 def _is_id(name: str, column: Column, columns: dict[str, Column]) -> bool:
     is_first = name == next(iter(columns))
-    return len(column.texts) == len(column.codes) and (is_first or names_transactions(name))
+    return len(column.texts) == len(column.codes) and (
+        is_first or evidence.names_transactions(name)
+    )
 
 
 def _list_column(columns: dict[str, Column]) -> str | None:
@@ -85,7 +92,5 @@ def _list_column(columns: dict[str, Column]) -> str | None:
 
 
 def _are_pairs(columns: dict[str, Column]) -> bool:
-    first, second = columns
     left, right = (column.head(SAMPLE_ROWS) for column in columns.values())
-    swapped = names_transactions(second) and evidence.are_pairs(second, right, left)
-    return swapped or evidence.are_pairs(first, left, right)
+    return evidence.are_pairs_either_way(list(columns), left, right)

@@ -11,7 +11,7 @@ from krimp.reading import evidence
 from krimp.reading.baskets import database_of
 from krimp.reading.columns import Column, Table, select
 from krimp.reading.grid import EMPTY, SAMPLE_ROWS, Grid, grid_of_rows, merge
-from krimp.reading.labels import label
+from krimp.reading.labels import label, name_label
 from krimp.reading.layouts import read_columns
 from krimp.reading.onehot import are_flags
 from krimp.reading.options import Reading
@@ -22,7 +22,7 @@ Array = np.ndarray[Any, Any]
 
 def read_frame(frame: Any, request: Request) -> Database:
     """A pandas data frame. Its index is not read."""
-    names = [label(name) for name in frame.columns]
+    names = [name_label(name) for name in frame.columns]
     table = Table(names, len(names), len(frame), lambda at: _series_column(frame.iloc[:, at]))
     # A model of an array knows its columns by position only.
     by_position = request.like and request.like.layout != "baskets" and not request.like.header

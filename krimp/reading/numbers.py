@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -15,15 +16,18 @@ FEW_VALUES = 12
 MISSING = {"", "?", "-", "na", "n/a", "nan", "null", "none"}
 UNITS = "$€£¥%"
 
-_NUMBER = (
-    "[-+\u2212]?(?:(?:0|[1-9][0-9]*|[1-9][0-9]{{0,2}}(?:[{group} '\u202f][0-9]{{3}})+)"
+_SIGN = "[-+\u2212]"
+_UNIT = f"[{UNITS}] ?"
+_DIGITS = (
+    "(?:(?:0|[1-9][0-9]*|[1-9][0-9]{{0,2}}(?:[{group} '\u202f][0-9]{{3}})+)"
     "(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
 )
-_AMOUNT = f"(?:[{UNITS}] ?)?{_NUMBER}(?: ?[{UNITS}])?"
+# Accountants write -$5 as ($5).
+_AMOUNT = rf"(?:{_SIGN}?(?:{_UNIT})?|{_UNIT}{_SIGN}){_DIGITS}(?: ?[{UNITS}])?|\({_UNIT}{_DIGITS}\)"
 _WITH_POINT = re.compile(_AMOUNT.format(group=",", mark="."))
 _WITH_COMMA = re.compile(_AMOUNT.format(group=".", mark=","))
-_FROM_POINT = str.maketrans("\u2212", "-", f", '\u202f{UNITS}")
-_FROM_COMMA = str.maketrans("\u2212,", "-.", f". '\u202f{UNITS}")
+_FROM_POINT = str.maketrans("\u2212(", "--", f"), '\u202f{UNITS}")
+_FROM_COMMA = str.maketrans("\u2212(,", "--.", f"). '\u202f{UNITS}")
 
 
 def is_number(text: str) -> bool:
@@ -57,7 +61,7 @@ def parse(texts: Sequence[str], decimal_comma: bool) -> Floats:
 def spellings(texts: Sequence[str], values: Floats) -> list[str]:
     """One spelling for each number. Other texts, amounts and very long numbers stay."""
     return [
-        label(value) if abs(value) < 2**53 and text == text.strip(UNITS) else text
+        label(value) if abs(value) < 2**53 and not re.search(_UNIT, text) else text
         for text, value in zip(texts, values.tolist(), strict=True)
     ]
 
@@ -71,7 +75,15 @@ def quantile_edges(values: Floats, counts: Int64s, bins: int) -> tuple[float, ..
     below = np.cumsum(np.bincount(index, counts[known]))
     cuts = np.searchsorted(below * bins, below[-1] * np.arange(1, bins))
     # A cut at the largest value would leave the last bin empty.
-    return tuple(distinct[np.unique(np.minimum(cuts, len(distinct) - 2))].tolist())
+    cuts = np.unique(np.minimum(cuts, len(distinct) - 2))
+    return tuple(map(_shortest, distinct[cuts].tolist(), distinct[cuts + 1].tolist()))
+
+
+def _shortest(low: float, high: float) -> float:
+    """The number with the fewest decimals that is at least `low` and below `high`."""
+    written = Fraction(repr(low))  # The float 0.1 is a little more than 0.1.
+    rounded: Iterator[float] = (math.ceil(written * 10**n) / 10**n for n in count())
+    return next(edge for edge in rounded if edge < high)
 
 
 def binned(texts: Sequence[str], values: Floats, edges: Sequence[float]) -> list[str]:

@@ -30,13 +30,16 @@ class Reading:
     """The columns of numbers, in which 1.50 and 1.5 are one value."""
     edges: dict[str, tuple[float, ...]] = field(default_factory=dict, hash=False)
     """For each binned column, the upper end of every bin but the last."""
-    decimal_comma: bool = False
+    decimal_comma: bool | None = False
+    """None for a table in which no number has a point or a comma."""
     unique: tuple[str, ...] = ()
     """Columns that were read although their values hardly ever repeat, such as ids."""
     punctuation: str = ""
     """The usual separators that occur inside labels, so that new rows are not split on them."""
     numbering: tuple[str, ...] = ()
     """For a `.db` file, the label of each item number."""
+    transaction: str | None = None
+    """The transaction column of pairs. In a table, a column that looks like one."""
 
     @property
     def kept(self) -> tuple[str, ...]:
@@ -61,6 +64,11 @@ class Reading:
             "values hardly repeat, consider --exclude": self.unique,
         }
         listed = [f"{note}: {some(names)}" for note, names in notes.items() if names]
+        if self.layout == "table" and self.transaction:
+            listed.append(
+                f"{some([self.transaction])} repeats on adjacent rows: for one basket each, pass "
+                "--layout pairs and --exclude all but it and the item column"
+            )
         return "; ".join([", ".join(filter(None, form)), *listed])
 
     def _shape(self) -> str:
@@ -69,10 +77,16 @@ class Reading:
         header = " with a header" if self.header else " without a header"
         header = header if self.source in ("text", "rows") else ""
         if self.layout == "pairs":
-            return f"(transaction, item) pairs{header}"
+            return f"{self._roles()} pairs{header}"
         kind = "one-hot table" if self.layout == "onehot" else "table"
         count = len(self.kept)
         return f"{kind} of {count:,} column{'s' * (count != 1)}{header}"
+
+    def _roles(self) -> str:
+        if self.transaction is None:
+            return "(transaction, item)"
+        item = some(name for name in self.kept if name != self.transaction)
+        return f"(transaction {some([self.transaction])}, item {item})"
 
     def to_json(self) -> dict[str, Any]:
         """The fields as plain JSON values."""
@@ -150,8 +164,9 @@ _VALID: dict[str, Callable[[object], bool]] = {
     "exclude": _are_names,
     "numeric": _are_names,
     "edges": lambda value: isinstance(value, dict) and all(map(_are_edges, value.values())),
-    "decimal_comma": lambda value: isinstance(value, bool),
+    "decimal_comma": lambda value: isinstance(value, bool | None),
     "unique": _are_names,
     "punctuation": lambda value: isinstance(value, str),
     "numbering": _are_names,
+    "transaction": lambda value: isinstance(value, str | None),
 }

@@ -8,18 +8,12 @@ import numpy as np
 from krimp.arrays import Int64s, starts_of
 from krimp.database import Database
 from krimp.errors import KrimpError
-from krimp.reading.baskets import database_of
+from krimp.reading.baskets import MANY_ROWS, database_of
 from krimp.reading.columns import Column
-from krimp.reading.grid import EMPTY, Grid, place
+from krimp.reading.evidence import are_pairs, has_fractions, names_transactions
+from krimp.reading.grid import EMPTY, SAMPLE_ROWS, Grid, place
 from krimp.reading.options import Reading, some
-from krimp.reading.request import Request
-
-TRANSACTION_WORDS = "tid|trans|txn|order|basket|invoice|receipt|bill|cart|session|customer|user"
-
-
-def names_transactions(name: str) -> bool:
-    """Whether a column's name says that it identifies transactions."""
-    return re.match(f"{TRANSACTION_WORDS}|id$", name.lower()) is not None
+from krimp.reading.request import Request, option
 
 
 def read_pairs(
@@ -27,8 +21,10 @@ def read_pairs(
 ) -> Database:
     """A row for each transaction, in the order of their first lines."""
     model = request.model("pairs")
-    names = [name for name in model.kept if name in columns] if model else list(columns)
-    transactions, items = (columns[name] for name in _roles(names))
+    if model:
+        columns = {name: columns[name] for name in model.kept if name in columns}
+    name = _transaction(columns, request.transaction or (model.transaction if model else None))
+    transactions, [items] = columns[name], [c for other, c in columns.items() if other != name]
     if len(blank := np.flatnonzero(transactions.codes == EMPTY)):
         raise KrimpError(f"{place(lines, int(blank[0]))} has no transaction")
     _, firsts, groups = np.unique(transactions.codes, return_index=True, return_inverse=True)
@@ -37,15 +33,56 @@ def read_pairs(
     firsts, sizes = np.unique(first_of_each, return_counts=True)
     first_lines = None if lines is None else lines[firsts]
     grid = Grid(items.texts, starts_of(sizes), items.codes[order], first_lines)
-    return database_of(grid, replace(reading, layout="pairs"))
+    ids = tuple(transactions.texts[code] for code in transactions.codes[firsts].tolist())
+    return replace(database_of(grid, replace(reading, layout="pairs", transaction=name)), ids=ids)
 
 
-def _roles(names: list[str]) -> list[str]:
-    """The transaction column, then the item column."""
-    if len(names) != 2:
+def _transaction(columns: dict[str, Column], named: str | None) -> str:
+    """Which of the two columns holds the transactions."""
+    if named is not None and named not in columns:
+        raise KrimpError(f"there is no transaction column {some([named])} among {some(columns)}")
+    if len(columns) != 2:
         raise KrimpError(
-            f"pairs need two columns, a transaction and an item, not {len(names)}: {some(names)}"
-            + "; leave out the others with --exclude" * (len(names) > 2)
+            f"pairs need two columns, a transaction and an item, not {len(columns)}: "
+            + some(columns)
+            + "; leave out the others with --exclude" * (len(columns) > 2)
         )
-    first, second = map(names_transactions, names)
-    return names[::-1] if second and not first else names
+    telling = list(filter(names_transactions, columns))
+    return named or (telling[0] if len(telling) == 1 else _by_runs(columns))
+
+
+def _by_runs(columns: dict[str, Column]) -> str:
+    """The first column, unless only the second has its equal values on adjacent lines."""
+    (first, left), (second, right) = columns.items()
+    if _is_grouped(left) or not _is_grouped(right):
+        return first
+    # Lines may be sorted by item too, so the values must also look like a transaction's.
+    if _are_ids(left) != _are_ids(right):
+        return first if _are_ids(left) else second
+    if len(right.texts) > len(left.texts):
+        return second
+    raise KrimpError(
+        f"the lines are grouped by {some([second])}, which could be the transaction or the item; "
+        f"pass {option(transaction=first)} or {option(transaction=second)}"
+    )
+
+
+def likely_transaction(columns: dict[str, Column]) -> str | None:
+    """The column by which a table looks like order lines, if there is one."""
+    for name, column in columns.items():
+        is_id = names_transactions(name) or (len(column.texts) > MANY_ROWS and _are_ids(column))
+        if is_id and _is_grouped(column) and not has_fractions(ids := column.head(SAMPLE_ROWS)):
+            others = (other.head(SAMPLE_ROWS) for other in columns.values())
+            if any(are_pairs(name, ids, o) and 2 * len(set(o)) <= len(o) for o in others):
+                return name
+    return None
+
+
+def _is_grouped(column: Column) -> bool:
+    """Whether values repeat, and only on adjacent lines."""
+    runs = int(np.count_nonzero(np.diff(column.codes))) + 1
+    return runs == len(column.texts) < len(column.codes)
+
+
+def _are_ids(column: Column) -> bool:
+    return all(re.search("[0-9]", text) for text in column.texts[:SAMPLE_ROWS])

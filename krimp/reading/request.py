@@ -1,14 +1,27 @@
 """What the caller asked for, checked before anything is read."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from krimp.errors import KrimpError
-from krimp.reading.labels import label
+from krimp.reading.labels import name_label
 from krimp.reading.options import LAYOUTS, SEPARATORS, Reading, is_separator
 from krimp.settings import is_integer
 
 MAX_BINS = 1000
+
+
+class ReadingOptions(TypedDict, total=False):
+    """The keywords of `read`, for the functions that pass them on."""
+
+    layout: str | None
+    header: bool | None
+    exclude: Iterable[str | int] | str | int | None
+    transaction: str | int | None
+    bins: int
+    separator: str | None
+    encoding: str | None
+    like: Reading | None
 
 
 class Request(NamedTuple):
@@ -21,6 +34,7 @@ class Request(NamedTuple):
     separator: str | None = None
     encoding: str | None = None
     like: Reading | None = None
+    transaction: str | None = None
 
     def model(self, layout: str) -> Reading | None:
         """The reading to follow, if it is one of this layout."""
@@ -37,13 +51,16 @@ def checked(request: Request) -> Request:
         raise KrimpError(f"bins must be 0 (no binning) or 2 to {MAX_BINS}, not {request.bins!r}")
     if not isinstance(request.like, Reading | None):
         raise KrimpError("like must be a Reading, such as a code table's `reading`")
-    return request._replace(separator=_separator(request.separator))
+    if request.transaction and request.layout not in (None, "pairs"):
+        raise KrimpError(f"only pairs have a transaction column, not the layout {request.layout}")
+    layout = "pairs" if request.transaction else request.layout
+    return request._replace(layout=layout, separator=_separator(request.separator))
 
 
 def column_names(names: object) -> tuple[str, ...]:
     """One column or several, by name or by number."""
     several = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
-    return tuple(dict.fromkeys(label(name) for name in several if name is not None))
+    return tuple(dict.fromkeys(name_label(name) for name in several if name is not None))
 
 
 def _separator(value: object) -> str | None:

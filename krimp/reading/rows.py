@@ -10,7 +10,7 @@ from krimp.reading import evidence
 from krimp.reading.baskets import read_baskets
 from krimp.reading.columns import table_of
 from krimp.reading.grid import Grid, grid_of_rows, place
-from krimp.reading.labels import label
+from krimp.reading.labels import label, name_label
 from krimp.reading.layouts import read_columns
 from krimp.reading.onehot import are_flags
 from krimp.reading.options import Reading
@@ -40,6 +40,8 @@ def grid_of_items(rows: Iterable[Any]) -> Grid:
 
 def _labels(row: Any, number: int) -> list[str]:
     is_scalar = not isinstance(row, Iterable) or getattr(row, "ndim", 1) == 0
+    if not isinstance(row, Iterable) and not label(row):
+        return []  # A missing basket, as a join leaves it.
     if is_scalar or isinstance(row, str | bytes | Mapping):
         raise KrimpError(
             f"{place(None, number)} is of type {type(row).__name__}, but each row must be a "
@@ -55,7 +57,7 @@ def _records(records: list[Any], like: Reading | None) -> list[list[str]]:
     for number, record in enumerate(records):
         if not isinstance(record, Mapping):
             raise KrimpError(f"{place(None, number)} is not a dictionary, as the first row is")
-    rows = [{label(key): label(value) for key, value in record.items()} for record in records]
+    rows = [{name_label(key): label(value) for key, value in record.items()} for record in records]
     names = list(dict.fromkeys(chain(like.kept if like else (), *rows)))
     return [names, *([row.get(name, "") for name in names] for row in rows)]
 

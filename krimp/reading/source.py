@@ -11,6 +11,7 @@ import numpy as np
 from krimp.database import Database
 from krimp.errors import KrimpError
 from krimp.reading.files import naming
+from krimp.reading.labels import name_label
 from krimp.reading.matrices import read_array, read_frame, read_sparse
 from krimp.reading.options import Reading
 from krimp.reading.request import Request, checked, column_names
@@ -24,6 +25,7 @@ def read(
     layout: str | None = None,
     header: bool | None = None,
     exclude: Iterable[str | int] | str | int | None = (),
+    transaction: str | int | None = None,
     bins: int = 5,
     separator: str | None = None,
     encoding: str | None = None,
@@ -37,6 +39,7 @@ def read(
         layout: "baskets", "table", "onehot" or "pairs"; by default, what the data shows.
         header: Whether the first row names the columns; by default, what the data shows.
         exclude: The columns to leave out. Columns without names are numbered from 0.
+        transaction: The column that holds the transactions of pairs; it implies that layout.
         bins: How many quantile bins a numeric column with many values gets; 0 for none.
         separator: A file's separator: a character, or a name such as "tab" or "space".
         encoding: A file's encoding, if it is neither Unicode nor Windows-1252.
@@ -45,8 +48,8 @@ def read(
     >>> list(read([["milk", "tea"], ["tea", 7]]))
     [('milk', 'tea'), ('tea', '7')]
     """
-    names = column_names(exclude)
-    request = checked(Request(layout, header, names, bins, separator, encoding, like))
+    names, by = column_names(exclude), name_label(transaction) or None
+    request = checked(Request(layout, header, names, bins, separator, encoding, like, by))
     if isinstance(data, Database):
         return data
     if isinstance(data, str | os.PathLike):

@@ -1,6 +1,8 @@
 """Lines that people put around their data: titles, units and totals."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -51,6 +53,42 @@ def check_no_title_above_baskets(grid: Grid, rows: Rows) -> None:
             f"{first_row(grid)} looks like a title or a header, not like a basket; "
             f"remove it, or pass {option(layout='baskets')} to read it as one"
         )
+
+
+def check_no_repeats_of_names(grid: Grid, rows: Rows) -> None:
+    """Refuse a header that would pass for data because it, or a name in it, occurs twice."""
+    names, body = rows[0], [row for row in rows if row != rows[0]]
+    if len(names) < 2 or not body or not _are_words(names) or not _are_apart([names], body):
+        return
+    if not grid.fits(len(names)).all() or evidence.is_padded(rows):
+        return
+    is_rare = 3 * (len(rows) - len(body) - 1) < len(body) and not evidence.items_wander(body)
+    if not (is_rare or evidence.has_numeric_column(body)):
+        return
+    or_data = f", or pass {option(header=False)} or {option(layout='baskets')} if it is data"
+    if twice := [name for name, count in Counter(names).items() if name and count > 1]:
+        raise KrimpError(
+            f"more than one column is named {some(twice)} in {place(grid.lines, 0)}; "
+            f"rename them{or_data}"
+        )
+    check_no_second_header(grid, or_data)
+
+
+def check_no_second_header(grid: Grid, advice: str = "") -> None:
+    """Refuse a copy of the header further down, which joining files leaves."""
+    names = grid.row(0)
+    if len(names) < 2 or not _are_words(names):
+        return
+    alike = np.flatnonzero(grid.codes[grid.starts[:-1]] == grid.codes[0])[1:]
+    for row in alike.tolist():
+        if grid.row(row) == names:
+            raise KrimpError(
+                f"{place(grid.lines, row)} repeats the header, {first_row(grid)}; remove it{advice}"
+            )
+
+
+def _are_words(names: Sequence[str]) -> bool:
+    return all(evidence.is_word(name) for name in names if name)
 
 
 def check_no_units(grid: Grid, rows: Rows) -> None:

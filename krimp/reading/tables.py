@@ -12,6 +12,7 @@ from krimp.reading.columns import Column
 from krimp.reading.grid import EMPTY, Grid, merge
 from krimp.reading.limits import check_items
 from krimp.reading.options import Reading
+from krimp.reading.pairs import likely_transaction
 from krimp.reading.request import Request
 
 # Spreadsheets, R and pandas each spell these their own way.
@@ -40,8 +41,9 @@ def read_table(
         layout="table",
         numeric=tuple(numeric),
         edges={name: edges[name] for name in numeric if edges.get(name)},
-        decimal_comma=any(commas.values()),
+        decimal_comma=any(commas.values()) if _have_marks(numeric) else None,
         unique=tuple(n for n in columns if not model and _is_unique(columns[n], labelled[n])),
+        transaction=None if model else likely_transaction(columns),
     )
     return database_of(side_by_side(list(labelled.values()), lines), reading)
 
@@ -83,16 +85,20 @@ def side_by_side(columns: list[Column], lines: Int64s | None) -> Grid:
 def _decimal_commas(
     columns: dict[str, Column], model: Reading | None, reading: Reading
 ) -> dict[str, bool]:
-    """Whether each column has decimal commas. Where 1,234 leaves it open, the file decides."""
+    """Whether each column has decimal commas. Where 1.234 leaves it open, the file decides."""
     votes = {name: numbers.comma_votes(column.texts) for name, column in columns.items()}
     if any(votes.values()):
         usual = sum(votes.values()) > 0
-    elif model and model.separator == reading.separator:
+    elif model and model.separator == reading.separator and model.decimal_comma is not None:
         usual = model.decimal_comma
     else:
-        has_commas = any("," in text for column in columns.values() for text in column.texts)
-        usual = has_commas and reading.separator == ";"
+        usual = reading.separator == ";"
     return {name: vote > 0 if vote else usual for name, vote in votes.items()}
+
+
+def _have_marks(columns: dict[str, Column]) -> bool:
+    marked = (t for column in columns.values() for t in column.texts if "," in t or "." in t)
+    return any(map(numbers.is_number, marked))
 
 
 def _is_unique(typed: Column, labelled: Column) -> bool:

@@ -15,6 +15,7 @@ from krimp.reading.layouts import read_columns
 from krimp.reading.options import Reading
 from krimp.reading.request import Request
 from krimp.reading.splitting import split
+from krimp.reading.strays import check_no_second_header
 
 
 def read_file(path: FilePath, request: Request) -> Database:
@@ -29,6 +30,8 @@ def read_file(path: FilePath, request: Request) -> Database:
     else:
         raise KrimpError("its format holds baskets, so it has no header and no other layout")
     if shape.has_columns:
+        if shape.header:
+            check_no_second_header(grid)
         return read_columns(table_of(grid, shape.header, request.like), request, reading)
     return read_baskets(grid, shape.header, request, reading)
 
