@@ -42,11 +42,13 @@ _MODULES = {
 }
 
 
-def __getattr__(name: str) -> object:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f"krimp.{module}"), name)
-    raise AttributeError(f"module 'krimp' has no attribute {name!r}")
+if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt name.
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"krimp.{module}"), name)
+        raise AttributeError(f"module 'krimp' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from decimal import Decimal
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import NamedTuple, Unpack
 
 from krimp import denoising
 from krimp.codetable import CodeTable
 from krimp.errors import KrimpError
+from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
 from krimp.run import Run
 from krimp.search.frequent import FrequentSets
@@ -51,7 +52,7 @@ def compress(
     threads: int | None = None,
     progress: bool | None = None,
     keep_on_interrupt: bool = True,
-    **reading: Any,
+    **reading: Unpack[ReadingOptions],
 ) -> CodeTable:
     """Find the itemsets that compress the data: by Krimp given a min-support or a list, else Slim.
 
@@ -101,7 +102,7 @@ def count(
     max_seconds: float | None = None,
     threads: int | None = None,
     progress: bool | None = None,
-    **reading: Any,
+    **reading: Unpack[ReadingOptions],
 ) -> Counts:
     """Count the frequent and the closed itemsets, without listing them.
 
@@ -124,7 +125,7 @@ def count(
     frequent, closed = run.watch(count_both)
     if not closed.complete:
         raise KrimpError(
-            f"out of time with at least {Decimal(frequent.count):.3g} frequent itemsets counted; "
+            f"out of time with at least {Decimal(frequent.count):,} frequent itemsets counted; "
             "raise the min-support or max-seconds"
         )
     return Counts(frequent.count, closed.count, len(database), len(database.labels), support)

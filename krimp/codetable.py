@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum, log2
 from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from krimp.reading.options import Reading
 from krimp.settings import Settings
@@ -14,6 +14,8 @@ from krimp.settings import Settings
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
+
+    from krimp.reading.request import ReadingOptions
 
 
 class Element(NamedTuple):
@@ -124,7 +126,7 @@ class CodeTable:
     # The modules behind these methods import this one, and some import slow libraries.
 
     def cover(self, row: Any) -> list[tuple[str, ...]]:
-        """The elements that encode a row: a list of items, or a dict or Series of cells.
+        """The elements that encode a row: its items, or its cells as `score` reads them.
 
         They come in cover order, followed by each item that the table has never seen.
         """
@@ -132,11 +134,14 @@ class CodeTable:
 
         return cover(self, row)
 
-    def score(self, data: Any, *, cover: bool = False, **reading: Any) -> "DataFrame":
+    def score(
+        self, data: Any, *, cover: bool = False, **reading: "Unpack[ReadingOptions]"
+    ) -> "DataFrame":
         """Each row's `bits`, `standard_bits`, `noise` flag and number of `unseen` items.
 
         `data` is read as the training data was, unless options of `krimp.read` say otherwise.
         A file adds the column `line`, and `cover=True` the column `cover`.
+        For pairs, the index holds the transactions.
         """
         from krimp.show.frames import scores_frame
 

@@ -13,7 +13,6 @@ from krimp.arrays import Bools, Floats, Int64s, row_of_each
 from krimp.codetable import CodeTable
 from krimp.database import Database
 from krimp.errors import KrimpError
-from krimp.reading.labels import label
 from krimp.reading.source import read
 from krimp.settings import MARGIN
 
@@ -86,10 +85,12 @@ def cover(table: CodeTable, row: Any) -> Cover:
 
 def _items_of(row: Any, table: CodeTable) -> set[str]:
     if hasattr(row, "keys"):  # A dict or a Series: cells by column, to be binned and named.
-        return set(next(iter(read([dict(row)], like=table.reading))))
-    if isinstance(row, str | bytes) or not isinstance(row, Iterable):
+        row = dict(row)
+    elif isinstance(row, str | bytes) or not isinstance(row, Iterable):
         raise KrimpError(f"a row is a list of items or a dict of cells, not {row!r}")
-    return {label(item) for item in row} - {""}
+    # One row of pairs is a whole transaction, not one pair.
+    layout = "baskets" if table.reading.layout == "pairs" and not isinstance(row, dict) else None
+    return set(next(iter(read([row], like=table.reading, layout=layout))))
 
 
 def _standard_bits(table: CodeTable, database: Database) -> Floats:

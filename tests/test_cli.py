@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -296,3 +297,29 @@ def test_an_ascii_terminal_gets_escapes_and_csv_stays_utf8():
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
     assert rb"caf\xe9" in process("show model.json", env=ascii_only).stdout
     assert "café".encode() in process("show model.json --format csv", env=ascii_only).stdout
+
+
+def test_a_fraction_as_min_support_suggests_its_percentage(refusal):
+    assert "write 7%" in refusal("compress data.dat --min-support 0.07")
+
+
+@pytest.mark.parametrize("name", ["patterns.csv", "patterns.PNG", "patterns.txt"])
+def test_a_model_is_not_saved_under_the_suffix_of_a_listing(refusal, name):
+    assert f"krimp show model.json -o {name}" in refusal(f"{COMPRESS} -o {name}")
+    assert not Path(name).exists()
+
+
+def test_top_0_prints_the_summary_alone(run):
+    assert run(f"{COMPRESS} --top 0").out.endswith("without patterns\n")
+
+
+def test_scores_of_pairs_name_their_transactions(run):
+    Path("pairs.csv").write_text("item,no\na,T7\nb,T7\nd,=1\n")
+    rows = csv.DictReader(io.StringIO(run("score model.json pairs.csv --transaction no").out))
+    assert [row["transaction"] for row in rows] == ["T7", '"=1"']
+
+
+def test_count_out_of_time_gives_the_exact_number_so_far(refusal, monkeypatch):
+    stopped = SimpleNamespace(count=483_578, complete=False, count_all=lambda: None)
+    monkeypatch.setattr(api, "FrequentSets", lambda *_: stopped)
+    assert "at least 483,578 frequent" in refusal("count data.dat --min-support 2")

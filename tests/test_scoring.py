@@ -91,3 +91,25 @@ def test_cover_reads_items_as_the_reader_does():
 def test_cover_refuses_what_is_no_row(table, row):
     with pytest.raises(krimp.KrimpError, match="a list of items"):
         table.cover(row)
+
+
+def test_cover_reads_a_list_of_cells_as_score_does():
+    table = krimp.compress(pd.DataFrame({"age": [30] * 9, "city": "Rome"}), min_support=2)
+    [cover] = table.score([[30, "Rome"]], cover=True).cover
+    assert table.cover([30, "Rome"]) == table.cover(["age=30", "city=Rome"]) == cover
+    assert list(map(set, cover)) == [{"age=30", "city=Rome"}]
+
+
+@pytest.mark.parametrize("ids", [[9, 9, 4], ["09", "09", "4"]])
+def test_scores_of_pairs_join_back_on_the_transaction(ids, tmp_path):
+    lines = pd.DataFrame({"item": list("aba"), "order": ids})
+    lines.to_csv(tmp_path / "lines.csv", index=False)
+    table = krimp.compress(lines, layout="pairs", min_support=1)
+    for data in (lines, tmp_path / "lines.csv"):
+        index = table.score(data).index
+        assert (index.name, index.tolist()) == ("order", ids[1:])
+
+
+def test_cover_takes_a_whole_transaction_for_a_model_of_pairs():
+    table = krimp.compress([(1, "a"), (2, "b")], layout="pairs", min_support=1)
+    assert sorted(table.cover(["a", "b"])) == [("a",), ("b",)]

@@ -8,7 +8,7 @@ from krimp.errors import KrimpError
 from krimp.reading.options import LAYOUTS
 
 FORMATS = ("text", "csv", "ct", "png", "pdf", "svg")
-READING_OPTIONS = ("layout", "header", "exclude", "bins", "separator", "encoding")
+READING_OPTIONS = ("layout", "header", "exclude", "transaction", "bins", "separator", "encoding")
 
 _DATA = "a file of baskets or a table, perhaps gzipped; - for standard input"
 _MODEL = "a model saved by krimp compress -o"
@@ -147,6 +147,7 @@ def _reading(parser: argparse.ArgumentParser, default: str, *, bins: bool = True
     )
     add("--header", action=argparse.BooleanOptionalAction, help="the first line names the columns")
     add("--exclude", action="append", metavar="COLUMN", help="leave a column out; may be repeated")
+    add("--transaction", metavar="COLUMN", help="read pairs, with a row for each value of COLUMN")
     if bins:
         add("--bins", type=int, metavar="N", help="quantile bins per numeric column (default: 5)")
     add("--separator", metavar="CHARACTER", help="what stands between cells")

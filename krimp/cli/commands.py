@@ -17,7 +17,7 @@ from krimp.reading.options import some
 from krimp.show.csvfile import patterns_csv, to_csv
 from krimp.show.ct import to_ct
 from krimp.show.files import check_output, write_atomically
-from krimp.show.spelling import counted, printable, spell_cover
+from krimp.show.spelling import counted, printable, spell_cover, spell_label
 from krimp.show.summary import figures
 from krimp.show.text import labelled, report
 
@@ -29,8 +29,7 @@ _STANDARD_INPUT = 0
 def compress(args: Namespace) -> None:
     candidate_files = [] if args.candidates in (None, "all", "closed") else [args.candidates]
     _check_output(args, args.data, *candidate_files)
-    if args.output == "-":
-        raise KrimpError("-o needs a file name; --json prints the figures to standard output")
+    _check_model_name(args.output or "")
     from krimp import api
 
     table = api.compress(args.data, **_given(args, *_SEARCH_OPTIONS, *_LIMITS, *READING_OPTIONS))
@@ -93,6 +92,8 @@ def score(args: Namespace) -> None:
     }
     if database.lines is not None:
         columns["line"] = database.lines.tolist()
+    if database.ids is not None:
+        columns["transaction"] = map(spell_label, database.ids)
     if args.cover:
         columns["cover"] = map(spell_cover, scoring.labelled_covers(table, database, scores.covers))
     _write_text(to_csv(list(columns), zip(*columns.values(), strict=True)), args.output)
@@ -120,6 +121,15 @@ def _given(args: Namespace, *names: str) -> dict[str, Any]:
 def _check_output(args: Namespace, *inputs: str) -> None:
     if not _is_stdout(args.output):
         check_output(args.output, [_STANDARD_INPUT if path == "-" else path for path in inputs])
+
+
+def _check_model_name(output: str) -> None:
+    if output == "-":
+        raise KrimpError("-o needs a file name; --json prints the figures to standard output")
+    if Path(output).suffix.lower().removeprefix(".") in (*FORMATS, "txt"):
+        raise KrimpError(
+            f"-o saves a JSON model; pass -o model.json, then run krimp show model.json -o {output}"
+        )
 
 
 def _format_of(output: str | None) -> str:

@@ -20,7 +20,7 @@ def report(
     parts = [labelled(summary(table))]
     if shown:
         parts.append(_listing(shown, width))
-    if len(shown) < len(entries):
+    if 0 < len(shown) < len(entries):
         parts[-1] += f"\n... and {len(entries) - len(shown):,} more"
     if not entries and table.finished:
         parts.append(why_empty(table))
