@@ -31,7 +31,7 @@ def covers(table: CodeTable, database: Database) -> Covers:
     run = Run(threads=1, progress=False)
 
     def cover_all() -> tuple[Int64s, Int32s]:
-        engine = Engine(rows, True, run.signals)
+        engine = Engine(rows, True, run)
         for i in inserted:
             if not run.stopped():
                 ranks = np.array([rank[label] for label in itemsets[i].items], np.int32)

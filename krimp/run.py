@@ -15,7 +15,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from krimp.engine.jit import watch_compiler
+from krimp.engine.jit import CACHE, watch_compiler
 from krimp.engine.state import SIGNALS, STOP
 
 Result = TypeVar("Result")
@@ -102,7 +102,8 @@ class Run:
         self._compiling_since = clock()
         if not self._announced:
             self._announced = True
-            print("krimp: compiling the engine; later runs reuse it", file=sys.stderr, flush=True)
+            why = "later runs reuse it" if CACHE else "set NUMBA_CACHE_DIR to a folder to keep it"
+            print(f"krimp: compiling the engine for this task; {why}", file=sys.stderr, flush=True)
 
     def _on_compiled(self) -> None:
         self._started = clock() - self._elapsed()

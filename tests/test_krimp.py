@@ -25,7 +25,8 @@ SQUEEZES = {
     },
     "no bitmaps": {"engine.state.BITMAP_BYTES": 0, "engine.state.BITMAP_BYTES_PER_OCCURRENCE": 0},
     "few levels": {"engine.state.MAX_LEVELS": 3, "engine.state.FIRST_ELEMENTS": 1},
-    "threads at once": {"engine.scanner.PATIENCE": 0},
+    "threads at once": {"engine.scanner.PATIENCE": 0, "engine.engine.HEAVY_ROWS": 0},
+    "short windows": {"search.frequent.FIRST_STEPS": 50},
     "small stack": {"search.frequent.FIRST_STACK": 8, "search.frequent.STACK_PER_OCCURRENCE": 0},
 }
 squeezes = st.sampled_from(sorted(SQUEEZES))

@@ -10,6 +10,7 @@ from test_krimp import assert_matches
 from test_slim import itemsets_of
 
 import krimp
+from krimp.engine.cubes import by_falling_support
 from krimp.engine.engine import Engine
 from krimp.engine.jit import cache_folder
 from krimp.engine.state import STOP
@@ -53,6 +54,17 @@ def test_the_time_limit_keeps_a_valid_table(second_per_insertion, options):
 def test_the_time_limit_reaches_into_mining(second_per_look):
     with pytest.raises(krimp.KrimpError, match="out of time"):
         krimp.count(ENDLESS, 1, max_seconds=4)
+
+
+def test_slow_mining_yields_the_high_supports_first(second_per_insertion, monkeypatch):
+    monkeypatch.setattr("krimp.search.frequent.FIRST_STEPS", 1000)
+    mined = []
+    monkeypatch.setattr(
+        "krimp.search.frequent.by_falling_support",
+        lambda cubes: mined.extend(cubes.records["support"]) or by_falling_support(cubes),
+    )
+    assert krimp.compress(ROWS, min_support=1, max_seconds=1).itemsets == 1
+    assert min(mined) > 100
 
 
 def test_the_time_limit_reaches_into_a_single_cube(second_per_look):

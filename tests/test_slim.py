@@ -51,7 +51,7 @@ def test_every_union_offered_gains_and_is_pruned_as_in_krimp(rows, order, object
     reference, table = Reference(rows, order, objective), set()
     labels, indexed = distinct_rows(krimp.read(rows), order)
     with squeezed(squeeze):
-        engine = Engine(indexed, objective == "total", Run().signals)
+        engine = Engine(indexed, objective == "total", Run())
     for items, support in Unions(engine).gains(bias=0.0):
         union = frozenset(labels[item] for item in items)
         assert support == reference.support(union)

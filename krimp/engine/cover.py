@@ -5,9 +5,10 @@ from numpy import uint32, uint64
 from krimp.arrays import Int32s, Int64s
 from krimp.engine.jit import inline, routine
 from krimp.engine.machine import lowest_bit, popcount, prefetch
-from krimp.engine.state import LOW_HALF, NONE, Change, Scratch, State
+from krimp.engine.state import NONE, WORD, Arena, Change, Scratch, State, order_key, span
 
 PREFETCHED_ROWS = 8
+PREFETCHED_LINES = 4
 
 
 @inline
@@ -20,20 +21,35 @@ def compare(a: Int32s, b: Int32s, length: int) -> int:
 
 
 @inline
-def precedes(state: State, items: Int32s, length: int, support: int, element: int) -> bool:
-    """Whether an itemset goes before the element in cover order."""
-    other = state.elements[element]
-    if length != other.length:
-        return bool(length > other.length)
-    if support != other.support:
-        return bool(support > other.support)
-    return compare(items, state.element_items[other.start :], length) < 0
+def _change_precedes(state: State, scratch: Scratch, change: Change, element: int) -> bool:
+    key, other = order_key(change.length, change.support), state.keys[uint64(element)]
+    if key != other:
+        return bool(key > other)
+    return compare(scratch.itemset, state.element_items[span(state, element)], change.length) < 0
 
 
 @inline
-def mark(scratch: Scratch, length: int, value: int) -> None:
-    for i in range(length):
-        scratch.marks[scratch.itemset[i]] = value
+def precedes(state: State, element: int, other: int) -> bool:
+    """Whether the element goes before the other in cover order."""
+    if state.keys[uint64(element)] != state.keys[uint64(other)]:
+        return bool(state.keys[uint64(element)] > state.keys[uint64(other)])
+    items = state.element_items[span(state, element)]
+    return compare(items, state.element_items[span(state, other)], len(items)) < 0
+
+
+@inline
+def sort_in(state: State, places: Int64s, count: int, at: int) -> None:
+    """Add an entry's place in the arena to `places[:count]`, which are in reverse cover order."""
+    while count and precedes(state, state.arena[places[count - 1]], state.arena[at]):
+        places[count] = places[count - 1]
+        count -= 1
+    places[count] = at
+
+
+@inline
+def mark(scratch: Scratch, items: Int32s, value: int) -> None:
+    for i in range(len(items)):
+        scratch.marks[uint32(items[i])] = value
 
 
 @inline
@@ -43,7 +59,7 @@ def mask_marked(state: State, scratch: Scratch, row: int, words: int) -> int:
     count = 0
     for w in range(words):
         word = 0
-        items = state.rows.items[start + 64 * w : min(end, start + 64 * w + 64)]
+        items = state.rows.items[start + WORD * w : min(end, start + WORD * (w + 1))]
         for i in range(len(items)):
             word |= scratch.marks[uint32(items[i])] << i
         scratch.mask[w] = word
@@ -57,18 +73,19 @@ def cover_rows(state: State, scratch: Scratch, change: Change, count: int, commi
 
     Returns the length of `scratch.touched`. With `commit` the rows keep their new covers.
     """
-    touched = 0
-    ahead = 0
+    touched = ahead = 0
     for i in range(count):
         while ahead < min(count, i + PREFETCHED_ROWS):
             _prefetch_row(state, scratch.found[ahead])
             ahead += 1
         row = scratch.found[i]
         words = state.blocks[row].words
-        scratch.work[0] += words
-        # The same code twice: with a constant 1 the compiler drops every loop over words.
+        scratch.work[0] += (words + 1) // 2
+        # The same code thrice: given a constant, the compiler drops every loop over words.
         if words == 1:
             touched, kept, taken = cover(state, scratch, change, row, 1, touched)
+        elif words == 2:
+            touched, kept, taken = cover(state, scratch, change, row, 2, touched)
         else:
             touched, kept, taken = cover(state, scratch, change, row, words, touched)
         if commit and kept != NONE:
@@ -80,9 +97,10 @@ def cover_rows(state: State, scratch: Scratch, change: Change, count: int, commi
 def _prefetch_row(state: State, row: int) -> None:
     block = state.blocks[row]
     prefetch(state.arena, block.start)
-    prefetch(state.arena, block.held_start + 2 * block.held - 1)
-    prefetch(state.arena, block.held_start + 2 * block.held - 9)
     prefetch(state.rows.items, state.rows.starts[row])
+    end = block.held_start + block.held * (block.words + 1)
+    for line in range(PREFETCHED_LINES):
+        prefetch(state.arena, end - 1 - 16 * line)
 
 
 @inline
@@ -99,24 +117,24 @@ def cover(
     if kept == NONE:
         return touched, NONE, 0
     if change.removed == NONE:
-        _take(scratch, 0, change.length << 32 | state.totals[0].elements, scratch.mask, 0, words)
+        _take(scratch, 0, state.totals[0].elements, scratch.mask, 0, words)
         taken = 1
     for i in range(_gather_fitting(state, scratch, row, words, change.length) - 1, -1, -1):
         at = scratch.fitting[i]
-        if _fits(arena, at + 1, scratch.residual, words) and arena[at] & LOW_HALF != change.removed:
+        if _fits(arena, at + 1, scratch.residual, words) and arena[at] != change.removed:
             _take(scratch, taken, arena[at], arena, at + 1, words)
             taken += 1
     for i in range(kept, block.taken):
-        element = arena[block.start + words + i * (words + 1)] & LOW_HALF
+        element = arena[block.start + words + i * (words + 1)]
         touched = _tally(scratch, touched, element, -weight)
     for i in range(taken):
-        touched = _tally(scratch, touched, scratch.cover[i * (words + 1)] & LOW_HALF, weight)
+        touched = _tally(scratch, touched, scratch.cover[i * (words + 1)], weight)
     for w in range(words):
         left = scratch.residual[w]
         differing = left ^ arena[block.start + w]
         while differing:
             bit = lowest_bit(differing)
-            item = state.rows.items[state.rows.starts[row] + 64 * w + bit]
+            item = state.rows.items[state.rows.starts[row] + WORD * w + bit]
             touched = _tally(scratch, touched, item, weight if left >> bit & 1 else -weight)
             differing &= differing - 1
     return touched, kept, taken
@@ -134,10 +152,8 @@ def _release(state: State, scratch: Scratch, change: Change, row: int, words: in
     kept: int = block.taken
     while kept:
         at = block.start + words + (kept - 1) * (words + 1)
-        element = arena[at] & LOW_HALF
-        if change.removed == NONE and not precedes(
-            state, scratch.itemset, change.length, change.support, element
-        ):
+        element = arena[at]
+        if change.removed == NONE and not _change_precedes(state, scratch, change, element):
             break
         _toggle(arena, at + 1, residual, words)
         kept -= 1
@@ -150,26 +166,41 @@ def _release(state: State, scratch: Scratch, change: Change, row: int, words: in
 
 @inline
 def _gather_fitting(state: State, scratch: Scratch, row: int, words: int, longest: int) -> int:
-    """The held entries that fit the residual, last in cover order first.
+    """The table's entries that fit the residual, last in cover order first.
 
     None of them lies ahead of the change: such an entry was taken, or did not fit a larger
     residual. So only the short end of the list is read.
     """
-    block, size = state.blocks[row], 0
-    for w in range(words):
-        size += popcount(scratch.residual[w])
-    too_long = min(size, longest) + 1 << 32
-    at = block.held_start + (block.held - 1) * (words + 1)
-    count = 0
-    while at >= block.held_start and state.arena[uint64(at)] < too_long:
-        scratch.fitting[uint64(count)] = at
-        count += _fits(state.arena, at + 1, scratch.residual, words)
+    block = state.blocks[row]
+    longest = min(longest, _size(scratch.residual, 0, words))
+    recent = block.held_start + (block.held - block.recent) * (words + 1)
+    at, count = recent - (words + 1), 0
+    while at >= block.held_start and _size(state.arena, at + 1, words) <= longest:
+        if _fits(state.arena, at + 1, scratch.residual, words):
+            scratch.fitting[uint64(count)] = at
+            count += state.keys[state.arena[uint64(at)]] != 0
         at -= words + 1
+    for _ in range(block.recent):
+        if (
+            _fits(state.arena, recent + 1, scratch.residual, words)
+            and state.keys[state.arena[recent]]
+        ):
+            sort_in(state, scratch.fitting, count, recent)
+            count += 1
+        recent += words + 1
     return count
 
 
 @inline
-def _fits(masks: Int64s, at: int, residual: Int64s, words: int) -> bool:
+def _size(masks: Arena | Int64s, at: int, words: int) -> int:
+    size = 0
+    for w in range(words):
+        size += popcount(masks[uint64(at + w)])
+    return size
+
+
+@inline
+def _fits(masks: Arena | Int64s, at: int, residual: Int64s, words: int) -> bool:
     outside = 0
     for w in range(words):
         outside |= masks[uint64(at + w)] & ~residual[w]
@@ -177,14 +208,16 @@ def _fits(masks: Int64s, at: int, residual: Int64s, words: int) -> bool:
 
 
 @inline
-def _toggle(masks: Int64s, at: int, residual: Int64s, words: int) -> None:
+def _toggle(masks: Arena | Int64s, at: int, residual: Int64s, words: int) -> None:
     for w in range(words):
         residual[w] ^= masks[at + w]
 
 
 @inline
-def _take(scratch: Scratch, taken: int, header: int, masks: Int64s, at: int, words: int) -> None:
-    scratch.cover[taken * (words + 1)] = header
+def _take(
+    scratch: Scratch, taken: int, element: int, masks: Arena | Int64s, at: int, words: int
+) -> None:
+    scratch.cover[taken * (words + 1)] = element
     for w in range(words):
         scratch.cover[taken * (words + 1) + 1 + w] = masks[at + w]
     _toggle(masks, at, scratch.residual, words)
@@ -210,14 +243,14 @@ def _store(state: State, scratch: Scratch, row: int, kept: int, taken: int) -> N
         state.arena[block.start + w] = scratch.residual[w]
         _set_covered_by(state, row, w, newly_left, 1)
         for i in range(taken):
-            header, mask = scratch.cover[i * stride], scratch.cover[i * stride + 1 + w]
-            _set_covered_by(state, row, w, mask, header >> 32)
+            element, mask = scratch.cover[i * stride], scratch.cover[i * stride + 1 + w]
+            _set_covered_by(state, row, w, mask, state.elements[element].length)
 
 
 @inline
 def _set_covered_by(state: State, row: int, w: int, mask: int, length: int) -> None:
     while mask:
-        at = state.rows.starts[row] + 64 * w + lowest_bit(mask)
+        at = state.rows.starts[row] + WORD * w + lowest_bit(mask)
         mask &= mask - 1
         before, state.covered_by[at] = state.covered_by[at], length
         bitmap = state.bitmap_of[state.rows.items[at]]

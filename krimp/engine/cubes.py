@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.arrays import Int32s, Int64s
-from krimp.engine.state import LOW_HALF, Records
+from krimp.engine.state import Records
 
 # `items[start:]` has the core and then the free items, each ascending, `size` in all.
 CUBE = np.dtype([("start", "i8"), ("support", "i8"), ("core", "i4"), ("size", "i4")])
@@ -19,7 +19,7 @@ class Cubes(NamedTuple):
 def by_falling_support(cubes: Cubes) -> Cubes:
     keys = -cubes.records["support"] << 32 | np.arange(len(cubes.records))
     keys.sort()
-    return Cubes(cubes.records.take(keys & LOW_HALF), cubes.items)
+    return Cubes(cubes.records.take(keys & 0xFFFFFFFF), cubes.items)
 
 
 def listed_cubes(starts: Int64s, items: Int32s, supports: Int64s, keep: Int64s) -> Cubes:

@@ -7,11 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.arrays import Floats, Int32s, Int64s, starts_of
-from krimp.engine.commit import insert, repack
-from krimp.engine.prune import prune
+from krimp.engine.commit import insert
+from krimp.engine.held import hold, repack
+from krimp.engine.prune import price_removals, prune
 from krimp.engine.rows import Rows
-from krimp.engine.state import LOW_HALF, NONE, Records, new_scratch, new_state
+from krimp.engine.state import NEXT_TASK, Records, new_scratch, new_state
+from krimp.run import Run
 from krimp.settings import MARGIN
+
+HEAVY_ROWS = 2_000
 
 
 class Sizes(NamedTuple):
@@ -20,8 +24,11 @@ class Sizes(NamedTuple):
     table_bits: float
     data_bits: float
 
+    def total(self) -> float:
+        return self.table_bits + self.data_bits
+
     def __str__(self) -> str:
-        return f"{self.itemsets:,} patterns, {self.table_bits + self.data_bits:,.0f} bits"
+        return f"{self.itemsets:,} patterns, {self.total():,.0f} bits"
 
 
 class Itemset(NamedTuple):
@@ -49,23 +56,34 @@ class Table(NamedTuple):
 class Engine:
     """A code table and the cover of every row, starting from the singletons."""
 
-    def __init__(self, rows: Rows, total_objective: bool, signals: Int64s, lanes: int = 1) -> None:
-        self.state = new_state(rows, total_objective, signals)
+    def __init__(self, rows: Rows, total_objective: bool, run: Run, lanes: int = 1) -> None:
+        self.state = new_state(rows, total_objective, run.signals)
         self.scratches = [new_scratch(self.state) for _ in range(lanes)]
+        self._run = run
+        # A support or usage from which other threads are worth waking.
+        self._heavy = HEAVY_ROWS * rows.weights.sum() // max(len(rows.weights), 1)
+        if lanes > 1:
+            self._price_removals(np.empty(0, np.int64))  # Compiled with the rest, not much later.
 
     def insert(self, items: Int32s, support: int, pruning: bool) -> int:
         """Put an itemset at its place in cover order, prune if asked to, and return its number."""
         self._reserve(len(items))
-        while (suspects := insert(self.state, self.scratches[0], items, support)) == NONE:
+        lanes = len(self.scratches) if support >= self._heavy else 1
+
+        def hold_lane(lane: int) -> bool:
+            return hold(self.state, self.scratches[lane], items, lane, lanes)
+
+        while not all(self._run.on_lanes(hold_lane, lanes)):
             self._grow_arena()
+        suspects = insert(self.state, self.scratches[0], items, support)
         if pruning and suspects:
-            prune(self.state, self.scratches[0], suspects, MARGIN)
+            self._prune_suspects(suspects, MARGIN)
         return int(self.state.totals[0]["elements"]) - 1
 
     def prune(self, elements: Sequence[int], tolerance: float = MARGIN) -> None:
         """Remove those of the elements whose removal costs at most `tolerance` bits."""
         self.scratches[0].suspects[: len(elements)] = elements
-        prune(self.state, self.scratches[0], len(elements), tolerance)
+        self._prune_suspects(len(elements), tolerance)
 
     def remove(self, elements: Sequence[int]) -> None:
         self.prune(elements, inf)
@@ -73,9 +91,7 @@ class Engine:
     def live(self) -> list[int]:
         """The numbers of the table's itemsets."""
         singletons = len(self.state.bitmap_of)
-        numbers: list[int] = (
-            np.flatnonzero(self.state.elements["live"][singletons:]) + singletons
-        ).tolist()
+        numbers: list[int] = (np.flatnonzero(self.state.keys[singletons:]) + singletons).tolist()
         return numbers
 
     def itemset(self, element: int) -> tuple[Int32s, int]:
@@ -108,7 +124,7 @@ class Engine:
     def table(self) -> Table:
         elements = self.state.elements
         items = self.state.element_items[: self.state.totals[0]["element_items"]]
-        return Table(elements[elements["live"] > 0], items)
+        return Table(elements[self.state.keys > 0], items)
 
     def covers(self) -> tuple[Int64s, Int32s]:
         """Each row's cover in order. Singletons are ranks; itemsets follow, numbered as added."""
@@ -116,16 +132,43 @@ class Engine:
         taken = starts_of(blocks["taken"])
         row = np.repeat(np.arange(len(blocks)), blocks["taken"])
         words = blocks["words"][row]
-        headers = blocks["start"][row] + words + (np.arange(len(row)) - taken[row]) * (words + 1)
+        entries = blocks["start"][row] + words + (np.arange(len(row)) - taken[row]) * (words + 1)
         left = state.covered_by == 1
         left_before = starts_of(left)[state.rows.starts]
         starts = taken + left_before
         is_itemset = np.zeros(starts[-1], bool)
         is_itemset[np.arange(len(row)) + left_before[row]] = True
         elements = np.empty(starts[-1], np.int32)
-        elements[is_itemset] = state.arena[headers] & LOW_HALF
+        elements[is_itemset] = state.arena[entries]
         elements[~is_itemset] = state.rows.items[left]
         return starts, elements
+
+    def _prune_suspects(self, count: int, tolerance: float) -> None:
+        """Much used suspects nearly always stay, so all threads price them side by side."""
+        state, scratch = self.state, self.scratches[0]
+        max_usage = self._heavy // 4 if len(self.scratches) > 1 else len(state.log2)
+        while count := prune(state, scratch, count, tolerance, max_usage):
+            suspects = scratch.suspects[:count]
+            suspects = suspects[np.argsort(-state.elements["usage"][suspects])]
+            usages = state.elements["usage"][suspects]
+            if count == 1 or usages.sum() < self._heavy:
+                max_usage = len(state.log2)
+            elif (removable := self._price_removals(suspects) <= tolerance).any():
+                # Those that come before the first removal were priced as they would have been.
+                max_usage = usages[removable].min()
+                count = int(np.count_nonzero(usages >= max_usage))
+                scratch.suspects[:count] = suspects[:count]
+            else:
+                return
+
+    def _price_removals(self, elements: Int64s) -> Floats:
+        prices = np.full(len(elements), inf)
+        self.state.signals[NEXT_TASK] = 0
+        self._run.on_lanes(
+            lambda lane: price_removals(self.state, self.scratches[lane], elements, prices),
+            len(self.scratches),
+        )
+        return prices
 
     def _reserve(self, items: int) -> None:
         """Make room for one more element, of this many items."""
@@ -134,8 +177,10 @@ class Engine:
             self.state = state._replace(element_items=np.resize(state.element_items, 2 * needed))
         # A trial counts the usage of its candidate in the first free record.
         if (needed := totals["elements"] + 2) > len(state.elements):
-            grown = np.concatenate([state.elements, np.zeros(needed, state.elements.dtype)])
-            self.state = self.state._replace(elements=grown)
+            self.state = self.state._replace(
+                elements=np.concatenate([state.elements, np.zeros(needed, state.elements.dtype)]),
+                keys=np.concatenate([state.keys, np.zeros(needed, np.int64)]),
+            )
             self.scratches = [
                 new_scratch(self.state)._replace(work=old.work) for old in self.scratches
             ]
@@ -145,6 +190,6 @@ class Engine:
         strides = blocks["words"].astype(np.int64) + 1
         live = (blocks["held_start"] - blocks["start"] + blocks["room"] * strides).sum()
         # Enough for every block to grow once, by half and a few entries.
-        arena = np.empty(5 * live // 2 + 16 * strides.sum(), np.int64)
+        arena = np.empty(5 * live // 2 + 16 * strides.sum(), np.uint32)
         repack(self.state, arena)
         self.state = self.state._replace(arena=arena)

@@ -37,7 +37,7 @@ def cache_folder(sources: list[Path], root: Path) -> Path | None:
 
 
 _HERE = Path(__file__).parent
-_CACHE = cache_folder(
+CACHE = cache_folder(
     [*sorted(_HERE.glob("*.py")), _HERE.parent / "settings.py"],  # The last for its MARGIN.
     Path(numba.config.CACHE_DIR or user_cache_path("krimp")),
 )
@@ -55,8 +55,8 @@ class _LeanCache(FunctionCache):  # type: ignore[misc]
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    if _CACHE is not None:
-        configured, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
+    if CACHE is not None:
+        configured, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE)
         compiled._cache = _LeanCache(function)
         numba.config.CACHE_DIR = configured
     return cast(Function, compiled)

@@ -19,15 +19,25 @@ from krimp.engine.cubes import Cubes
 from krimp.engine.jit import inline, kernel
 from krimp.engine.machine import atomic_add, lowest_bit
 from krimp.engine.rows import Rows
-from krimp.engine.state import NEXT_ITEM, NONE, Records, stopped
+from krimp.engine.state import NEXT_TASK, NONE, Records, stopped
 
 NEXT, WEIGHT, HEAD, SIZE, ITEMS = range(5)
 # What mining ends with.
-DONE, STACK_FULL, CUBES_FULL = range(3)
+DONE, STACK_FULL, TOO_MUCH = range(3)
 
 # In the stack, a node is the names of its `size` items, then for each the first row that ends its
-# head with that item, then the rows up to `end`. Items from `item` on were branched on.
-NODE = np.dtype([("start", "i8"), ("size", "i8"), ("item", "i8"), ("end", "i8"), ("free", "i8")])
+# head with that item, then the rows up to `end`. Items from `item` on were branched on;
+# `free` counts the free items so far, and `steps` what making the node took.
+NODE = np.dtype(
+    [
+        ("start", "i8"),
+        ("size", "i8"),
+        ("item", "i8"),
+        ("end", "i8"),
+        ("free", "i8"),
+        ("steps", "i8"),
+    ]
+)
 
 
 class Window(NamedTuple):
@@ -37,6 +47,8 @@ class Window(NamedTuple):
     high: int
     closed: bool
     store: bool
+    max_steps: int
+    """Give up after reading this many items."""
 
 
 class Miner(NamedTuple):
@@ -80,34 +92,37 @@ def mine(
     miner: Miner,
     cubes: Cubes,
     signals: Int64s,
-) -> tuple[int, int]:
+) -> tuple[int, int, int]:
     """Take branches, the frequent items, until none is left; store cubes by the items' `ranks`.
 
-    Returns the outcome and the number of cubes stored.
+    Returns the outcome, the number of cubes stored, and the steps taken.
     """
-    stored = used = 0
+    stored = used = steps = 0
     while True:
-        branch = atomic_add(signals, NEXT_ITEM, 1)
+        branch = atomic_add(signals, NEXT_TASK, 1)
         if branch >= len(branches):
-            return DONE, stored
+            return DONE, stored, steps
         if not _load_root(rows, branches[branch], len(branches), window.closed, miner):
-            return STACK_FULL, stored
+            return STACK_FULL, stored, steps
         depth = 0
         while depth >= 0:
             if stopped(signals):
-                return DONE, stored
+                return DONE, stored, steps
             node, child = miner.nodes[depth], miner.nodes[depth + 1]
             node.item -= 1
             miner.core[depth] = miner.stack[node.start + node.item]
             support = _project(miner, depth, window)
             if support == NONE:
-                return STACK_FULL, stored
+                return STACK_FULL, stored, steps
+            steps += child.steps
+            if steps > window.max_steps:
+                return TOO_MUCH, stored, steps
             if window.low <= support <= window.high:
                 miner.histogram[0 if window.closed else child.free] += 1
                 size = depth + 1 + child.free
                 if window.store and size > 1:
                     if stored == len(cubes.records) or used + size > len(cubes.items):
-                        return CUBES_FULL, stored
+                        return TOO_MUCH, stored, steps
                     cube = cubes.records[stored]
                     cube.start, cube.support, cube.size = used, support, size
                     cube.core = size if window.closed else depth + 1
@@ -182,6 +197,7 @@ def _project(miner: Miner, depth: int, window: Window) -> int:
     if node.end + 2 * node.size + needed > len(stack):
         return NONE
     child.start, child.size, child.item, child.free = node.end, 0, 0, node.free
+    child.steps = needed
     closed = True
     for item in range(node.size if window.closed else node.item + 1):
         count, miner.counts[item], miner.renamed[item] = miner.counts[item], 0, NONE

@@ -10,7 +10,7 @@ from krimp.engine.find import find_rows
 from krimp.engine.jit import inline, kernel
 from krimp.engine.machine import lowest_bit
 from krimp.engine.price import price_rows
-from krimp.engine.state import LOW_HALF, NONE, Change, Records, Scratch, State, span, stopped
+from krimp.engine.state import NONE, WORD, Change, Records, Scratch, State, span, stopped
 from krimp.engine.support import support
 from krimp.settings import MARGIN
 
@@ -135,11 +135,10 @@ def _chain_uses(state: State, uses: Uses, last: Int64s) -> int:
     for row in range(len(state.blocks)):
         block, first = state.blocks[row], count
         for i in range(block.taken):
-            header = state.arena[block.start + block.words + i * (block.words + 1)]
-            uses.elements[count] = header & LOW_HALF
+            uses.elements[count] = state.arena[block.start + block.words + i * (block.words + 1)]
             count += 1
         for w in range(block.words):
-            left, start = state.arena[block.start + w], state.rows.starts[row] + 64 * w
+            left, start = np.int64(state.arena[block.start + w]), state.rows.starts[row] + WORD * w
             while left:
                 uses.elements[count] = state.rows.items[start + lowest_bit(left)]
                 count += 1

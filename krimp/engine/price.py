@@ -50,8 +50,8 @@ def size_change(
 def price_rows(state: State, scratch: Scratch, change: Change, count: int) -> float:
     """The change in the objective, given every row that it may affect in `scratch.found`."""
     length = change.length if change.removed == NONE else 0
-    mark(scratch, length, 1)
+    mark(scratch, scratch.itemset[:length], 1)
     touched = cover_rows(state, scratch, change, count, False)
-    mark(scratch, length, 0)
+    mark(scratch, scratch.itemset[:length], 0)
     table, data = size_change(state, scratch, touched, standard_length(state, scratch, length))
     return float(data + state.totals[0].table_weight * table)

@@ -2,45 +2,60 @@
 
 from math import inf
 
+from krimp.arrays import Floats, Int64s
 from krimp.engine.commit import remove
 from krimp.engine.cover import precedes
 from krimp.engine.find import find_rows
 from krimp.engine.jit import inline, kernel
+from krimp.engine.machine import atomic_add
 from krimp.engine.price import price_rows
-from krimp.engine.state import Change, Scratch, State, span, stopped
+from krimp.engine.state import NEXT_TASK, Change, Scratch, State, span, stopped
 
 
 @kernel
-def prune(state: State, scratch: Scratch, count: int, tolerance: float) -> None:
-    """Remove each of `scratch.suspects[:count]` whose removal costs at most `tolerance` bits."""
-    for left in range(count, 0, -1):
-        if stopped(state.signals):
-            return
-        suspect = _pop_least_used(state, scratch, left)
-        items = state.element_items[span(state, suspect)]
-        change = Change(len(items), 0, suspect)
-        users = find_rows(state, scratch, items, len(items) + 1)
+def prune(state: State, scratch: Scratch, count: int, tolerance: float, max_usage: int) -> int:
+    """Remove each of `scratch.suspects[:count]` whose removal costs at most `tolerance` bits.
+
+    Pauses when all that are left have more than `max_usage`, and returns how many those are.
+    """
+    suspects = scratch.suspects
+    while count and not stopped(state.signals):
+        least = _least_used(state, suspects[:count])
+        suspect = suspects[least]
+        if state.elements[suspect].usage > max_usage:
+            return count
+        count -= 1
+        suspects[least] = suspects[count]
+        change, users = _removal(state, scratch, suspect)
         if tolerance == inf or price_rows(state, scratch, change, users) <= tolerance:
             remove(state, scratch, change, users)
+    return 0
+
+
+@kernel
+def price_removals(state: State, scratch: Scratch, elements: Int64s, prices: Floats) -> None:
+    """Price the removal of each element alone, sharing them with other threads."""
+    while not stopped(state.signals):
+        i = atomic_add(state.signals, NEXT_TASK, 1)
+        if i >= len(elements):
+            return
+        change, users = _removal(state, scratch, elements[i])
+        prices[i] = price_rows(state, scratch, change, users)
 
 
 @inline
-def _pop_least_used(state: State, scratch: Scratch, count: int) -> int:
+def _removal(state: State, scratch: Scratch, element: int) -> tuple[Change, int]:
+    """The change, and how many rows may use the element; they are in `scratch.found`."""
+    items = state.element_items[span(state, element)]
+    return Change(len(items), 0, element), find_rows(state, scratch, items, len(items) + 1)
+
+
+@inline
+def _least_used(state: State, suspects: Int64s) -> int:
     """On equal usage, the earliest in cover order."""
-    suspects, least = scratch.suspects, 0
-    for i in range(1, count):
-        element, usage = state.elements[suspects[i]], state.elements[suspects[least]].usage
-        if element.usage < usage or (
-            element.usage == usage
-            and precedes(
-                state,
-                state.element_items[span(state, suspects[i])],
-                element.length,
-                element.support,
-                suspects[least],
-            )
-        ):
+    least = 0
+    for i in range(1, len(suspects)):
+        usage, lowest = state.elements[suspects[i]].usage, state.elements[suspects[least]].usage
+        if usage < lowest or (usage == lowest and precedes(state, suspects[i], suspects[least])):
             least = i
-    suspect: int = suspects[least]
-    suspects[least] = suspects[count - 1]
-    return suspect
+    return least

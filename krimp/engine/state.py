@@ -4,9 +4,13 @@ Each row owns a block of the arena:
 
     leftover mask | cover: the entries it takes | held: every entry that it contains
 
-A mask has a bit for each item *of that row*, so one word serves rows of up to 64 items however
-many items the database has. An entry is a header, `length << 32 | element`, and the element's
-mask. Both lists are in cover order and leave out singletons, which are the leftover.
+A mask has a bit for each item *of that row*, so one word serves rows of up to 32 items however
+many items the database has. An entry is an element's number and its mask.
+Both lists are in cover order and leave out singletons, which are the leftover.
+
+Held lists are tidied only now and then, since shifting one for every change would take most of
+the time. In between, the `recent` entries at the end are in any order, and those of removed
+elements linger.
 """
 
 from typing import Any, NamedTuple
@@ -21,26 +25,30 @@ from krimp.engine.rows import Rows
 
 Records = NDArray[Any]
 Record = Any
+Arena = NDArray[np.uint32]
 
 NONE = -1
-LOW_HALF = (1 << 32) - 1
+# Bits in a word of the arena. With many rows, time goes to fetching it, so small words pay.
+WORD = 32
 
 # The `signals` that threads share.
 SIGNALS = 4
-STOP, SUPPORT, FRONT, NEXT_ITEM = range(SIGNALS)
+STOP, SUPPORT, FRONT, NEXT_TASK = range(SIGNALS)
 
+MAX_RECENT = 24
 # `room` is the number of held entries that the block can take.
 BLOCK = np.dtype(
     [
         ("start", "i8"),
-        ("words", "i4"),
+        ("words", "i2"),
+        ("recent", "i2"),
         ("taken", "i4"),
         ("held", "i4"),
         ("room", "i4"),
         ("held_start", "i8"),
     ]
 )
-# Singletons come first, at their rank. A removed element keeps its number, with `live` 0.
+# Singletons come first, at their rank. A removed element keeps its number.
 ELEMENT = np.dtype(
     [
         ("usage", "i8"),
@@ -48,7 +56,6 @@ ELEMENT = np.dtype(
         ("start", "i8"),
         ("support", "i8"),
         ("length", "i8"),
-        ("live", "i8"),
     ]
 )
 # The two sizes are running sums for progress and history; no decision rests on them.
@@ -59,7 +66,6 @@ TOTALS = np.dtype(
         ("singletons", "i8"),
         ("elements", "i8"),
         ("element_items", "i8"),
-        ("arena", "i8"),
         ("table_bits", "f8"),
         ("data_bits", "f8"),
         ("table_weight", "f8"),
@@ -75,7 +81,9 @@ FIRST_ELEMENTS = 1024
 class State(NamedTuple):
     rows: Rows
     blocks: Records
-    arena: Int64s
+    arena: Arena
+    arena_end: Int64s
+    """One number: where the free part of the arena starts."""
     covered_by: Int32s
     """Beside `rows.items`: the length of the element that covers this item of this row."""
     bitmaps: Int64s
@@ -85,6 +93,8 @@ class State(NamedTuple):
     """
     bitmap_of: Int32s
     elements: Records
+    keys: Int64s
+    """By element: its `order_key`, or 0 if it is not in the table."""
     element_items: Int32s
     totals: Records
     log2: Floats
@@ -121,6 +131,12 @@ class Change(NamedTuple):
 
 
 @inline
+def order_key(length: int, support: int) -> int:
+    """Larger for what goes earlier in cover order, as far as length and support decide."""
+    return length << 32 | support
+
+
+@inline
 def span(state: State, element: int) -> slice:
     """Where the element's items are in `element_items`."""
     record = state.elements[element]
@@ -144,7 +160,6 @@ def new_state(rows: Rows, total_objective: bool, signals: Int64s) -> State:
     totals["usage"] = supports.sum()
     totals["used"] = totals["singletons"] = np.count_nonzero(supports)
     totals["elements"] = totals["element_items"] = item_count
-    totals["arena"] = len(arena)
     totals["table_bits"] = 2 * elements["standard"].sum()
     totals["data_bits"] = (elements["standard"] * elements["usage"]).sum()
     totals["table_weight"] = total_objective
@@ -153,10 +168,12 @@ def new_state(rows: Rows, total_objective: bool, signals: Int64s) -> State:
         rows=rows,
         blocks=blocks,
         arena=arena,
+        arena_end=np.array([len(arena)], np.int64),
         covered_by=np.ones(len(rows.items), np.int32),
         bitmaps=bitmaps,
         bitmap_of=bitmap_of,
         elements=elements,
+        keys=elements["length"] << 32 | elements["support"],
         element_items=np.arange(item_count, dtype=np.int32),
         totals=totals,
         log2=log2,
@@ -166,7 +183,7 @@ def new_state(rows: Rows, total_objective: bool, signals: Int64s) -> State:
 
 def new_scratch(state: State) -> Scratch:
     longest = int(np.diff(state.rows.starts).max(initial=0))
-    words = longest // 64 + 1
+    words = longest // WORD + 1
     capacity = len(state.elements) + 1
     return Scratch(
         itemset=np.empty(longest + 1, np.int32),
@@ -175,8 +192,8 @@ def new_scratch(state: State) -> Scratch:
         words=np.empty(state.bitmaps.shape[2], np.int64),
         mask=np.empty(words, np.int64),
         residual=np.empty(words, np.int64),
-        fitting=np.empty(capacity, np.int64),
-        cover=np.empty((longest // 2 + 1) * (words + 1), np.int64),
+        fitting=np.empty(capacity + MAX_RECENT, np.int64),
+        cover=np.empty(max(longest // 2, MAX_RECENT) * (words + 1), np.int64),
         tally=np.zeros(capacity, np.int64),
         touched=np.empty(capacity, np.int32),
         suspects=np.empty(capacity, np.int64),
@@ -191,18 +208,18 @@ def _singletons(supports: Int64s, log2: Floats) -> Records:
     singletons["usage"] = singletons["support"] = supports
     singletons["standard"] = (np.log2(max(supports.sum(), 1)) - log2[supports]) * (supports > 0)
     singletons["start"] = np.arange(count)
-    singletons["length"] = singletons["live"] = 1
+    singletons["length"] = 1
     return elements
 
 
-def _empty_blocks(lengths: Int64s) -> tuple[Records, Int64s]:
+def _empty_blocks(lengths: Int64s) -> tuple[Records, Arena]:
     """Blocks with no room yet, and all of each row left over."""
-    words = np.maximum(1, (lengths + 63) // 64)
+    words = np.maximum(1, -(-lengths // WORD))
     starts = starts_of(words)
     blocks = np.zeros(len(lengths), BLOCK)
     blocks["start"], blocks["held_start"], blocks["words"] = starts[:-1], starts[1:], words
-    arena = np.full(starts[-1], -1, np.int64)
-    arena[starts[1:] - 1] = ~(-1 << (lengths - 64 * (words - 1)))
+    arena = np.full(starts[-1], (1 << WORD) - 1, np.uint32)
+    arena[starts[1:] - 1] = (1 << (lengths - WORD * (words - 1))) - 1
     return blocks, arena
 
 

@@ -1,4 +1,4 @@
-"""The frequent or closed itemsets as cubes, in windows of support that fit in memory."""
+"""The frequent or closed itemsets as cubes, in windows of support."""
 
 import warnings
 from collections.abc import Iterator
@@ -8,14 +8,17 @@ import numpy as np
 
 from krimp.arrays import Int64s, as_sets
 from krimp.engine.cubes import CUBE, Cubes, by_falling_support
-from krimp.engine.mine import CUBES_FULL, DONE, STACK_FULL, Window, mine, new_miner
+from krimp.engine.mine import DONE, STACK_FULL, TOO_MUCH, Window, mine, new_miner
 from krimp.engine.rows import Rows, index_rows
-from krimp.engine.state import NEXT_ITEM, SUPPORT
+from krimp.engine.state import NEXT_TASK, SUPPORT
 from krimp.run import Run
 
 # A window's share of memory: 100 MB of cubes and 256 MB of their items.
 MAX_CUBES = 1 << 22
 ITEMS_PER_CUBE = 16
+# A window's share of time, a second or two at first, so that a run soon has a table to keep.
+FIRST_STEPS = 600_000_000
+UNLIMITED = 1 << 62
 FIRST_STACK = 1 << 20
 STACK_PER_OCCURRENCE = 8
 
@@ -46,16 +49,20 @@ class FrequentSets:
         """Count them without storing any."""
         kind = "closed" if self._closed else "frequent"
         self._run.status = lambda: f"{Decimal(self.count):,} {kind} itemsets so far"
-        self._mine(Window(self._min_support, int(self._supports[0]), self._closed, False), 0)
+        self._mine(
+            Window(self._min_support, int(self._supports[0]), self._closed, False, UNLIMITED), 0
+        )
         self.complete = not self._run.stopped()
 
     def windows(self) -> Iterator[Cubes]:
         """Cubes by falling support. Ends early if those of a single support do not fit."""
         high = int(self._supports[0])
         low = self._min_support
+        max_steps = FIRST_STEPS
         while high >= self._min_support:
             self._run.signals[SUPPORT] = high
-            cubes = self._mine(Window(low, high, self._closed, True), MAX_CUBES)
+            window = Window(low, high, self._closed, True, UNLIMITED if low == high else max_steps)
+            cubes, steps = self._mine(window, MAX_CUBES)
             if self._run.stopped():
                 return
             if cubes is None and low == high:
@@ -68,14 +75,17 @@ class FrequentSets:
             if cubes is None:
                 low = high - (high - low) // 3
                 continue
-            width = (high - low + 1) * (2 if len(cubes.records) < MAX_CUBES // 8 else 1)
+            easy = len(cubes.records) < MAX_CUBES // 8 and steps < max_steps // 2
+            width = (high - low + 1) * (2 if easy else 1)
+            # Each window mines all those above it again, so it must be allowed to cost more.
+            max_steps = max(max_steps, 4 * steps)
             high, low = low - 1, max(low - width, low // 2, self._min_support)
             yield by_falling_support(cubes)
             del cubes
         self.complete = True
 
-    def _mine(self, window: Window, capacity: int) -> Cubes | None:
-        """The window's cubes, or None if there are more than `capacity`."""
+    def _mine(self, window: Window, capacity: int) -> tuple[Cubes | None, int]:
+        """The window's cubes, None if they are too many or too slow, and a lane's steps."""
         # One lane for one support, so that where a run must end does not depend on the threads.
         lanes = 1 if window.low == window.high else self._run.threads
         share = capacity // lanes
@@ -84,26 +94,28 @@ class FrequentSets:
         branches = np.flatnonzero(self._supports >= window.low)[::-1].astype(np.int32)
         signals = self._run.signals
 
-        def mine_lane(lane: int) -> tuple[int, int]:
+        def mine_lane(lane: int) -> tuple[int, int, int]:
             miner, cubes = (
                 new_miner(self._rows, self._stack_size),
                 Cubes(records[lane], items[lane]),
             )
             self._histograms.append(miner.histogram)
-            outcome, stored = mine(self._rows, branches, self._ranks, window, miner, cubes, signals)
-            signals[NEXT_ITEM] = len(branches)
+            outcome, stored, steps = mine(
+                self._rows, branches, self._ranks, window, miner, cubes, signals
+            )
+            signals[NEXT_TASK] = len(branches)  # If this lane gave up, the others need not go on.
             records[lane, :stored]["start"] += lane * items.shape[1]
-            return outcome, stored
+            return outcome, stored, steps
 
-        signals[NEXT_ITEM] = 0
+        signals[NEXT_TASK] = 0
         earlier = len(self._histograms)
-        outcomes, stored = zip(*self._run.on_lanes(mine_lane, lanes), strict=True)
+        outcomes, stored, steps = zip(*self._run.on_lanes(mine_lane, lanes), strict=True)
         if any(outcome != DONE for outcome in outcomes):
             del self._histograms[earlier:]
-        if CUBES_FULL in outcomes:
-            return None
+        if TOO_MUCH in outcomes:
+            return None, max(steps)
         if STACK_FULL in outcomes:
             self._stack_size *= 2
             return self._mine(window, capacity)
         used = [records[lane, :count] for lane, count in enumerate(stored)]
-        return Cubes(np.concatenate(used), items.reshape(-1))
+        return Cubes(np.concatenate(used), items.reshape(-1)), max(steps)

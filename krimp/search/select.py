@@ -42,7 +42,7 @@ def _search(
     total_objective = settings.objective == "total"
     if settings.min_support is None:
         return slim(rows, total_objective, settings.prune, run)
-    engine = Engine(rows, total_objective, run.signals, run.threads)
+    engine = Engine(rows, total_objective, run, run.threads)
     candidates = (
         FrequentSets(rows, settings.min_support, settings.source == "closed", run)
         if listed is None

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from krimp.engine.engine import Engine
+from krimp.engine.engine import Engine, Sizes
 from krimp.engine.rows import Rows
 from krimp.engine.state import STOP
 from krimp.engine.unions import Unions
@@ -42,10 +42,10 @@ IMPROVEMENT = 1e-3
 def slim(rows: Rows, total_objective: bool, prune: bool, run: Run) -> Outcome:
     """The best table of all searches. Without pruning, one growth that never removes anything."""
     searches = [
-        Search(Engine(rows, total_objective, run.signals), prune, Random(seed), run)
+        Search(Engine(rows, total_objective, run), prune, Random(seed), run)
         for seed in range(len(PLAN.biases) if prune else 1)
     ]
-    run.status = lambda: str(min(searches, key=Search.shortest).engine.sizes())
+    run.status = lambda: str(min((search.best_sizes() for search in searches), key=Sizes.total))
     lanes = min(run.threads, len(searches))
 
     def search_lane(lane: int) -> None:
@@ -53,7 +53,7 @@ def slim(rows: Rows, total_objective: bool, prune: bool, run: Run) -> Outcome:
             searches[i].explore(PLAN.biases[i])
 
     run.on_lanes(search_lane, lanes)
-    best = min(searches, key=Search.shortest)
+    best = min(searches, key=lambda search: round(search.bits, 3))
     tried = sum(search.unions.tried for search in searches)
     return Outcome(best.table, tried, finished=not run.signals[STOP])
 
@@ -63,12 +63,12 @@ class Search:
 
     def __init__(self, engine: Engine, prune: bool, random: Random, run: Run) -> None:
         self.engine, self.unions = engine, Unions(engine)
-        self.table, self._bits = engine.table(), engine.objective()
+        self.table, self.bits, self._sizes = engine.table(), engine.objective(), engine.sizes()
         self._prune, self._random, self._run = prune, random, run
         self._kept: list[int] = []
 
-    def shortest(self) -> float:
-        return round(min(self._bits, self.engine.objective()), 3)
+    def best_sizes(self) -> Sizes:
+        return self.engine.sizes() if self.engine.objective() < self.bits else self._sizes
 
     def explore(self, biases: tuple[float, ...]) -> None:
         self._settle(biases[0])
@@ -117,9 +117,9 @@ class Search:
         return [patterns[i] for i in np.argsort(keys)[:count]]
 
     def _keep_if_better(self) -> None:
-        if self.engine.objective() < self._bits - IMPROVEMENT:
-            self.table, self._bits = self.engine.table(), self.engine.objective()
-            self._kept = self.engine.live()
+        if self.engine.objective() < self.bits - IMPROVEMENT:
+            self.table, self.bits = self.engine.table(), self.engine.objective()
+            self._kept, self._sizes = self.engine.live(), self.engine.sizes()
 
     def _restore(self) -> None:
         """Bring the engine back to the best table."""

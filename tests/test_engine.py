@@ -1,0 +1,62 @@
+"""The engine under long runs of changes, which small searches never make."""
+
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+from databases import examples, seeds
+from hypothesis import given
+from hypothesis import strategies as st
+from reference import Reference
+from test_krimp import squeezed, squeezes
+
+import krimp
+from krimp.engine.engine import Engine
+from krimp.run import Run
+from krimp.search.select import distinct_rows
+
+DATA = Path(__file__).parents[1] / "workflow" / "data"
+
+
+@examples(15)
+@given(seeds, st.sampled_from([10, 40, 90]), squeezes)
+def test_any_insertions_and_removals_keep_the_reference_usages(seed, items, squeeze):
+    random = Random(seed)
+    rows = [[item for item in range(items) if random.random() < 0.85] for _ in range(8)]
+    reference, table, run = Reference(rows), {}, Run(threads=2)
+    labels, indexed = distinct_rows(krimp.read(rows), "frequent")
+    with squeezed(squeeze):
+        engine = Engine(indexed, True, run, lanes=2)
+    for _ in range(300):
+        ranks = sorted(random.sample(range(len(labels)), random.randint(2, 5)))
+        itemset = frozenset(labels[rank] for rank in ranks)
+        if table and random.random() < 0.4:
+            engine.remove([table.pop(random.choice(list(table)))])
+        elif itemset not in table:
+            support = reference.support(itemset)
+            table[itemset] = engine.insert(np.array(ranks, np.int32), support, pruning=False)
+        usages = {
+            frozenset(labels[rank] for rank in element.items): element.usage
+            for element in engine.table().itemsets()
+            if element.usage
+        }
+        assert usages == reference.usages(table)
+
+
+# From an independent implementation of the method.
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(
+    ("name", "source", "support", "prune", "candidates", "itemsets", "bits"),
+    [
+        ("mushroom", "all", 724, False, 621_339, 213, 441_733.19),
+        ("mushroom", "all", 200, True, 18_094_821, 290, 340_938.58),
+        ("mushroom", "closed", 1, True, 238_709, 206, 274_219.84),
+        ("chess", "closed", 1500, True, 549_872, 108, 329_853.79),
+    ],
+)
+def test_known_results(name, source, support, prune, candidates, itemsets, bits, threads):
+    options = {"min_support": support, "candidates": source, "prune": prune, "threads": threads}
+    table = krimp.compress(DATA / f"{name}.dat.gz", **options)
+    assert (table.candidates, table.itemsets) == (candidates, itemsets)
+    assert table.total_bits == pytest.approx(bits, abs=0.01)
