@@ -5,9 +5,9 @@ from numpy import uint64
 from krimp.arrays import Int32s, Int64s
 from krimp.engine.cover import mark, mask_marked, precedes, sort_in
 from krimp.engine.find import WHOLE, find_rows
-from krimp.engine.jit import inline, kernel, routine
+from krimp.engine.jit import inline, kernel
 from krimp.engine.machine import atomic_add, prefetch
-from krimp.engine.state import MAX_RECENT, Arena, Scratch, State
+from krimp.engine.state import MAX_RECENT, Arena, Record, Scratch, State
 
 PREFETCHED_ROWS = 16
 
@@ -24,13 +24,25 @@ def hold(state: State, scratch: Scratch, items: Int32s, lane: int, lanes: int) -
     mark(scratch, items, 1)
     while done < len(rows) and _append(state, scratch, rows[done], element):
         done += 1
-        ahead = rows[min(done + PREFETCHED_ROWS, len(rows) - 1)]
-        block = state.blocks[ahead]
-        prefetch(state.arena, block.held_start + block.held * (block.words + 1) - 1)
-        prefetch(state.rows.items, state.rows.starts[ahead])
+        _prefetch_row(state, rows[min(done + PREFETCHED_ROWS, len(rows) - 1)])
     mark(scratch, items, 0)
     scratch.work[0] += done if done == len(rows) else 0
     return done == len(rows)
+
+
+@inline
+def _prefetch_row(state: State, row: int) -> None:
+    block = state.blocks[row]
+    end = block.held_start + block.held * (block.words + 1)
+    prefetch(state.rows.items, state.rows.starts[row])
+    for at in range(block.held_start if _untidy(block) else end - 1, end, 16):
+        prefetch(state.arena, at)
+
+
+@inline
+def _untidy(block: Record) -> bool:
+    """Longer lists wait longer, so that tidying costs the same for each entry."""
+    return bool(block.recent >= min(MAX_RECENT, 4 + block.held // 16))
 
 
 @inline
@@ -55,8 +67,12 @@ def _append(state: State, scratch: Scratch, row: int, element: int) -> bool:
 def _make_room(state: State, scratch: Scratch, row: int) -> bool:
     block = state.blocks[row]
     full = block.held == block.room
-    if full or block.recent >= min(MAX_RECENT, 4 + block.held // 16):
-        _tidy(state, scratch, row)
+    if full or _untidy(block):
+        # As in `cover_rows`, a constant lets the compiler drop the loops over words.
+        if block.words == 1:
+            _tidy(state, scratch, row, 2)
+        else:
+            _tidy(state, scratch, row, block.words + 1)
     if not full or block.held < block.room - block.room // 8:
         return True
     room = block.room + block.room // 2 + 4
@@ -77,11 +93,10 @@ def repack(state: State, arena: Arena) -> None:
     state.arena_end[0] = end
 
 
-@routine
-def _tidy(state: State, scratch: Scratch, row: int) -> None:
+@inline
+def _tidy(state: State, scratch: Scratch, row: int, stride: int) -> None:
     """Drop the entries of removed elements, and merge the recent ones in."""
     arena, block = state.arena, state.blocks[row]
-    stride = block.words + 1
     first_recent = block.held_start + (block.held - block.recent) * stride
     recent = 0
     for at in range(first_recent, block.held_start + block.held * stride, stride):
@@ -107,10 +122,8 @@ def _tidy(state: State, scratch: Scratch, row: int) -> None:
 
 @inline
 def _copy(source: Arena | Int64s, at: int, target: Arena | Int64s, to: int, stride: int) -> None:
-    # An entry has two words at least, and nearly always just those.
-    target[uint64(to)], target[uint64(to + 1)] = source[uint64(at)], source[uint64(at + 1)]
-    for i in range(2, stride):
-        target[to + i] = source[at + i]
+    for i in range(stride):
+        target[uint64(to + i)] = source[uint64(at + i)]
 
 
 @inline
