@@ -97,6 +97,31 @@ def test_a_frame_of_baskets():
     assert sets(database) == sets(read(frame, like=database.reading)) == [{"a", "b"}, {"b"}]
 
 
+@pytest.mark.parametrize("text", ["tea,jam,egg\njam\negg,tea\n", "4,5,6\n5\n6,4\n"])
+@pytest.mark.parametrize("names", [None, ["first", "second", "third"]])
+def test_a_frame_of_padded_baskets_is_not_taken_for_a_table(text, names):
+    frame = pd.read_csv(io.StringIO(text), header=None, names=names)
+    baskets = read([line.split(",") for line in text.split()])
+    with pytest.raises(KrimpError, match="padded baskets"):
+        read(frame)
+    assert sets(read(frame, layout="baskets")) == sets(baskets)
+    assert sets(read(frame, like=baskets.reading)) == sets(baskets)
+    assert len(read(frame, layout="table").labels) == 6
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["ivy", "shade"], ["ivy", None], ["fern", "shade"]],
+        [["yes", "yes", "no"], ["no", "no", None], ["no", "yes", "yes"]],
+        [["Bonn", "Ulm", None], ["Ulm", "Bonn", "late"], ["Ulm", "Kiel", None]],
+        [[1.5, 2.5], [2.5, None], [2.5, 1.5]],
+    ],
+)
+def test_a_frame_with_empty_last_cells_can_still_be_a_table(rows):
+    assert read(pd.DataFrame(rows)).reading.layout == "table"
+
+
 def test_rows_as_a_table_or_as_pairs():
     assert list(read([["x", "y"], [1, None], [None, None]], header=True, layout="table")) == [
         ("x=1",),

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby, zip_longest
+from itertools import chain, groupby, pairwise, zip_longest
 
 from krimp.reading.numbers import MISSING, is_number
 from krimp.reading.onehot import are_flags
@@ -122,6 +122,14 @@ def items_wander(rows: Rows) -> bool:
     recurring = {cell: count for cell, count in cells.items() if count > 1}
     moving = sum(count for cell, count in recurring.items() if len(places[cell]) > 1)
     return 2 * moving > sum(recurring.values())
+
+
+def are_ragged_baskets(rows: Rows) -> bool:
+    """Whether rows end early because they list items, not because a last column is optional."""
+    if not rows or any("" in row for row in rows) or has_fractions(chain(*rows)):
+        return False
+    ends = (set(column) - {""} for column in columns_of(rows)[min(map(len, rows)) - 1 :])
+    return any(left & right for left, right in pairwise(ends)) and items_wander(rows)
 
 
 def are_pairs(name: str, transactions: Sequence[str], items: Sequence[str]) -> bool:

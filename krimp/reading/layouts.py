@@ -5,12 +5,13 @@ from krimp.errors import KrimpError
 from krimp.reading import evidence
 from krimp.reading.baskets import database_of
 from krimp.reading.columns import Column, Table, select
-from krimp.reading.grid import SAMPLE_ROWS
+from krimp.reading.grid import EMPTY, SAMPLE_ROWS, grid_of_rows
 from krimp.reading.numbers import FEW_VALUES, is_number
 from krimp.reading.onehot import are_flags, read_onehot
 from krimp.reading.options import Reading, some
 from krimp.reading.pairs import read_pairs
 from krimp.reading.request import Request, option
+from krimp.reading.splitting import DELIMITERS
 from krimp.reading.tables import read_table, side_by_side
 
 
@@ -20,7 +21,7 @@ def read_columns(table: Table, request: Request, reading: Reading) -> Database:
         raise KrimpError("there are no rows" + " below the header" * (reading.source == "text"))
     kept, reading = select(table, request, reading)
     columns = {name: table.column(position) for name, position in kept.items()}
-    layout = request.layout or _layout_like(request.like, reading) or _layout_of(columns)
+    layout = request.layout or _layout_like(request.like, reading) or _layout_of(columns, request)
     if layout == "baskets":
         return database_of(side_by_side(list(columns.values()), table.lines), reading)
     if layout == "onehot":
@@ -42,7 +43,7 @@ def _layout_like(like: Reading | None, reading: Reading) -> str | None:
     return None
 
 
-def _layout_of(columns: dict[str, Column]) -> str:
+def _layout_of(columns: dict[str, Column], request: Request) -> str:
     others = [name for name, column in columns.items() if not _holds_flags(column)]
     if not others and any(are_flags(column.texts) for column in columns.values()):
         return "onehot"
@@ -62,7 +63,15 @@ def _layout_of(columns: dict[str, Column]) -> str:
             f"the column {lists!r} seems to hold lists of items; save each list as a line of "
             f"its own without quotes, or pass {option(layout='table')} to keep each one whole"
         )
-    return "table"
+    if not _are_padded_baskets(columns):
+        return "table"
+    if request.model("baskets"):
+        return "baskets"
+    raise KrimpError(
+        "values move between the columns and rows end early, as in padded baskets; pass "
+        f"{option(layout='baskets')} if each row is a list of items, "
+        f"or {option(layout='table')} for column=value items"
+    )
 
 
 def _holds_flags(column: Column) -> bool:
@@ -85,10 +94,19 @@ def _is_id(name: str, column: Column, columns: dict[str, Column]) -> bool:
 
 
 def _list_column(columns: dict[str, Column]) -> str | None:
-    """The name of a column of comma-separated lists beside a column of ids."""
+    """The name of a column of lists beside a column of ids."""
     (first, ids), (second, lists) = columns.items()
-    sizes = {text.count(",") for text in lists.texts if not is_number(text)}
-    return second if len(sizes) > 2 and _is_id(first, ids, columns) else None
+    texts = [text for text in lists.texts if not is_number(text)]
+    vary = any(len({text.count(mark) for text in texts}) > 2 for mark in DELIMITERS)
+    return second if vary and _is_id(first, ids, columns) else None
+
+
+def _are_padded_baskets(columns: dict[str, Column]) -> bool:
+    if EMPTY not in [*columns.values()][-1].codes:
+        return False
+    heads = (column.head(SAMPLE_ROWS) for column in columns.values())
+    rows = list(filter(None, grid_of_rows(zip(*heads, strict=True)).sample()))
+    return evidence.are_ragged_baskets(rows)
 
 
 def _are_pairs(columns: dict[str, Column]) -> bool:

@@ -88,10 +88,10 @@ def _best_delimiter(lines: list[str], delimiters: list[str]) -> str:
 
 
 def _without_delimiter(lines: list[str], spaced: bool, like: Reading | None, is_csv: bool) -> str:
-    wrapped = sum(bool(re.fullmatch(r'"[^"]*"', line)) and "," in line for line in lines)
-    if not like and 2 * wrapped > len(lines):
+    wrapped = [line for line in lines if re.fullmatch(r'"[^"]*"', line) and "," in line]
+    if not like and 2 * len(wrapped) > len(lines):
         raise KrimpError(
-            f"each line is one quoted value, as in {some(lines[:1])}; remove the quotes to make "
+            f"each line is one quoted value, as in {some(wrapped[:1])}; remove the quotes to make "
             f"its parts items, or pass {option(separator='comma')} to keep it whole"
         )
     if not is_csv or 2 * sum(line.replace(" ", "").isdigit() for line in lines) > len(lines):
