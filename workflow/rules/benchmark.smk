@@ -8,7 +8,7 @@ rule time_start_up:
         "results/logs/time_start_up.log",
     conda:
         ENV
-    threads: workflow.cores
+    threads: every_core
     resources:
         mem_mb=1000,
     params:
@@ -30,7 +30,7 @@ rule time_case:
         "results/logs/time_case/{case}.log",
     conda:
         ENV
-    threads: workflow.cores
+    threads: every_core
     resources:
         mem_mb=4000,
     params:

@@ -176,6 +176,11 @@ def benchmark_cases():
     return {"-".join(case.values()): case for case in cases}
 
 
+def every_core(wildcards):
+    """A function, since commands such as `--report` run without a number of cores."""
+    return workflow.cores
+
+
 def benchmark_parts(wildcards):
     if wildcards.topic == "times":
         return expand(rules.time_case.output, case=CASES)
