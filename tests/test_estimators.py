@@ -139,6 +139,15 @@ def test_pairs_are_refused_as_they_would_change_the_number_of_rows():
         Krimp(2, layout="pairs").fit(FRAME)
 
 
+def test_reading_options_reach_an_estimator_through_read():
+    frame = pd.DataFrame(ONEHOT).add_prefix("item").assign(invoice=range(100, 100 + len(ROWS)))
+    with pytest.raises(KrimpError, match=r"(?s)exclude='invoice'.*krimp\.read\(X"):
+        Slim().fit(frame)
+    database, labels = krimp.read(frame, exclude="invoice"), [len(row) for row in ROWS]
+    assert (Slim().fit(database).transform(frame) != Slim().fit_transform(ROWS)).nnz == 0
+    assert KrimpClassifier().fit(database, labels).predict(frame).tolist()[:15] == labels[:15]
+
+
 def test_a_new_fit_forgets_the_old_columns():
     estimator = Krimp(2).fit(FRAME).fit(ROWS)
     assert not {"feature_names_in_", "n_features_in_"} & set(vars(estimator))

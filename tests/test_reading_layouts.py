@@ -101,6 +101,8 @@ SPACED_CODES = random_table("", "012", "012", "012", "012", separator=" ")
         (TABLE.replace("\n", "\n,,count,EUR,\n", 1), "line 2 .* units", {"layout": "table"}, 16),
         ("Item 1,Item 2\n" + BASKETS, "header", {"layout": "baskets", "header": True}, 12),
         ('id,all\n1,"a,b"\n2,a\n3,"a,b,c"\n', "lists of items", {"layout": "table"}, 3),
+        ('"","all"\n"1","{a,b}"\n"2","{a}"\n"3","{a,b,c}"\n', "lists of", {"layout": "table"}, 3),
+        ("id,a,b,c\n7,2,0,0\n8,0,1,0\n9,0,3,1\n", "onehot --exclude id", {"layout": "table"}, 3),
         ("id,all\n1,a|b\n2,a\n3,a|b|c\n4,b\n", "lists of items", {"layout": "table"}, 4),
         ("Sales\n" + NUMBERS, "line 1 .*Sales.* title", {"layout": "baskets"}, 13),
         ("Sales\n\n" + BASKETS, "line 1 .*Sales.* title", {"layout": "baskets"}, 13),

@@ -105,8 +105,44 @@ def test_a_frame_of_padded_baskets_is_not_taken_for_a_table(text, names):
     with pytest.raises(KrimpError, match="padded baskets"):
         read(frame)
     assert sets(read(frame, layout="baskets")) == sets(baskets)
-    assert sets(read(frame, like=baskets.reading)) == sets(baskets)
     assert len(read(frame, layout="table").labels) == 6
+
+
+def test_a_model_of_baskets_reads_padded_baskets_and_counts_but_no_table():
+    like = read([["tea"]]).reading
+    padded = pd.DataFrame([["tea", "jam"], ["jam", None], ["egg", None], ["egg", "tea"]])
+    counts = pd.DataFrame({"tea": [2, 0, 0, 1], "jam": [1, 3, 0, 0], "egg": [0, 0, 6, 1]})
+    for frame in (padded, counts):
+        assert sets(read(frame, like=like)) == [{"tea", "jam"}, {"jam"}, {"egg"}, {"egg", "tea"}]
+    with pytest.raises(KrimpError, match="the model is of baskets"):
+        read(counts + 1, like=like)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        pd.crosstab(np.array([7, 7, 7, 8, 9]), np.array(["tea", "tea", "jam", "jam", "egg"])),
+        [{"tea": 2, "jam": 1}, {"jam": 1}, {"egg": 6}],
+        [{"tea": 2, "jam": 1, "egg": 0}, {"tea": 0, "jam": 3}, {"egg": 6}],
+    ],
+)
+def test_counts_of_items_are_not_taken_for_a_table(data):
+    with pytest.raises(KrimpError, match="--layout onehot "):
+        read(data)
+    assert sets(read(data, layout="onehot")) == [{"tea", "jam"}, {"jam"}, {"egg"}]
+
+
+def test_equally_long_rows_that_repeat_values_need_a_layout():
+    rows = [["y", "y", "n"], ["n", "y", "n"], ["y", "n", "?"]] * 2
+    with pytest.raises(KrimpError, match="--layout table"):
+        read(rows)
+    assert sets(read(rows, layout="table"))[0] == {"0=y", "1=y", "2=n"}
+    assert sets(read(rows, layout="baskets"))[0] == {"y", "n"}
+
+
+@pytest.mark.parametrize("versions", [["3.1", "3.10"], ["3.9", "3.10", "3.11"]])
+def test_version_numbers_stay_as_typed(versions):
+    assert read(pd.DataFrame({"v": versions})).labels == tuple(f"v={v}" for v in versions)
 
 
 @pytest.mark.parametrize(

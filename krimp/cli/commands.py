@@ -77,6 +77,8 @@ def show(args: Namespace) -> None:
 
 def score(args: Namespace) -> None:
     _check_output(args, args.model, args.data)
+    if Path(args.output or "").suffix.lower() in (".xlsx", ".xls", ".json", ".parquet"):
+        raise KrimpError(f"scores are written as CSV, so {args.output} would not open; use .csv")
     table = load(args.model)
     from krimp import scoring
     from krimp.reading.source import read

@@ -1,7 +1,7 @@
 """What the estimators share: reading `X`, and fitting one code table."""
 
 import warnings
-from typing import Any
+from typing import Any, Unpack
 
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
@@ -13,6 +13,7 @@ from krimp.database import Database
 from krimp.errors import KrimpError
 from krimp.estimators.inputs import has_columns, prepare
 from krimp.reading.options import Reading
+from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
 from krimp.settings import is_integer
 
@@ -28,6 +29,14 @@ _SEARCH_OPTIONS = (
 )
 
 
+def _read(X: Any, **options: Unpack[ReadingOptions]) -> Database:
+    try:
+        return read(X, **options)
+    except KrimpError as error:
+        error.add_note("For an option that the estimator lacks, pass krimp.read(X, ...) as X.")
+        raise
+
+
 class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
     layout: str | None
     bins: int
@@ -39,7 +48,7 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _read_training(self, X: Any) -> Database:
         X, layout = prepare(X, self.layout)
-        database = read(X, layout=layout, bins=self.bins)
+        database = _read(X, layout=layout, bins=self.bins)
         least: Any = getattr(self, "min_support", None)
         if is_integer(least) and least > len(database):
             raise KrimpError(f"min_support={least} is more than n_samples={len(database)}")
@@ -54,9 +63,9 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         layout = self._reading.layout
         X, _ = prepare(X, layout)
-        if has_columns(X, layout):
+        if has_columns(X, layout) and hasattr(self, "n_features_in_"):
             validate_data(self, X, reset=False, skip_check_array=True)
-        database = read(X, like=self._reading)
+        database = _read(X, like=self._reading)
         as_baskets = layout == "table" and database.reading.layout == "baskets"
         if as_baskets and not all("=" in item for item in database.labels):
             raise KrimpError(

@@ -106,7 +106,7 @@ def _names(table: Table, model: Reading | None) -> list[str]:
         return _names_by_position(table.width, model) if model else numbered([""] * table.width)
     names = numbered(table.names)
     if twice := [name for name, count in Counter(names).items() if count > 1]:
-        raise KrimpError(f"more than one column is named {some(twice)}; rename them")
+        raise KrimpError(f"more than one column is named {some(twice)}, padding aside; rename them")
     return names
 
 

@@ -124,6 +124,15 @@ def items_wander(rows: Rows) -> bool:
     return 2 * moving > sum(recurring.values())
 
 
+def are_unlike_baskets(rows: Rows) -> bool:
+    """Whether equally long rows hold measurements, or mostly repeat values, as a table's do."""
+    if len(rows) < ENOUGH_ROWS or is_uneven(rows):
+        return False
+    sizes = [len(set(row)) for row in rows]
+    repeats = len(set(sizes)) > 1 and 2 * sizes.count(len(rows[0])) < len(rows)
+    return repeats or has_fractions(chain(*rows))
+
+
 def are_ragged_baskets(rows: Rows) -> bool:
     """Whether rows end early because they list items, not because a last column is optional."""
     if not rows or any("" in row for row in rows) or has_fractions(chain(*rows)):

@@ -160,9 +160,7 @@ def _check_is_baskets(grid: Grid, rows: Rows) -> None:
         )
     if _are_pairs(rows):
         raise _pairs_or_baskets()
-    sizes = [len(set(row)) for row in rows]
-    repeats = len(set(sizes)) > 1 and 2 * sizes.count(width) < len(rows)
-    if repeats or evidence.has_fractions(cell for row in rows for cell in row):
+    if evidence.are_unlike_baskets(rows):
         raise _data_or_names(grid)
 
 

@@ -39,7 +39,13 @@ def is_numeric(texts: Sequence[str]) -> bool:
     """Whether these distinct values are numbers, but for markers such as NA."""
     others = [text for text in texts if not is_number(text)]
     has_codes = any(text.isdigit() and text[0] == "0" for text in others)
-    return bool(texts) and 2 * len(others) <= len(texts) and not has_codes
+    return bool(texts) and 2 * len(others) <= len(texts) and not (has_codes or _are_versions(texts))
+
+
+def _are_versions(texts: Sequence[str]) -> bool:
+    """Whether 3.10 stands beside 3.1 or 3.9, as it would not among a few measurements."""
+    tenths = (text[:-2] for text in texts if text.endswith(".10"))
+    return len(texts) <= FEW_VALUES and any(f"{t}1" in texts or f"{t}9" in texts for t in tenths)
 
 
 def comma_votes(texts: Sequence[str]) -> int:

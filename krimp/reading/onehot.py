@@ -39,7 +39,7 @@ def read_onehot(columns: dict[str, Column], lines: Int64s | None, reading: Readi
 
 
 def _rows_set(name: str, column: Column, lines: Int64s | None) -> Int64s:
-    states = [_is_set(text) for text in column.texts]
+    states = [is_set(text) for text in column.texts]
     if None in states:
         code = states.index(None)
         raise KrimpError(
@@ -50,7 +50,7 @@ def _rows_set(name: str, column: Column, lines: Int64s | None) -> Int64s:
     return np.flatnonzero(np.array([*states, False])[column.codes])
 
 
-def _is_set(text: str) -> bool | None:
+def is_set(text: str) -> bool | None:
     """Whether a flag or a count says that the item is there; None for any other text."""
     if count := COUNT.fullmatch(text):
         return bool(count[1].strip("0"))

@@ -14,7 +14,7 @@ from krimp.reading.labels import label, name_label
 from krimp.reading.layouts import read_columns
 from krimp.reading.onehot import are_flags
 from krimp.reading.options import Reading
-from krimp.reading.request import Request
+from krimp.reading.request import Request, option
 
 
 def read_rows(data: Iterable[Any], request: Request) -> Database:
@@ -80,7 +80,7 @@ def _has_columns(grid: Grid, request: Request, header: bool) -> bool:
     if (grid.widths != width).any() or not grid.texts:
         return False
     if like is None:
-        return width > 2 and len(grid.texts) > 1 and are_flags(grid.texts)
+        return _is_onehot(grid, width)
     if like.layout == "baskets" or width not in (len(like.columns), len(like.kept)):
         return False
     if like.layout == "onehot":
@@ -88,3 +88,16 @@ def _has_columns(grid: Grid, request: Request, header: bool) -> bool:
     if like.layout == "pairs":
         return like.source in ("rows", "array")
     return not evidence.names_items(grid.texts, like)
+
+
+def _is_onehot(grid: Grid, width: int) -> bool:
+    """For equally long rows, which are baskets otherwise; refuses those that look like a table."""
+    if width > 2 and len(grid.texts) > 1 and are_flags(grid.texts):
+        return True
+    if evidence.are_unlike_baskets(grid.sample()):
+        raise KrimpError(
+            "the rows are equally long and hold measurements or repeated values, like a table's; "
+            f"pass {option(layout='table')} for column=value items, "
+            f"or {option(layout='baskets')} if each row is a list of items"
+        )
+    return False
