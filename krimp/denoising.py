@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from krimp.arrays import Int64s, row_of_each
 from krimp.codetable import CodeTable
@@ -33,8 +34,7 @@ def sanitize(table: CodeTable, data: object) -> CodeTable:
         return table
     cover = _own_covers(table, read(data, like=table.reading))
     noise_rows = _noise(table, cover)
-    kept = cover.elements[~np.isin(row_of_each(cover.starts), noise_rows)]
-    usages = np.bincount(kept, minlength=len(table.elements)).tolist()
+    usages = _usages_without(noise_rows, table, cover)
     return replace(
         table,
         elements=tuple(
@@ -49,13 +49,18 @@ def sanitize(table: CodeTable, data: object) -> CodeTable:
 
 def _own_covers(table: CodeTable, database: Database) -> Covers:
     cover = covers(table, database)
-    kept = cover.elements[~np.isin(row_of_each(cover.starts), table.noise_rows)]
-    usages = np.bincount(kept, minlength=len(table.elements)).tolist()
+    usages = _usages_without(table.noise_rows, table, cover)
     if cover.unseen.any() or usages != [element.usage for element in table.elements]:
         raise KrimpError(
             "this is not the data that the table was made from; use score for new rows"
         )
     return cover
+
+
+def _usages_without(rows: ArrayLike, table: CodeTable, cover: Covers) -> list[int]:
+    kept = cover.elements[~np.isin(row_of_each(cover.starts), rows)]
+    usages: list[int] = np.bincount(kept, minlength=len(table.elements)).tolist()
+    return usages
 
 
 def _noise(table: CodeTable, cover: Covers) -> Int64s:

@@ -12,9 +12,8 @@ from scipy.sparse import issparse
 from sklearn.utils import check_array
 
 from krimp.errors import KrimpError
+from krimp.reading.grid import SAMPLE_ROWS
 from krimp.reading.labels import label
-
-_SAMPLE_ROWS = 1000
 
 
 def prepare(X: Any, layout: str | None) -> tuple[Any, str | None]:
@@ -46,7 +45,7 @@ def _prepare_rows(rows: Any, layout: str | None) -> tuple[Any, str | None]:
     """Lists are baskets, unless they are equally long and their values rule that out."""
     if layout == "baskets" or not _is_rectangular(rows):
         return rows, layout
-    sample = [list(row) for row in rows[:_SAMPLE_ROWS]]
+    sample = [list(row) for row in rows[:SAMPLE_ROWS]]
     if layout is None and not _are_flags(sample):
         if not (_has_fractions(sample) or _repeating(sample) > 0.5):
             return rows, None
@@ -59,7 +58,7 @@ def _prepare_rows(rows: Any, layout: str | None) -> tuple[Any, str | None]:
 
 def _layout_of_array(array: NDArray[Any]) -> str | None:
     """A table, unless its cells could be flags or item ids."""
-    sample = array[:_SAMPLE_ROWS].tolist()
+    sample = array[:SAMPLE_ROWS].tolist()
     if _are_flags(sample):
         return None
     repeating = _repeating(sample)
