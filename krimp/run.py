@@ -4,35 +4,26 @@ The work happens on other threads, in compiled code that polls a shared flag. Th
 stays in Python, where it sees Ctrl-C and the clock, and draws the progress.
 """
 
-import os
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from contextlib import ExitStack
 from threading import Event
 from typing import TypeVar
 
-import numpy as np
-
 from krimp.engine.jit import CACHE, watch_compiler
-from krimp.engine.state import SIGNALS, STOP
+from krimp.engine.lanes import Lanes
 
 Result = TypeVar("Result")
 
 TICK_SECONDS = 0.1
 QUIET_SECONDS = 1.0
-MAX_THREADS = 8
 
 clock = time.monotonic
 
 
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return cores or 1
-
-
-class Run:
+class Run(Lanes):
     """The threads, the time limit and the progress line of one search."""
 
     def __init__(
@@ -41,8 +32,7 @@ class Run:
         threads: int | None = None,
         progress: bool | None = None,
     ) -> None:
-        self.threads = min(threads or _cores(), MAX_THREADS)
-        self.signals = np.zeros(SIGNALS, np.int64)
+        super().__init__(threads)
         self.status: Callable[[], str] = lambda: "preparing"
         self._progress = sys.stderr is not None and (
             sys.stderr.isatty() if progress is None else progress
@@ -51,31 +41,17 @@ class Run:
         self._started = clock()
         self._compiling_since: float | None = None
         self._announced = False
-        self._pool = ThreadPoolExecutor(self.threads, "krimp")
 
     def stopped(self) -> bool:
         """Whether the search must end now."""
         if self._max_seconds is not None and self._elapsed() >= self._max_seconds:
-            self.signals[STOP] = 1
-        return bool(self.signals[STOP])
-
-    def on_lanes(self, work: Callable[[int], Result], lanes: int) -> list[Result]:
-        """`work(lane)` for each lane, all at once."""
-
-        def guarded(lane: int) -> Result:
-            try:
-                return work(lane)
-            except BaseException:
-                self.signals[STOP] = 1
-                raise
-
-        others = [self._pool.submit(guarded, lane) for lane in range(1, lanes)]
-        return [guarded(0), *(other.result() for other in others)]
+            self.stop()
+        return super().stopped()
 
     def watch(self, work: Callable[[], Result], keep_on_interrupt: bool = False) -> Result:
         """Do the work. The time limit and Ctrl-C make `stopped` true, and it must then return."""
         with watch_compiler(self._on_compile, self._on_compiled), self._pool, ExitStack() as stack:
-            stack.callback(self.signals.__setitem__, STOP, 1)  # Whatever goes wrong here, end it.
+            stack.callback(self.stop)  # Whatever goes wrong here, end it.
             draw: Callable[[str], None] | None = None
             # The work waits for the loop below, the only place that is ready for Ctrl-C.
             watched = Event()
@@ -91,7 +67,7 @@ class Run:
                 except KeyboardInterrupt:
                     if not keep_on_interrupt:
                         raise
-                    self.signals[STOP] = 1
+                    self.stop()
             return future.result()
 
     def _elapsed(self) -> float:
