@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from krimp.arrays import Int32s, Int64s, take_rows
-from krimp.reading.options import Reading
+from krimp.record import Reading
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +41,14 @@ class Database:
     def supports(self) -> Int64s:
         """How many rows hold each item."""
         return np.bincount(self.items, minlength=len(self.labels))
+
+    @cached_property
+    def column_of(self) -> Int32s | None:
+        """The position of each item's table column, or -1; None if no item has one."""
+        position = {name: at for at, name in enumerate(self.reading.columns)}
+        cells = map(self.reading.cell_of, self.labels)
+        columns = np.array([position[cell[0]] if cell else -1 for cell in cells], np.int32)
+        return columns if (columns >= 0).any() else None
 
     def take(self, rows: Int64s) -> "Database":
         """The rows with these indices, over the same labels."""

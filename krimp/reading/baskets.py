@@ -10,8 +10,8 @@ from krimp.errors import KrimpError
 from krimp.reading.columns import numbered
 from krimp.reading.grid import EMPTY, Grid, place, used
 from krimp.reading.limits import check_items, check_row_length
-from krimp.reading.options import Reading, punctuation_of, some
 from krimp.reading.request import Request
+from krimp.record import Reading, punctuation_of, some
 
 # With fewer rows than this, values may all differ by chance.
 MANY_ROWS = 20

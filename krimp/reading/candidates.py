@@ -11,10 +11,10 @@ from krimp.reading import formats
 from krimp.reading.baskets import database_of
 from krimp.reading.files import FilePath, decode, naming, read_bytes
 from krimp.reading.grid import Grid
-from krimp.reading.options import Reading, punctuation_of, some
 from krimp.reading.rows import grid_of_items
 from krimp.reading.splitting import SAMPLE_CHARACTERS, split
 from krimp.reading.text import is_csv
+from krimp.record import Reading, punctuation_of, some
 
 # What miners write after an itemset: "(12)", "(0.5, 12)", "(4.2%)" or SPMF's "#SUP: 12".
 SUPPORT = re.compile(r"(?m)(?<![^ \t])(?:\([0-9][0-9.,/%e+ -]*\)[ \t]*|#SUP:.*)$")

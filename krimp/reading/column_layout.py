@@ -8,9 +8,9 @@ from krimp.reading.columns import Column
 from krimp.reading.grid import EMPTY, SAMPLE_ROWS, grid_of_rows
 from krimp.reading.numbers import FEW_VALUES, is_number
 from krimp.reading.onehot import COUNT, are_flags, is_set
-from krimp.reading.options import some
 from krimp.reading.request import Request, option
 from krimp.reading.splitting import DELIMITERS
+from krimp.record import some
 
 
 def layout_of(columns: dict[str, Column], request: Request) -> str:

@@ -10,8 +10,8 @@ import numpy as np
 from krimp.arrays import Int32s, Int64s
 from krimp.errors import KrimpError
 from krimp.reading.grid import EMPTY, Grid, place
-from krimp.reading.options import Reading, some
 from krimp.reading.request import Request, option
+from krimp.record import Reading, some
 
 
 class Column(NamedTuple):

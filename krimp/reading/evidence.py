@@ -7,7 +7,7 @@ from itertools import chain, groupby, pairwise, zip_longest
 
 from krimp.reading.numbers import MISSING, is_number
 from krimp.reading.onehot import are_flags
-from krimp.reading.options import Reading
+from krimp.record import Reading
 
 Rows = Sequence[Sequence[str]]
 

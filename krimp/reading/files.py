@@ -12,7 +12,7 @@ from typing import IO
 
 from krimp.errors import KrimpError
 from krimp.reading.limits import MAX_BYTES
-from krimp.reading.options import Reading
+from krimp.record import Reading
 
 FilePath = str | os.PathLike[str]
 

@@ -7,8 +7,8 @@ from krimp.errors import KrimpError
 from krimp.reading.grid import Grid, grid_of_lines, merge
 from krimp.reading.labels import clean
 from krimp.reading.limits import check_items
-from krimp.reading.options import some
 from krimp.reading.splitting import words
+from krimp.record import some
 
 NUMBER = "[0-9]{1,18}"
 

@@ -9,9 +9,9 @@ from krimp.reading.columns import numbered
 from krimp.reading.evidence import ENOUGH_ROWS, Rows
 from krimp.reading.grid import Grid
 from krimp.reading.onehot import are_flags
-from krimp.reading.options import Reading
 from krimp.reading.request import Request, option
 from krimp.reading.strays import first_row
+from krimp.record import Reading
 
 
 class Shape(NamedTuple):

@@ -6,10 +6,10 @@ from krimp.reading.baskets import database_of
 from krimp.reading.column_layout import layout_of
 from krimp.reading.columns import Table, select
 from krimp.reading.onehot import read_onehot
-from krimp.reading.options import Reading, some
 from krimp.reading.pairs import read_pairs
 from krimp.reading.request import Request, option
 from krimp.reading.tables import read_table, side_by_side
+from krimp.record import Reading, some
 
 
 def read_columns(table: Table, request: Request, reading: Reading) -> Database:

@@ -14,8 +14,8 @@ from krimp.reading.grid import EMPTY, SAMPLE_ROWS, Grid, grid_of_rows, merge
 from krimp.reading.labels import label, name_label
 from krimp.reading.layouts import read_columns
 from krimp.reading.onehot import are_flags
-from krimp.reading.options import Reading
 from krimp.reading.request import Request, option
+from krimp.record import Reading
 
 Array = np.ndarray[Any, Any]
 

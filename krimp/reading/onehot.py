@@ -13,8 +13,8 @@ from krimp.reading.baskets import database_of
 from krimp.reading.columns import Column
 from krimp.reading.grid import Grid, place
 from krimp.reading.numbers import MISSING
-from krimp.reading.options import Reading, some
 from krimp.reading.request import option
+from krimp.record import Reading, some
 
 FLAG = re.compile(r"(?i)|true|false|[01]([.,]0*)?(e[-+]?0+)?")
 COUNT = re.compile(r"(?i)([0-9]+)([.,]0*)?(e[-+]?0+)?")

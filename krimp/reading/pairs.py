@@ -12,8 +12,8 @@ from krimp.reading.baskets import MANY_ROWS, database_of
 from krimp.reading.columns import Column
 from krimp.reading.evidence import are_pairs, has_fractions, names_transactions
 from krimp.reading.grid import EMPTY, SAMPLE_ROWS, Grid, place
-from krimp.reading.options import Reading, some
 from krimp.reading.request import Request, option
+from krimp.record import Reading, some
 
 
 def read_pairs(

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypedDict
 
 from krimp.errors import KrimpError
 from krimp.reading.labels import name_label
-from krimp.reading.options import LAYOUTS, SEPARATORS, Reading, is_separator
+from krimp.record import LAYOUTS, SEPARATORS, Reading, is_separator
 from krimp.settings import is_integer
 
 MAX_BINS = 1000

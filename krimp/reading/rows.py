@@ -13,8 +13,8 @@ from krimp.reading.grid import Grid, grid_of_rows, place
 from krimp.reading.labels import label, name_label
 from krimp.reading.layouts import read_columns
 from krimp.reading.onehot import are_flags
-from krimp.reading.options import Reading
 from krimp.reading.request import Request, option
+from krimp.record import Reading
 
 
 def read_rows(data: Iterable[Any], request: Request) -> Database:

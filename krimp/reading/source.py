@@ -13,10 +13,10 @@ from krimp.errors import KrimpError
 from krimp.reading.files import naming
 from krimp.reading.labels import name_label
 from krimp.reading.matrices import read_array, read_frame, read_sparse
-from krimp.reading.options import Reading
 from krimp.reading.request import Request, checked, column_names
 from krimp.reading.rows import read_rows
 from krimp.reading.text import read_file
+from krimp.record import Reading
 
 
 def read(

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from krimp.errors import KrimpError
 from krimp.reading.grid import Grid, grid_of_lines
-from krimp.reading.options import SEPARATORS, Reading, is_separator, some
 from krimp.reading.request import option
+from krimp.record import SEPARATORS, Reading, is_separator, some
 
 SAMPLE_CHARACTERS = 20_000
 DELIMITERS = ",;\t|"

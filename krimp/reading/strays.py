@@ -11,8 +11,8 @@ from krimp.reading import evidence
 from krimp.reading.evidence import Rows
 from krimp.reading.grid import Grid, place
 from krimp.reading.numbers import is_number
-from krimp.reading.options import some
 from krimp.reading.request import option
+from krimp.record import some
 
 MAX_TITLE_ROWS = 10
 KEEP_AS_DATA = f"remove it, or pass {option(layout='table')} to read it as data"

@@ -11,9 +11,9 @@ from krimp.reading.baskets import MANY_ROWS, database_of
 from krimp.reading.columns import Column
 from krimp.reading.grid import EMPTY, Grid, merge
 from krimp.reading.limits import check_items
-from krimp.reading.options import Reading
 from krimp.reading.pairs import likely_transaction
 from krimp.reading.request import Request
+from krimp.record import Reading
 
 # Spreadsheets, R and pandas each spell these their own way.
 BOOLEANS = {"TRUE": "True", "true": "True", "FALSE": "False", "false": "False"}

@@ -12,10 +12,10 @@ from krimp.reading.files import FilePath, decode, read_bytes
 from krimp.reading.grid import Grid
 from krimp.reading.guessing import BASKETS, shape_of
 from krimp.reading.layouts import read_columns
-from krimp.reading.options import Reading
 from krimp.reading.request import Request
 from krimp.reading.splitting import split
 from krimp.reading.strays import check_no_second_header
+from krimp.record import Reading
 
 
 def read_file(path: FilePath, request: Request) -> Database:
