@@ -23,7 +23,7 @@ lint: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflow/rules
-	$(BIN)/snakemake --lint
+	$(BIN)/snakemake benchmark --lint
 
 # Leaves the committed results; the next run recomputes them all.
 clean:

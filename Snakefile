@@ -7,12 +7,16 @@ include: "workflow/rules/mining.smk"
 include: "workflow/rules/compression.smk"
 include: "workflow/rules/results.smk"
 include: "workflow/rules/extensions.smk"
-include: "workflow/rules/benchmark.smk"
 
 
 if SLIDES:
 
     include: "workflow/rules/slides.smk"
+
+
+if benchmark_wanted():
+
+    include: "workflow/rules/benchmark.smk"
 
 
 report: "workflow/report/workflow.rst"

@@ -1,4 +1,10 @@
-rule time_start_up:
+# Every rule has "benchmark" in its name: that is how a cluster job knows to read this file.
+
+
+include: "benchmark_setup.smk"
+
+
+rule benchmark_start_up:
     input:
         data=BENCHMARK_DATA.get("iris", ROOT / "examples/baskets.csv"),
     output:
@@ -13,17 +19,17 @@ rule time_start_up:
         mem_mb=1000,
     params:
         code=BENCHMARK_CODE,
-        repeats=CONFIG["benchmark"]["repeats"],
-        timeout=CONFIG["benchmark"]["timeout"],
+        repeats=BENCHMARK["benchmark"]["repeats"],
+        timeout=BENCHMARK["benchmark"]["timeout"],
     script:
         "../scripts/time_start_up.py"
 
 
-rule time_case:
+rule benchmark_case:
     input:
         data=lambda wildcards: BENCHMARK_DATA[CASES[wildcards.case]["dataset"]],
-        program=in_project(CONFIG["authors_program"]) if "authors_program" in CONFIG else [],
-        warm=rules.time_start_up.output,
+        program=in_project(BENCHMARK["authors_program"]) if "authors_program" in BENCHMARK else [],
+        warm=rules.benchmark_start_up.output,
     output:
         "results/work/benchmark/times/{case}.csv",
     log:
@@ -36,16 +42,16 @@ rule time_case:
     params:
         code=BENCHMARK_CODE,
         case=lambda wildcards: CASES[wildcards.case],
-        repeats=CONFIG["benchmark"]["repeats"],
-        timeout=CONFIG["benchmark"]["timeout"],
+        repeats=BENCHMARK["benchmark"]["repeats"],
+        timeout=BENCHMARK["benchmark"]["timeout"],
     script:
         "../scripts/time_case.py"
 
 
-rule ablate_slim:
+rule benchmark_steps:
     input:
         data=lambda wildcards: BENCHMARK_DATA[wildcards.name],
-        warm=rules.time_start_up.output,
+        warm=rules.benchmark_start_up.output,
     output:
         "results/work/benchmark/steps/{name}.csv",
     log:
@@ -60,10 +66,10 @@ rule ablate_slim:
         "../scripts/ablate_slim.py"
 
 
-rule measure_accuracy:
+rule benchmark_accuracy:
     input:
         data=lambda wildcards: BENCHMARK_DATA[wildcards.name],
-        warm=rules.time_start_up.output,
+        warm=rules.benchmark_start_up.output,
     output:
         "results/work/benchmark/accuracy/{name}.csv",
     log:
@@ -74,7 +80,7 @@ rule measure_accuracy:
         mem_mb=1000,
     params:
         code=CODE,
-        class_items=lambda wildcards: CONFIG["benchmark"]["class_items"][wildcards.name],
+        class_items=lambda wildcards: BENCHMARK["benchmark"]["class_items"][wildcards.name],
     script:
         "../scripts/measure_accuracy.py"
 
@@ -105,10 +111,10 @@ rule plot_benchmark:
         "../scripts/plot_benchmark.py"
 
 
-use rule write_report as write_performance with:
+use rule write_report as write_benchmark_report with:
     input:
         tables=[
-            *rules.time_start_up.output,
+            *rules.benchmark_start_up.output,
             *expand(rules.gather_benchmark.output, topic=["times", "steps", "accuracy"]),
         ],
         figure=rules.plot_benchmark.output,
@@ -119,11 +125,11 @@ use rule write_report as write_performance with:
     params:
         code=REPORT_CODE,
         template="performance.md.j2",
-        config={"benchmark": CONFIG["benchmark"]},
+        config={"benchmark": BENCHMARK["benchmark"]},
 
 
 rule benchmark:
     input:
         "docs/performance.md",
         # As for the default target: ignored by git, so a fresh clone measures everything.
-        expand(rules.time_case.output, case=CASES),
+        expand(rules.benchmark_case.output, case=CASES),

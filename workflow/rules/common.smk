@@ -1,4 +1,3 @@
-import csv
 import hashlib
 import sys
 from pathlib import Path, PurePosixPath
@@ -40,7 +39,6 @@ SHARED = [*ROOT.glob("krimp/**/*.py"), *LIB.glob("*.py")]
 CODE = fingerprint(SHARED)
 FETCH_CODE = fingerprint([LIB / "fetch.py"])
 FIGURE_CODE = fingerprint(SHARED, LIB.glob("figures/*.py"))
-BENCHMARK_CODE = fingerprint(SHARED, LIB.glob("benchmark/*.py"))
 REPORT_CODE = fingerprint(SHARED, LIB.glob("reports/*.*"))
 
 MODEL = "results/work/models/{dataset}/{source}/{selection}.json"
@@ -63,6 +61,14 @@ onstart:
         LOCK.acquire()
     except Timeout:
         sys.exit("Another run of the workflow is using this folder.")
+
+
+def benchmark_wanted():
+    """Whether the command names the benchmark, or one of its rules or files.
+
+    Snakemake tells a workflow its targets only after the rules are read.
+    """
+    return any("benchmark" in word or word.endswith("performance.md") for word in sys.argv[1:])
 
 
 def in_project(path):
@@ -156,40 +162,3 @@ def extension_parts(wildcards):
         dataset=datasets_with("class_items"),
         classifier=["krimp", "logistic"],
     )
-
-
-def benchmark_data():
-    """The bundled datasets, and those in the user's folder."""
-    found = {name: in_project(DATASETS[name]["bundled"]) for name in datasets_with("bundled")}
-    if "benchmark_data" in CONFIG:
-        if not (folder := in_project(CONFIG["benchmark_data"])).is_dir():
-            sys.exit(f"Bad config: benchmark_data: {folder} is not a folder")
-        for path in [*folder.glob("*.dat"), *folder.glob("*.dat.gz")]:
-            found[path.name.partition(".")[0]] = path
-    return found
-
-
-def benchmark_cases():
-    """The cases whose data is at hand, by name."""
-    with in_project(CONFIG["benchmark"]["cases"]).open(encoding="utf-8-sig") as file:
-        cases = [case for case in csv.DictReader(file) if case["dataset"] in BENCHMARK_DATA]
-    return {"-".join(case.values()): case for case in cases}
-
-
-def every_core(wildcards):
-    """A function, since commands such as `--report` run without a number of cores."""
-    return workflow.cores
-
-
-def benchmark_parts(wildcards):
-    if wildcards.topic == "times":
-        return expand(rules.time_case.output, case=CASES)
-    if wildcards.topic == "steps":
-        names = [case["dataset"] for case in CASES.values() if case["source"] == "slim"]
-        return expand(rules.ablate_slim.output, name=names)
-    names = [name for name in CONFIG["benchmark"]["class_items"] if name in BENCHMARK_DATA]
-    return expand(rules.measure_accuracy.output, name=names)
-
-
-BENCHMARK_DATA = benchmark_data()
-CASES = benchmark_cases()

@@ -2,9 +2,7 @@ $schema: https://json-schema.org/draft/2020-12/schema
 description: The workflow's configuration. A failed rule's `expected`, if any, is shown to the user.
 type: object
 additionalProperties: false
-required:
-  [download, download_timeout, datasets, algorithms, item_order, objective, memory_mb, verdicts, extensions,
-   benchmark]
+required: [download, download_timeout, datasets, algorithms, item_order, objective, memory_mb, verdicts, extensions]
 properties:
   # Snakemake leaves the value of `--config download=true` as text.
   download: {enum: [true, false, "true", "false"], expected: true or false}
@@ -69,17 +67,6 @@ properties:
         uniqueItems: true
         items: {type: number, exclusiveMinimum: 0, maximum: 100}
       folds: {type: integer, minimum: 2}
-  benchmark_data: {type: string}
-  authors_program: {type: string}
-  benchmark:
-    type: object
-    additionalProperties: false
-    required: [cases, repeats, timeout, class_items]
-    properties:
-      cases: {type: string}
-      repeats: {type: integer, minimum: 1}
-      timeout: {type: number, exclusiveMinimum: 0}
-      class_items: {type: object, additionalProperties: {$ref: "#/$defs/class_items"}}
 
 $defs:
   class_items: {type: array, minItems: 2, uniqueItems: true, items: {type: [string, integer]}}

@@ -6,7 +6,8 @@ from typing import Any
 import yaml
 from jsonschema import Draft202012Validator, ValidationError, validators
 
-SCHEMA = Path(__file__).parents[2] / "schemas" / "config.schema.yaml"
+SCHEMAS = Path(__file__).parents[2] / "schemas"
+BENCHMARK_KEYS = ("benchmark", "benchmark_data", "authors_program")
 
 # JSON Schema counts 2.0 as an integer, but neither the package nor `range` does.
 _Validator = validators.extend(  # type: ignore[no-untyped-call]
@@ -16,14 +17,24 @@ _Validator = validators.extend(  # type: ignore[no-untyped-call]
 
 
 def checked(config: dict[str, Any]) -> dict[str, Any]:
-    """The configuration without the keys set to null. Raises ValueError if it is not valid."""
-    config = _without_nulls(config)
-    validator = _Validator(yaml.safe_load(SCHEMA.read_text(encoding="utf-8")))
-    if problems := [_describe(error) for error in validator.iter_errors(config)]:
-        raise ValueError("\n".join(problems))
+    """The keys of every target but the benchmark. Raises ValueError if they are not valid."""
+    config = _valid({key: config[key] for key in config if key not in BENCHMARK_KEYS}, "config")
     if "slides" in config and (name := config["slides"]["dataset"]) not in config["datasets"]:
         raise ValueError(f"slides.dataset: {name!r} is not one of the datasets")
     return config | {"download": config["download"] in (True, "true")}
+
+
+def checked_benchmark(config: dict[str, Any]) -> dict[str, Any]:
+    """The keys of the benchmark. Raises ValueError if they are not valid."""
+    return _valid({key: config[key] for key in config if key in BENCHMARK_KEYS}, "benchmark")
+
+
+def _valid(config: dict[str, Any], schema: str) -> dict[str, Any]:
+    config = _without_nulls(config)
+    rules = yaml.safe_load((SCHEMAS / f"{schema}.schema.yaml").read_text(encoding="utf-8"))
+    if problems := [_describe(error) for error in _Validator(rules).iter_errors(config)]:
+        raise ValueError("\n".join(problems))
+    return config
 
 
 def _without_nulls(config: dict[str, Any]) -> dict[str, Any]:
