@@ -6,14 +6,14 @@ stays in Python, where it sees Ctrl-C and the clock, and draws the progress.
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import wait
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from threading import Event
 from typing import TypeVar
 
-from krimp.engine.jit import CACHE, watch_compiler
 from krimp.engine.lanes import Lanes
+from krimp.engine.waiting import waiting
 
 Result = TypeVar("Result")
 
@@ -40,7 +40,6 @@ class Run(Lanes):
         self._max_seconds = max_seconds
         self._started = clock()
         self._compiling_since: float | None = None
-        self._announced = False
 
     def stopped(self) -> bool:
         """Whether the search must end now."""
@@ -50,7 +49,7 @@ class Run(Lanes):
 
     def watch(self, work: Callable[[], Result], keep_on_interrupt: bool = False) -> Result:
         """Do the work. The time limit and Ctrl-C make `stopped` true, and it must then return."""
-        with watch_compiler(self._on_compile, self._on_compiled), self._pool, ExitStack() as stack:
+        with self._pool, ExitStack() as stack:
             stack.callback(self.stop)  # Whatever goes wrong here, end it.
             draw: Callable[[str], None] | None = None
             # The work waits for the loop below, the only place that is ready for Ctrl-C.
@@ -74,16 +73,17 @@ class Run(Lanes):
         """Seconds so far, without those spent compiling."""
         return (self._compiling_since or clock()) - self._started
 
-    def _on_compile(self) -> None:
-        self._compiling_since = clock()
-        if not self._announced:
-            self._announced = True
-            why = "later runs reuse it" if CACHE else "set NUMBA_CACHE_DIR to a folder to keep it"
-            print(f"krimp: compiling the engine for this task; {why}", file=sys.stderr, flush=True)
+    def _start_thread(self) -> None:
+        waiting.watch = self._compiling
 
-    def _on_compiled(self) -> None:
-        self._started = clock() - self._elapsed()
-        self._compiling_since = None
+    @contextmanager
+    def _compiling(self) -> Iterator[Callable[[], None]]:
+        self._compiling_since = clock()
+        try:
+            yield lambda: None
+        finally:
+            self._started = clock() - self._elapsed()
+            self._compiling_since = None
 
 
 def _progress_line(stack: ExitStack) -> Callable[[str], None]:

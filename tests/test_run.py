@@ -12,7 +12,6 @@ from test_slim import itemsets_of
 import krimp
 from krimp.engine.cubes import by_falling_support
 from krimp.engine.engine import Engine
-from krimp.engine.jit import cache_folder
 from krimp.engine.state import STOP
 from krimp.run import Run
 
@@ -122,16 +121,3 @@ def test_an_error_on_one_lane_stops_the_others():
 
     with pytest.raises(MemoryError):
         run.watch(lambda: run.on_lanes(work, 2))
-
-
-def test_any_change_to_the_sources_changes_the_cache(tmp_path):
-    (tmp_path / "callee.py").write_text("a = 1")
-    before = cache_folder([tmp_path / "callee.py"], tmp_path / "cache")
-    assert before == cache_folder([tmp_path / "callee.py"], tmp_path / "cache")
-    (tmp_path / "callee.py").write_text("a = 2")
-    assert before != cache_folder([tmp_path / "callee.py"], tmp_path / "cache")
-
-
-def test_no_cache_where_no_folder_can_be_made(tmp_path):
-    (tmp_path / "file").touch()
-    assert cache_folder([], tmp_path / "file") is None

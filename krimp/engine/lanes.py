@@ -23,7 +23,10 @@ class Lanes:
     def __init__(self, threads: int | None = None) -> None:
         self.threads = min(threads or _cores(), MAX_THREADS)
         self.signals = np.zeros(SIGNALS, np.int64)
-        self._pool = ThreadPoolExecutor(self.threads, "krimp")
+        self._pool = ThreadPoolExecutor(self.threads, "krimp", self._start_thread)
+
+    def _start_thread(self) -> None:
+        """Called on each thread before its first work."""
 
     def stop(self) -> None:
         self.signals[STOP] = 1

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
+from krimp.engine.jit import intrinsic
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -12,29 +10,31 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.gep(array.data, [args[1]])
 
 
-def _popcount(_: Any, word: Any) -> Any:
+def _popcount(types: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.ctpop(args[0])
 
     return types.int64(types.int64), generate
 
 
-def _lowest_bit(_: Any, word: Any) -> Any:
+def _lowest_bit(types: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.cttz(args[0], context.get_constant(types.boolean, False))
 
     return types.int64(types.int64), generate
 
 
-def _atomic_load(_: Any, array: Any, index: Any) -> Any:
+def _atomic_load(types: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load_atomic(_address(context, builder, signature, args), "monotonic", 8)
 
     return types.int64(array, types.int64), generate
 
 
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
+def _prefetch(types: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        from llvmlite import ir
+
         byte_pointer, int32 = ir.IntType(8).as_pointer(), ir.IntType(32)
         address = builder.bitcast(_address(context, builder, signature, args), byte_pointer)
         kind = ir.FunctionType(ir.VoidType(), [byte_pointer, int32, int32, int32])
@@ -45,7 +45,7 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 def _atomic_update(operation: str) -> Any:
-    def update(_: Any, array: Any, index: Any, value: Any) -> Any:
+    def update(types: Any, array: Any, index: Any, value: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             address = _address(context, builder, signature, args)
             return builder.atomic_rmw(operation, address, args[2], "monotonic")

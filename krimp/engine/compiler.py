@@ -1,0 +1,123 @@
+"""The child process that turns kernels into object files. With `entry`, it is all that needs numba.
+
+Left alone, numba optimises each helper and makes machine code for it, and does both again inside
+each caller. Here it only translates, and LLVM sees a kernel once, whole.
+"""
+
+import gc
+import pickle
+import sys
+from collections.abc import Iterator
+from functools import cache, wraps
+from importlib import import_module
+from typing import Any
+
+import numba
+from llvmlite import binding as llvm
+from numba.core import codegen, types
+from numba.core.registry import cpu_target
+from numba.extending import intrinsic, typeof_impl
+
+from krimp.engine.entry import entry_module, numba_type
+from krimp.engine.jit import Compiled, TupleKind
+from krimp.engine.loader import ENTRY, target_machine
+from krimp.engine.workshop import ANSWER
+
+
+class _Translation(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A function's LLVM code, neither optimised nor linked."""
+
+    def add_llvm_module(self, module: Any) -> None:
+        self._final_module.link_in(module)
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+    def with_callees(self, seen: set["_Translation"]) -> Iterator[Any]:
+        if self not in seen:
+            seen.add(self)
+            yield self._final_module
+            for callee in self._linking_libraries:
+                yield from callee.with_callees(seen)
+
+
+@cache
+def _for_numba(compiled: Compiled) -> Any:
+    function = compiled.function
+    if compiled.role == "intrinsic":
+        return intrinsic(wraps(function)(lambda _, *arguments: function(types, *arguments)))
+    dispatcher = numba.njit(
+        forceinline=compiled.role == "inline",
+        error_model="numpy",
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+        _nrt=False,
+    )(function)
+    resolve = dispatcher.get_call_template
+    # Left alone, numba compiles a copy for each integer width and for each constant argument.
+    dispatcher.get_call_template = lambda args, kwargs: resolve(tuple(map(_widened, args)), kwargs)
+    return dispatcher
+
+
+def _widened(argument: Any) -> Any:
+    return types.int64 if isinstance(argument, types.Integer) else types.unliteral(argument)
+
+
+def _type_of(compiled: Compiled, _: object) -> Any:
+    context = cpu_target.typing_context
+    counterpart = _for_numba(compiled)
+    context.refresh()
+    return context.resolve_value_type(counterpart)
+
+
+def object_file(module: str, name: str, fingerprint: str, kind: TupleKind, checked: bool) -> bytes:
+    kernel = getattr(import_module(module), name)
+    if kernel.fingerprint() != fingerprint:
+        sys.exit(f"{module} has changed since it was imported; start Python again")
+    numba.config.BOUNDSCHECK = checked
+    dispatcher, signature = _for_numba(kernel), tuple(map(numba_type, kind.fields))
+    dispatcher.compile(signature)
+    result = dispatcher.overloads[signature]
+    whole = llvm.parse_assembly(str(entry_module(result, kind)))
+    for part in result.library.with_callees(set()):
+        whole.link_in(part, preserve=True)
+    machine = target_machine()
+    _optimise(whole, machine)
+    _need_only_c_and_python(whole)
+    return bytes(machine.emit_object(whole))
+
+
+def _optimise(module: Any, machine: Any) -> None:
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and value.name != ENTRY:
+            value.linkage = "internal"
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    options.loop_vectorization, options.slp_vectorization = True, False
+    builder = llvm.create_pass_builder(machine, options)
+    builder.getModulePassManager().run(module, builder)
+    module.verify()
+
+
+def _need_only_c_and_python(module: Any) -> None:
+    """A symbol that the parent lacks would crash it."""
+    for value in (*module.functions, *module.global_variables):
+        if value.is_declaration and ("numba" in value.name.lower() or "NRT_" in value.name):
+            sys.exit(f"a kernel cannot use {value.name}, which is part of numba's run time")
+
+
+def serve() -> None:
+    gc.disable()  # Nearly all that numba makes stays in use.
+    generator = cpu_target.target_context.codegen()
+    generator._library_class = _Translation
+    generator.set_env = lambda name, environment: None
+    typeof_impl.register(Compiled)(_type_of)
+    while sys.stdin.buffer.peek(1):
+        code = object_file(*pickle.load(sys.stdin.buffer))
+        print(f"\n{ANSWER.decode()}{code.hex()}", flush=True)
+
+
+if __name__ == "__main__":
+    serve()
