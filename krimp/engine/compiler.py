@@ -73,11 +73,10 @@ def _type_of(compiled: Compiled, _: object) -> Any:
     return context.resolve_value_type(counterpart)
 
 
-def object_file(module: str, name: str, fingerprint: str, kind: TupleKind, checked: bool) -> bytes:
+def object_file(module: str, name: str, fingerprint: str, kind: TupleKind) -> bytes:
     kernel = getattr(import_module(module), name)
     if kernel.fingerprint() != fingerprint:
         sys.exit(f"{module} has changed since it was imported; start Python again")
-    numba.config.BOUNDSCHECK = checked
     dispatcher, signature = _for_numba(kernel), tuple(map(numba_type, kind.fields))
     dispatcher.compile(signature)
     result = dispatcher.overloads[signature]

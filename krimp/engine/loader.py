@@ -27,7 +27,7 @@ def load(module: str, name: str, fingerprint: str, kind: object) -> Any:
     if (code := _read(path)) is None:
         from krimp.engine.workshop import order
 
-        code = order((module, name, fingerprint, kind, checked), _writable(path.parent))
+        code = order((module, name, fingerprint, kind), checked, _writable(path.parent))
         _write(path, code)
     return _link(code)
 

@@ -23,9 +23,11 @@ ANSWER = b"machine code: "
 
 
 class _Child:
-    def __init__(self) -> None:
+    def __init__(self, checked: bool) -> None:
+        self.checked = checked
         # A user's settings for numba are meant for their own code, and are not in the cache's key.
         environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")}
+        environment["NUMBA_BOUNDSCHECK"] = str(int(checked))
         environment["PYTHONPATH"] = os.pathsep.join(map(str, sys.path))
         environment["PYTHONOPTIMIZE"] = str(sys.flags.optimize or "")
         environment["OPENBLAS_NUM_THREADS"] = "1"
@@ -85,15 +87,17 @@ class _Workshop:
         self._child: _Child | None = None
         self._timer: Timer | None = None
 
-    def order(self, request: object, kept: bool) -> bytes:
-        """The machine code that `compiler` makes for a request. `kept`: the cache can take it."""
+    def order(self, request: object, checked: bool, kept: bool) -> bytes:
+        """The machine code for a request. `checked`: with bounds checks; `kept`: it is cached."""
         with self._lock, waiting.watch() as poll:
             poll()
             self._announce(kept)
             if self._timer:
                 self._timer.cancel()
+            if self._child and self._child.checked != checked:
+                self.close()
             try:
-                self._child = self._child or _Child()
+                self._child = self._child or _Child(checked)
                 code = self._child.ask(request, poll)
             except BaseException:
                 self.close()
