@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from krimp.api import compress, count
-    from krimp.codetable import CodeTable
+    from krimp.codetable import CodeTable, load
     from krimp.database import Database
     from krimp.denoising import denoise, noise, sanitize
     from krimp.errors import KrimpError
     from krimp.estimators import Krimp, KrimpClassifier, Slim
-    from krimp.modelfile import load
     from krimp.reading.source import read
 
 __all__ = [
@@ -32,12 +31,11 @@ __all__ = [
 # Names are imported on first use: numba and scikit-learn take a second each to load.
 _MODULES = {
     "api": ("compress", "count"),
-    "codetable": ("CodeTable",),
+    "codetable": ("CodeTable", "load"),
     "database": ("Database",),
     "denoising": ("denoise", "noise", "sanitize"),
     "errors": ("KrimpError",),
     "estimators": ("Krimp", "KrimpClassifier", "Slim"),
-    "modelfile": ("load",),
     "reading.source": ("read",),
 }
 

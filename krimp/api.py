@@ -18,9 +18,12 @@ from krimp.settings import (
     Objective,
     Settings,
     Source,
+    Ties,
+    check_effort,
     check_max_seconds,
     check_objective,
     check_threads,
+    check_ties,
     min_support_rows,
     parse_item_order,
     parse_min_support,
@@ -47,14 +50,16 @@ def compress(
     prune: bool = True,
     sanitize: bool = False,
     item_order: str | int = "frequent",
-    objective: Objective = "total",
+    ties: Ties = "lexicographic",
+    objective: Objective | None = None,
+    effort: float = 1.0,
     max_seconds: float | None = None,
     threads: int | None = None,
     progress: bool | None = None,
-    keep_on_interrupt: bool = True,
+    keep_on_interrupt: bool = False,
     **reading: Unpack[ReadingOptions],
 ) -> CodeTable:
-    """Find the itemsets that compress the data: by Krimp given a min-support or a list, else Slim.
+    """Find the patterns that go beyond chance or, given a min-support or a list, those of Krimp.
 
     Args:
         data: a path, rows of items, a data frame, an array or a sparse matrix.
@@ -63,12 +68,14 @@ def compress(
         prune: after each acceptance, remove the elements that no longer pay.
         sanitize: at the end, set the noise rows aside.
         item_order: "frequent", "rare" or an integer seed; it breaks ties.
-        objective: "total" bits, or "data" bits alone.
-        max_seconds: stop searching after this long. As after Ctrl-C, the result is the table so
-            far, with `finished` false.
+        ties: "listed" tries a list's candidates of equal support and length in its order.
+        objective: "evidence" beyond independent columns, the talk's "total" bits, or its "data"
+            bits alone. By default "total" with a min-support or a list, else "evidence".
+        effort: without candidates, scales the work on improving the grown table; 0 for none.
+        max_seconds: stop searching after this long, with the table so far and `finished` false.
         threads: at most this many; the result is the same for any number.
         progress: show a progress line; by default only on a terminal.
-        keep_on_interrupt: if false, Ctrl-C raises KeyboardInterrupt, as a loop of calls needs.
+        keep_on_interrupt: on Ctrl-C, return the table so far instead of raising KeyboardInterrupt.
         **reading: options of `krimp.read`.
 
     The talk's toy example:
@@ -80,7 +87,11 @@ def compress(
     """
     source = _source(min_support, candidates)
     order = parse_item_order(item_order)
+    if objective is None:
+        objective = "evidence" if source == "slim" else "total"
     check_objective(objective)
+    check_ties(ties, source)
+    check_effort(effort)
     _check_limits(min_support, max_seconds, threads)
     database = read(data, **reading)
     listed = None
@@ -89,8 +100,8 @@ def compress(
 
         listed = read_candidates(candidates, database)
     support = None if source == "slim" else min_support_rows(min_support or 1, len(database))
-    settings = Settings(source, support, bool(prune), False, order, objective)
-    run = Run(max_seconds, threads, progress)
+    settings = Settings(source, support, bool(prune), False, order, objective, float(effort), ties)
+    run = Run(max_seconds, None if threads == -1 else threads, progress)
     table = run.watch(lambda: select(database, settings, listed, run), keep_on_interrupt)
     return denoising.sanitize(table, database) if sanitize else table
 
@@ -113,7 +124,7 @@ def count(
     _check_limits(min_support, max_seconds, threads)
     database = read(data, **reading)
     support = min_support_rows(min_support, len(database))
-    run = Run(max_seconds, threads, progress)
+    run = Run(max_seconds, None if threads == -1 else threads, progress)
 
     def count_both() -> list[FrequentSets]:
         _, rows = distinct_rows(database, "frequent")

@@ -1,16 +1,17 @@
-"""Cover any database with a finished code table."""
+"""Cover any database with a finished code table, for scores, features, classes and filling in."""
 
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from krimp.arrays import Int32s, Int64s
-from krimp.codetable import CodeTable
+from krimp.arrays import Bools, Floats, Int32s, Int64s, starts_of
 from krimp.database import Database
-from krimp.engine.engine import Engine
-from krimp.engine.rows import index_rows
-from krimp.order import ranked
-from krimp.run import Run
+from krimp.engine.apply import BATCH, Input, Output, Patterns, cover_all, find_holders, new_batch
+from krimp.plaintable import PlainTable
+
+Cover = list[tuple[str, ...]]
 
 
 class Covers(NamedTuple):
@@ -19,25 +20,108 @@ class Covers(NamedTuple):
     """Each row's cover in cover order, as indices into the table's elements."""
     unseen: Int64s
     """How many of each row's items the table does not know."""
+    escaped: Bools
+    """Beside `elements`: under the evidence code, a row's second item of one column."""
 
 
-def covers(table: CodeTable, database: Database) -> Covers:
-    rank = {label: position for position, label in enumerate(table.supports)}
-    starts, items = ranked(database, list(rank))
-    rows = index_rows(starts, items, np.ones(len(database), np.int64), len(rank))
-    itemsets = table.elements[: len(table.elements) - len(rank)]
-    longest = np.diff(starts).max(initial=0)
-    inserted = [i for i, element in enumerate(itemsets) if len(element.items) <= longest]
-    run = Run(threads=1, progress=False)
+class Prices(NamedTuple):
+    """A row costs `base`, plus the price of each element of its cover, plus its escapes."""
 
-    def cover_all() -> tuple[Int64s, Int32s]:
-        engine = Engine(rows, True, run)
-        for i in inserted:
-            if not run.stopped():
-                ranks = np.array([rank[label] for label in itemsets[i].items], np.int32)
-                engine.insert(ranks, itemsets[i].support, pruning=False)
-        return engine.covers()
+    base: float
+    elements: Floats
+    escape: float
 
-    cover_starts, elements = run.watch(cover_all)
-    index = np.array([*range(len(itemsets), len(table.elements)), *inserted], np.int32)
-    return Covers(cover_starts, index[elements], np.diff(database.starts) - np.diff(starts))
+
+def covers(table: PlainTable, database: Database) -> Covers:
+    free = Prices(0.0, np.zeros(len(table.elements)), 0.0)
+    _, unseen, starts, elements, escaped = _cover(table, database, free, len(database.items))
+    return Covers(starts, elements[: starts[-1]], unseen, escaped[: starts[-1]])
+
+
+def row_bits(table: PlainTable, database: Database, prices: Prices) -> tuple[Floats, Int64s]:
+    """What each row costs, and how many of its items the table does not know."""
+    bits, unseen, *_ = _cover(table, database, prices, 0)
+    if unseen.any():
+        bits += unseen * prices.escape
+    return bits, unseen
+
+
+def labelled_covers(table: PlainTable, database: Database) -> Iterator[Cover]:
+    """Each row's elements in cover order, then its unseen items."""
+    found = covers(table, database)
+    itemsets = table.derived(_itemsets)[found.elements].tolist()
+    for row, (start, end) in enumerate(pairwise(found.starts.tolist())):
+        cover = itemsets[start:end]
+        if found.unseen[row]:
+            items = database.items[database.starts[row] : database.starts[row + 1]]
+            labels = sorted(database.labels[item] for item in items)
+            cover += [(label,) for label in labels if label not in table.supports]
+        yield cover
+
+
+def holders(table: PlainTable, database: Database, itemsets: Sequence[Sequence[str]]) -> Bools:
+    """At [row, itemset], whether the row contains that itemset of the table's items."""
+    bitmaps = np.empty((len(itemsets), -(-len(database) // BATCH)), np.int64)
+    patterns = _as_patterns(table, itemsets, range(len(itemsets)))
+    unseen = np.zeros(len(database), np.int64)
+    find_holders(patterns, _input(table, database), new_batch(table.items), unseen, bitmaps)
+    bits = np.unpackbits(bitmaps.view(np.uint8), axis=1, count=len(database), bitorder="little")
+    return bits.view(bool).T
+
+
+def column_numbers(table: PlainTable) -> Int32s:
+    """By rank, the item's column. The talk's code has no columns, so each item is alone there."""
+    numbers = np.arange(table.items, dtype=np.int32)
+    if table.settings.objective == "evidence":
+        rank = table.derived(_ranks)
+        ranks = [rank[item] for column in table.columns for item in column]
+        numbers[ranks] = np.repeat(np.arange(len(table.columns)), list(map(len, table.columns)))
+    return numbers
+
+
+def _cover(table: PlainTable, database: Database, prices: Prices, room: int) -> Output:
+    rows = len(database)
+    out = Output(
+        bits=np.full(rows, prices.base),
+        unseen=np.zeros(rows, np.int64),
+        starts=np.zeros(rows + 1, np.int64),
+        elements=np.empty(room, np.int32),
+        escaped=np.empty(room, bool),
+    )
+    patterns, batch = table.derived(_patterns), new_batch(table.items)
+    cover_all(patterns, _input(table, database), prices.elements, prices.escape, batch, out)
+    return out
+
+
+def _input(table: PlainTable, database: Database) -> Input:
+    rank = table.derived(_ranks)
+    ranks = np.array([rank.get(label, -1) for label in database.labels], np.int32)
+    return Input(database.starts, database.items, ranks)
+
+
+def _patterns(table: PlainTable) -> Patterns:
+    """The evidence code has no symbol for an unused pattern."""
+    itemsets = table.elements[: len(table.elements) - table.items]
+    coded = [i for i, e in enumerate(itemsets) if e.usage or table.settings.objective != "evidence"]
+    return _as_patterns(table, [itemsets[i].items for i in coded], coded)
+
+
+def _as_patterns(
+    table: PlainTable, itemsets: Sequence[Sequence[str]], elements: Sequence[int]
+) -> Patterns:
+    rank = table.derived(_ranks)
+    return Patterns(
+        starts=starts_of(list(map(len, itemsets))),
+        items=np.array([rank[item] for items in itemsets for item in items], np.int32),
+        elements=np.array(elements, np.int32),
+        first_singleton=len(table.elements) - table.items,
+        column_of=table.derived(column_numbers),
+    )
+
+
+def _ranks(table: PlainTable) -> dict[str, int]:
+    return {label: rank for rank, label in enumerate(table.supports)}
+
+
+def _itemsets(table: PlainTable) -> "np.ndarray[tuple[int], np.dtype[np.object_]]":
+    return np.fromiter((element.items for element in table.elements), object, len(table.elements))

@@ -6,36 +6,39 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from krimp.arrays import Int64s, row_of_each
-from krimp.codetable import CodeTable
-from krimp.covers import Covers, covers
+from krimp.covers import Covers, covers, row_bits
 from krimp.database import Database
 from krimp.errors import KrimpError
+from krimp.plaintable import PlainTable, Table
 from krimp.reading.source import read
+from krimp.scoring import prices, singleton_table, with_percentiles
 from krimp.settings import MARGIN
 
 
-def noise(table: CodeTable, data: object) -> Int64s:
-    """The rows, as indices from 0, that the standard code writes shorter than the table does.
+def noise(table: PlainTable, data: object) -> Int64s:
+    """The rows, as indices from 0, that are shorter without the table's patterns.
 
     `data` must be what the table was made from; `CodeTable.score` judges new rows.
     """
-    return _noise(table, _own_covers(table, read(data, like=table.reading)))
+    database = read(data, like=table.reading)
+    _own_covers(table, database)
+    return _noise(table, database)
 
 
-def denoise(table: CodeTable, data: object) -> Database:
+def denoise(table: PlainTable, data: object) -> Database:
     """The database without its noise."""
     database = read(data, like=table.reading)
     return database.take(np.delete(np.arange(len(database)), noise(table, database)))
 
 
-def sanitize(table: CodeTable, data: object) -> CodeTable:
+def sanitize(table: Table, data: object) -> Table:
     """Set the noise aside, count usages on the other rows, and drop the itemsets left unused."""
     if table.settings.sanitize:
         return table
-    cover = _own_covers(table, read(data, like=table.reading))
-    noise_rows = _noise(table, cover)
+    database = read(data, like=table.reading)
+    cover, noise_rows = _own_covers(table, database), _noise(table, database)
     usages = _usages_without(noise_rows, table, cover)
-    return replace(
+    clean = replace(
         table,
         elements=tuple(
             element._replace(usage=usage)
@@ -45,27 +48,34 @@ def sanitize(table: CodeTable, data: object) -> CodeTable:
         noise_rows=tuple(noise_rows.tolist()),
         settings=replace(table.settings, sanitize=True),
     )
+    return with_percentiles(clean, database)
 
 
-def _own_covers(table: CodeTable, database: Database) -> Covers:
+def _own_covers(table: PlainTable, database: Database) -> Covers:
     cover = covers(table, database)
     usages = _usages_without(table.noise_rows, table, cover)
-    if cover.unseen.any() or usages != [element.usage for element in table.elements]:
+    if (
+        len(database) != table.rows
+        or cover.unseen.any()
+        or usages != [element.usage for element in table.elements]
+    ):
         raise KrimpError(
             "this is not the data that the table was made from; use score for new rows"
         )
     return cover
 
 
-def _usages_without(rows: ArrayLike, table: CodeTable, cover: Covers) -> list[int]:
+def _usages_without(rows: ArrayLike, table: PlainTable, cover: Covers) -> list[int]:
     kept = cover.elements[~np.isin(row_of_each(cover.starts), rows)]
     usages: list[int] = np.bincount(kept, minlength=len(table.elements)).tolist()
     return usages
 
 
-def _noise(table: CodeTable, cover: Covers) -> Int64s:
+def _noise(table: PlainTable, database: Database) -> Int64s:
     if table.settings.sanitize:
         return np.array(table.noise_rows, np.int64)
-    standard = [table.standard_length(e.items) if e.usage else 0 for e in table.elements]
-    excess = np.subtract(table.code_lengths, standard)[cover.elements]
-    return np.flatnonzero(np.bincount(row_of_each(cover.starts), excess) > MARGIN)
+    bits, standard = (
+        row_bits(each, database, prices(each, each.code.lengths()))[0]
+        for each in (table, singleton_table(table))
+    )
+    return np.flatnonzero(standard < bits - MARGIN)

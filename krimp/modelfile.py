@@ -9,43 +9,62 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_args
 
-from krimp.codetable import CodeTable, Element, Step
+from krimp.codes.code import Columns, Element
 from krimp.errors import KrimpError
-from krimp.reading.options import Reading
-from krimp.settings import Objective, Settings, Source, is_integer
-from krimp.show.files import FilePath, write_atomically
+from krimp.output import FilePath, write_atomically
+from krimp.plaintable import PlainTable, Step, Table
+from krimp.record import Reading
+from krimp.settings import Objective, Settings, Source, Ties, is_integer
 
 FORMAT = "krimp-model"
-VERSION = 1
+VERSION = 2
 _MAX_DIGITS = 100_000
 
 
-def save(table: CodeTable, path: FilePath) -> None:
+def save(table: PlainTable, path: FilePath) -> None:
     """Write the table to `path`. A failure leaves an earlier file there untouched."""
+    write_atomically(path, to_bytes(table))
+
+
+def load(path: FilePath, kind: type[Table]) -> Table:
+    try:
+        content = Path(path).read_bytes()
+    except OSError as error:
+        raise KrimpError(f"cannot read {path}: {error.strerror}") from None
+    return from_bytes(content, path, kind)
+
+
+def to_bytes(table: PlainTable) -> bytes:
     # A lone surrogate has no UTF-8 form, and its backslash escape is valid JSON.
-    write_atomically(path, _to_json(table).encode(errors="backslashreplace"))
+    return _to_json(table).encode(errors="backslashreplace")
 
 
-def load(path: FilePath) -> CodeTable:
-    """Read a model that `CodeTable.save` or `krimp compress -o` wrote."""
-    model = _read_json(path)
+def from_bytes(content: bytes, name: FilePath, kind: type[Table]) -> Table:
+    model = _parse(content, name)
     if not isinstance(model, dict) or model.get("format") != FORMAT:
-        raise KrimpError(f"{path} is not a krimp model")
-    if model.get("version") != VERSION:
+        raise KrimpError(f"{name} is not a krimp model")
+    if model.get("version") not in range(1, VERSION + 1):
         raise KrimpError(
-            f"{path} is a model of version {model.get('version')!r:.20}, "
-            f"and this krimp reads version {VERSION}"
+            f"{name} is a model of version {model.get('version')!r:.20}, "
+            f"and this krimp reads versions 1 to {VERSION}"
         )
     try:
-        table = _table(model)
+        table = _table(_from_version_1(model) if model["version"] == 1 else model, kind)
         _check_order(table)
         _check_counts(table)
+        _check_columns(table)
     except KrimpError as error:
-        raise KrimpError(f"{path} is a damaged model: {error}") from None
+        raise KrimpError(f"{name} is a damaged model: {error}") from None
     return table
 
 
-def _to_json(table: CodeTable) -> str:
+def _from_version_1(model: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(model.get("settings"), dict):
+        model["settings"] |= {"effort": 1.0, "ties": "lexicographic"}
+    return model | {"columns": [], "percentiles": []}
+
+
+def _to_json(table: PlainTable) -> str:
     """One element or step to a line, so that models can be read, searched and compared."""
     encode = json.JSONEncoder(ensure_ascii=False).encode
     head = {
@@ -57,6 +76,8 @@ def _to_json(table: CodeTable) -> str:
         "settings": asdict(table.settings),
         "reading": table.reading.to_json(),
         "noise_rows": table.noise_rows,
+        "columns": table.columns,
+        "percentiles": table.percentiles,
     }
     members = [
         f'  "{key}": {Decimal(value) if type(value) is int else encode(value)}'
@@ -68,11 +89,9 @@ def _to_json(table: CodeTable) -> str:
     return "{\n" + ",\n".join(members) + "\n}\n"
 
 
-def _read_json(path: FilePath) -> object:
+def _parse(content: bytes, path: FilePath) -> object:
     try:
-        return json.loads(Path(path).read_bytes(), parse_int=_integer)
-    except OSError as error:
-        raise KrimpError(f"cannot read {path}: {error.strerror}") from None
+        return json.loads(content, parse_int=_integer)
     except json.JSONDecodeError as error:
         raise KrimpError(
             f"{path} is not a krimp model, or is cut short: no valid JSON in line {error.lineno}"
@@ -88,10 +107,10 @@ def _integer(digits: str) -> int:
     return int(Decimal(digits))
 
 
-def _table(model: dict[str, Any]) -> CodeTable:
-    for field in fields(CodeTable):
+def _table(model: dict[str, Any], kind: type[Table]) -> Table:
+    for field in fields(kind):
         _require(field.name in model, f"{field.name} is missing")
-    for key in ("elements", "history", "noise_rows"):
+    for key in ("elements", "history", "noise_rows", "columns", "percentiles"):
         _require(isinstance(model[key], list), f"{key} is not a list")
     _require(_is_count(model["rows"]), "rows is not a count")
     _require(_is_count(model["candidates"], math.inf), "candidates is not a count")
@@ -101,7 +120,7 @@ def _table(model: dict[str, Any]) -> CodeTable:
         and all(a < b for a, b in pairwise(model["noise_rows"])),
         "noise_rows are not ascending row indices",
     )
-    return CodeTable(
+    return kind(
         elements=tuple(map(_element, model["elements"])),
         rows=model["rows"],
         candidates=model["candidates"],
@@ -110,7 +129,26 @@ def _table(model: dict[str, Any]) -> CodeTable:
         noise_rows=tuple(model["noise_rows"]),
         history=tuple(map(_step, model["history"])),
         reading=Reading.from_json(model["reading"]),
+        columns=_columns(model["columns"]),
+        percentiles=_percentiles(model["percentiles"]),
     )
+
+
+def _columns(columns: list[Any]) -> Columns:
+    _require(
+        all(c and isinstance(c, list) and all(isinstance(i, str) for i in c) for c in columns),
+        "a column is not a list of items",
+    )
+    return tuple(map(tuple, columns))
+
+
+def _percentiles(points: list[Any]) -> tuple[tuple[float, float], ...]:
+    _require(
+        all(isinstance(p, list) and len(p) == 2 and all(map(_is_size, p)) for p in points)
+        and all(a[0] < b[0] and a[1] <= b[1] for a, b in pairwise(points)),
+        "the percentiles are not ascending pairs of numbers",
+    )
+    return tuple(map(tuple, points))
 
 
 def _element(record: Any) -> Element:
@@ -143,13 +181,15 @@ def _settings(record: Any) -> Settings:
         and isinstance(settings.prune, bool)
         and isinstance(settings.sanitize, bool)
         and (settings.item_order in ("frequent", "rare") or is_integer(settings.item_order))
-        and settings.objective in get_args(Objective),
+        and settings.objective in get_args(Objective)
+        and _is_size(settings.effort)
+        and settings.ties in get_args(Ties),
         "the settings are not valid",
     )
     return settings
 
 
-def _check_order(table: CodeTable) -> None:
+def _check_order(table: PlainTable) -> None:
     """Covers depend on the order: itemsets in cover order, then each item once."""
     rank = {item: index for index, item in enumerate(table.supports)}
     keys = []
@@ -157,12 +197,13 @@ def _check_order(table: CodeTable) -> None:
         _require(all(item in rank for item in items), "an itemset holds an unknown item")
         ranks = [rank[item] for item in items]
         _require(all(a < b for a, b in pairwise(ranks)), "an itemset is not in item order")
-        keys.append((-len(items), -support if len(items) > 1 else 0, ranks))
+        tie = [] if table.settings.ties == "listed" else ranks
+        keys.append((-len(items), -support if len(items) > 1 else 0, tie))
     _require(len({e.items for e in table.elements}) == len(keys), "an element is listed twice")
     _require(keys == sorted(keys), "the elements are not in cover order")
 
 
-def _check_counts(table: CodeTable) -> None:
+def _check_counts(table: PlainTable) -> None:
     """Covers hold each occurrence of an item exactly once, except in noise rows."""
     covered = Counter[str]()
     for items, usage, support in table.elements:
@@ -173,6 +214,22 @@ def _check_counts(table: CodeTable) -> None:
     for item, support in table.supports.items():
         if not 0 <= support - covered[item] <= len(table.noise_rows):
             raise KrimpError(f"the usages do not add up to the support of item {item!r}")
+
+
+def _check_columns(table: PlainTable) -> None:
+    """Each item is in one column, and no row or itemset has two items of the same."""
+    if not table.columns and table.settings.objective != "evidence":
+        return
+    listed = sorted(item for column in table.columns for item in column)
+    _require(listed == sorted(table.supports), "the columns do not hold each item once")
+    column_of = {item: i for i, column in enumerate(table.columns) for item in column}
+    kept = table.rows - len(table.noise_rows)
+    _require(
+        all(len({column_of[i] for i in e.items}) == len(e.items) for e in table.elements)
+        and all(sum(table.supports[i] for i in column) <= table.rows for column in table.columns)
+        and all(sum(table.code.covered[i] for i in column) <= kept for column in table.columns),
+        "a column's items occur together",
+    )
 
 
 def _is_count(value: object, limit: float = 2**63) -> bool:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from krimp.arrays import Int32s, Int64s, as_sets
+from krimp.arrays import Int32s, Int64s
 from krimp.database import Database
+from krimp.engine.rows import flipped, transposed
 from krimp.settings import ItemOrder
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,999}")
@@ -28,13 +29,20 @@ def order_items(database: Database, order: ItemOrder) -> list[int]:
             for label in labels
         ]
         return sorted(range(len(labels)), key=digests.__getitem__)
-    names = list(map(int, labels)) if all(map(_PLAIN_INTEGER.fullmatch, labels)) else labels
+    names = label_keys(labels)
     keys = list(zip(database.supports.tolist(), names, strict=True))
     return sorted(range(len(labels)), key=keys.__getitem__, reverse=order == "frequent")
 
 
-def ranked(database: Database, labels: Sequence[str]) -> tuple[Int64s, Int32s]:
+def label_keys(labels: Sequence[str]) -> Sequence[int] | Sequence[str]:
+    """What labels are compared by: as numbers if all are plainly written integers."""
+    return list(map(int, labels)) if all(map(_PLAIN_INTEGER.fullmatch, labels)) else labels
+
+
+def as_ranks(database: Database, labels: Sequence[str]) -> tuple[Int64s, Int32s]:
     """The rows as ascending positions in `labels`, without the items that it lacks."""
     rank = {label: position for position, label in enumerate(labels)}
     ranks = np.array([rank.get(label, -1) for label in database.labels], np.int32)
-    return as_sets(database.starts, ranks[database.items])
+    rows = np.arange(len(database))
+    holders = transposed(database.starts, database.items, ranks, rows, len(labels))
+    return flipped(*holders, len(database))

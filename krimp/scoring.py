@@ -1,104 +1,98 @@
-"""Covers and code lengths of rows, those that a table has never seen included."""
+"""Code lengths of rows, those that a table has never seen included."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
-from math import log2
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterable
+from dataclasses import replace
+from math import fsum
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from krimp.arrays import Bools, Floats, Int64s, row_of_each
-from krimp.codetable import CodeTable
+from krimp.arrays import Floats
+from krimp.codes.code import Lengths
+from krimp.covers import Prices, column_numbers, row_bits
 from krimp.database import Database
 from krimp.errors import KrimpError
+from krimp.plaintable import PlainTable, Table
 from krimp.reading.source import read
 from krimp.settings import MARGIN
 
-if TYPE_CHECKING:
-    from krimp.covers import Covers
-
-Cover = list[tuple[str, ...]]
-
-
-class Code(NamedTuple):
-    """Code lengths in bits, smoothed so that every row has a finite length."""
-
-    lengths: Floats
-    unseen: float
-    """The length of an item that the table does not know."""
+# A model keeps the percentiles of at most about this many scores, half of them in the upper tail.
+PERCENTILES = 400
+_DECIMALS = 6
 
 
-class Scores(NamedTuple):
-    """For each row, its lengths under the table and under the standard code."""
-
-    bits: Floats
-    standard_bits: Floats
-    unseen: Int64s
-    """How many of its items the table does not know."""
-    covers: Covers
-
-    @property
-    def noise(self) -> Bools:
-        return self.standard_bits < self.bits - MARGIN
-
-
-def smoothed(counts: Iterable[int], items: int) -> Code:
-    """Add 1 to each count, and an escape code of count 1 that announces an unseen item."""
-    raised = np.fromiter(counts, np.float64) + 1
-    escape = log2(raised.sum() + 1)
-    return Code(escape - np.log2(raised), escape + log2(items + 1))
+def score_columns(table: PlainTable, database: Database) -> dict[str, NDArray[Any]]:
+    """The columns of `krimp score` and `CodeTable.score`."""
+    bits, unseen = row_bits(table, database, table.derived(smoothed_prices))
+    standard = score(table.derived(singleton_table), database)
+    columns = {
+        "bits": bits,
+        "standard_bits": standard,
+        "noise": standard < bits - MARGIN,
+        "unseen": unseen,
+    }
+    if database.lines is not None:
+        columns["line"] = database.lines
+    return columns | {"percentile": percentile(table, bits)}
 
 
-def table_code(table: CodeTable) -> Code:
-    """The smoothed length of each of `table.elements`."""
-    return smoothed((element.usage for element in table.elements), table.items)
+def score(table: PlainTable, database: Database) -> Floats:
+    """Each row's length in bits, smoothed so that it is finite."""
+    return row_bits(table, database, table.derived(smoothed_prices))[0]
 
 
-def score(table: CodeTable, database: Database) -> Scores:
-    from krimp.covers import covers  # Covering a single row should not wait for the engine.
-
-    found = covers(table, database)
-    code = table_code(table)
-    bits = _row_sums(found.starts, code.lengths[found.elements]) + found.unseen * code.unseen
-    return Scores(bits, _standard_bits(table, database), found.unseen, found)
+def smoothed_prices(table: PlainTable) -> Prices:
+    return prices(table, table.code.smoothed())
 
 
-def labelled_covers(table: CodeTable, database: Database, found: Covers) -> Iterator[Cover]:
-    """What `cover` gives for each row, from covers found in bulk."""
-    for row, (start, end) in zip(database, pairwise(found.starts.tolist()), strict=True):
-        taken = [table.elements[index].items for index in found.elements[start:end].tolist()]
-        yield taken + [(item,) for item in sorted(row) if item not in table.supports]
+def prices(table: PlainTable, lengths: Lengths) -> Prices:
+    """An empty row writes *none* in each column; an element spares it that in those it fills."""
+    elements = np.array(lengths.elements)
+    if lengths.none:
+        spared = np.array(lengths.none)[table.derived(column_numbers)]
+        by_item = dict(zip(table.supports, spared.tolist(), strict=True))
+        itemsets = table.elements[: len(table.elements) - table.items]
+        elements -= [*(sum(map(by_item.__getitem__, e.items)) for e in itemsets), *spared]
+    return Prices(fsum(lengths.none), elements, lengths.escape)
 
 
-def cover(table: CodeTable, row: Any) -> Cover:
-    """The elements that encode one row, in cover order, then its unseen items."""
-    left = _items_of(row, table)
-    taken = []
-    for element in table.elements:
-        if left.issuperset(element.items):
-            taken.append(element.items)
-            left.difference_update(element.items)
-    return taken + [(item,) for item in sorted(left)]
+def singleton_table(table: PlainTable) -> PlainTable:
+    """The table of the standard code or, under the evidence code, of independent columns."""
+    return replace(table, elements=tuple(table.code.on_supports().elements), noise_rows=())
 
 
-def _items_of(row: Any, table: CodeTable) -> set[str]:
+def with_percentiles(table: Table, database: Database) -> Table:
+    """The table, knowing how the scores of its training rows are spread."""
+    bits, counts = np.unique(score(table, database).round(_DECIMALS), return_counts=True)
+    up_to = counts.cumsum()
+    ranks = (100 * (up_to - counts / 2) / len(database)).round(_DECIMALS)
+    if len(bits) > PERCENTILES:
+        evenly = np.linspace(0, len(database), PERCENTILES // 2)
+        tail = len(database) + 1 - np.geomspace(1, len(database), PERCENTILES // 2)
+        kept = np.unique(np.searchsorted(up_to, np.concatenate([evenly, tail]) - 0.5))
+        bits, ranks = bits[kept], ranks[kept]
+    return replace(table, percentiles=tuple(zip(bits.tolist(), ranks.tolist(), strict=True)))
+
+
+def percentile(table: PlainTable, bits: Floats) -> Floats:
+    """The percentage of training rows that take fewer bits, equal ones counting half."""
+    if not table.percentiles:
+        return np.full(len(bits), np.nan)
+    known, ranks = table.derived(_percentile_curve)
+    return np.asarray(np.interp(bits.round(_DECIMALS), known, ranks, left=0, right=100))
+
+
+def _percentile_curve(table: PlainTable) -> Floats:
+    return np.array(table.percentiles).T.copy()
+
+
+def read_row(table: PlainTable, row: Any) -> Database:
+    """One row, given as its items or its cells."""
     if hasattr(row, "keys"):  # A dict or a Series: cells by column, to be binned and named.
         row = dict(row)
     elif isinstance(row, str | bytes) or not isinstance(row, Iterable):
         raise KrimpError(f"a row is a list of items or a dict of cells, not {row!r}")
     # One row of pairs is a whole transaction, not one pair.
     layout = "baskets" if table.reading.layout == "pairs" and not isinstance(row, dict) else None
-    return set(next(iter(read([row], like=table.reading, layout=layout))))
-
-
-def _standard_bits(table: CodeTable, database: Database) -> Floats:
-    code = smoothed(table.supports.values(), table.items)
-    known = dict(zip(table.supports, code.lengths.tolist(), strict=True))
-    lengths = np.array([known.get(item, code.unseen) for item in database.labels])
-    return _row_sums(database.starts, lengths[database.items])
-
-
-def _row_sums(starts: Int64s, values: Floats) -> Floats:
-    return np.bincount(row_of_each(starts), values, len(starts) - 1).astype(np.float64)
+    return read([row], like=table.reading, layout=layout)

@@ -4,14 +4,15 @@ import math
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Integral, Real
-from typing import Literal
+from numbers import Integral, Rational, Real
+from typing import Literal, get_args
 
 from krimp.errors import KrimpError
 
 MinSupport = int | float | str
 ItemOrder = Literal["frequent", "rare"] | int
-Objective = Literal["total", "data"]
+Objective = Literal["evidence", "total", "data"]
+Ties = Literal["lexicographic", "listed"]
 Source = Literal["all", "closed", "list", "slim"]
 
 # Differences of at most this many bits are rounding, not gain.
@@ -25,11 +26,13 @@ class Settings:
     source: Source
     """Where the candidates came from."""
     min_support: int | None
-    """In rows; None for Slim."""
+    """In rows; None for growth by unions."""
     prune: bool = True
     sanitize: bool = False
     item_order: ItemOrder = "frequent"
     objective: Objective = "total"
+    effort: float = 1.0
+    ties: Ties = "lexicographic"
 
 
 def is_integer(value: object) -> bool:
@@ -45,7 +48,7 @@ def parse_min_support(value: MinSupport) -> int | Fraction:
     if percent := re.fullmatch(r"([0-9]{1,18}(\.[0-9]{0,18})?|\.[0-9]{1,18}) ?%", text):
         share = Fraction(percent[1]) / 100
     elif isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
-        share = Fraction(text)  # The decimal as written: the float 0.28 is a little more.
+        share = _as_fraction(value)
     if not 0 < share <= 1:
         is_share = re.fullmatch(r"0?\.[0-9]{0,9}[1-9]0*", text)
         hint = f"; for that share, write {float(text) * 100:.10g}%" if is_share else ""
@@ -54,6 +57,15 @@ def parse_min_support(value: MinSupport) -> int | Fraction:
             f"such as 50 or 10%, not {value!r}{hint}"
         )
     return share
+
+
+def _as_fraction(share: Real) -> Fraction:
+    """A float stands for any number that rounds to it, so 2 / 11 of 11 rows is 2, no more."""
+    if isinstance(share, Rational):
+        return Fraction(share.numerator, share.denominator)
+    # NumPy's narrow floats have fewer digits; 1 - 0.9 and the like are off by a few last ones.
+    slack = Fraction(1, 2**23 if getattr(share, "itemsize", 8) < 8 else 2**48)
+    return Fraction(float(share)) * (1 - slack if float(share) <= 1 else 1)
 
 
 def min_support_rows(value: MinSupport, rows: int) -> int:
@@ -81,8 +93,20 @@ def parse_item_order(value: object) -> ItemOrder:
 
 
 def check_objective(value: object) -> None:
-    if value not in ("total", "data"):
-        raise KrimpError(f"objective must be total or data, not {value!r}")
+    if value not in get_args(Objective):
+        raise KrimpError(f"objective must be evidence, total or data, not {value!r}")
+
+
+def check_ties(value: object, source: Source) -> None:
+    if value not in get_args(Ties):
+        raise KrimpError(f"ties must be lexicographic or listed, not {value!r}")
+    if value == "listed" and source != "list":
+        raise KrimpError("listed ties need a list or file of candidates")
+
+
+def check_effort(value: object) -> None:
+    if not (isinstance(value, Real) and 0 <= float(value) < math.inf):
+        raise KrimpError(f"effort must be a number, 0 or more, not {value!r}")
 
 
 def check_max_seconds(value: object) -> None:
@@ -91,5 +115,5 @@ def check_max_seconds(value: object) -> None:
 
 
 def check_threads(value: object) -> None:
-    if value is not None and not (is_integer(value) and int(str(value)) > 0):
-        raise KrimpError(f"threads must be a whole number above 0, not {value!r}")
+    if value is not None and not (is_integer(value) and (int(str(value)) > 0 or value == -1)):
+        raise KrimpError(f"threads must be a whole number above 0, or -1 for all, not {value!r}")

@@ -27,14 +27,30 @@ def planted(seed, items, rows, pattern_length, longest):
     return [*database, [0]]
 
 
+def grouped(seed, columns, rows, values=3, noise=0.2, missing=0.1):
+    """A table of a few hidden groups, with value v of column c as the item 10 c + v."""
+    random = Random(seed)
+    centres = [[random.randrange(values) for _ in range(columns)] for _ in range(3)]
+    return [
+        [
+            10 * column + (random.randrange(values) if random.random() < noise else value)
+            for column, value in enumerate(random.choice(centres))
+            if random.random() > missing
+        ]
+        for _ in range(rows)
+    ] + [[0]]
+
+
 seeds = st.integers(0, 2**32)
 orders = st.sampled_from(["frequent", "rare", 1, 2])
-objectives = st.sampled_from(["total", "data"])
+objectives = st.sampled_from(["evidence", "total", "data"])
 
 
 @st.composite
 def narrow_databases(draw):
     """Rows short enough to list every itemset; with equal rows, and at times an item in all."""
+    if not draw(st.integers(0, 3)):
+        return grouped(draw(seeds), draw(st.integers(2, 5)), draw(st.integers(10, 70)))
     items = draw(st.sampled_from([3, 6, 9, 12, 70, 140]))
     rows = planted(draw(seeds), items, draw(st.integers(4, 45)), 4, 6)
     if items > 64:

@@ -20,13 +20,25 @@ def item_order(rows, order):
 class Reference:
     """A table here is a collection of frozensets of two or more labels."""
 
-    def __init__(self, rows, order="frequent", objective="total"):
+    def __init__(self, rows, order="frequent", objective="total", columns=(), listed=None):
         self.rows = [frozenset(map(str, row)) for row in rows]
         self.items = item_order(self.rows, order)
         self.rank = {item: position for position, item in enumerate(self.items)}
         self.objective = objective
         occurrences = sum(map(len, self.rows))
         self.standard = {i: -log2(self.support({i}) / occurrences) for i in self.items}
+        self.listed = listed and [frozenset(map(str, itemset)) for itemset in listed]
+        alone = [{item} for item in self.items if not any(item in c for c in columns)]
+        self.columns = sorted(
+            [*map(set, columns), *alone], key=lambda c: (-self.entropy(c), self.ranks(c))
+        )
+
+    def entropy(self, column):
+        return round(total_length(Counter(row & column for row in self.rows)), 6)
+
+    def tie(self, itemset):
+        """Candidates come in this order, so as listed an element also goes behind its equals."""
+        return self.listed.index(itemset) if self.listed else self.ranks(itemset)
 
     def support(self, itemset):
         return sum(itemset <= row for row in self.rows)
@@ -51,7 +63,7 @@ class Reference:
         return [itemset for itemset in found if itemset and self.support(itemset) >= min_support]
 
     def cover_order(self, table):
-        ordered = sorted(table, key=lambda e: (-len(e), -self.support(e), self.ranks(e)))
+        ordered = sorted(table, key=lambda e: (-len(e), -self.support(e), self.tie(e)))
         return ordered + [frozenset([item]) for item in self.items]
 
     def covers(self, table, rows=None):
@@ -64,21 +76,64 @@ class Reference:
     def sizes(self, table, rows=None):
         """Table bits and data bits."""
         usages = self.usages(table, rows)
+        if self.objective == "evidence":
+            entries = [e for e in usages if len(e) > 1]
+            return (
+                sum(log2(len(self.rows)) + sum(self.standard[i] for i in e) for e in entries),
+                sum(map(total_length, self.symbol_counts(table, rows))),
+            )
         code = code_lengths(usages)
         return (
             sum(code[e] + sum(self.standard[item] for item in e) for e in usages),
             sum(code[e] * usages[e] for e in usages),
         )
 
+    def symbols(self, taken):
+        """A cover as the evidence code writes it: by column, an element or None."""
+        written, filled = {}, set()
+        for index, column in enumerate(self.columns):
+            if not column & filled:
+                written[index] = next((e for e in taken if e & column), None)
+                filled |= written[index] or set()
+        return written
+
+    def symbol_counts(self, table, rows=None):
+        written = [self.symbols(taken) for taken in self.covers(table, rows)]
+        return [Counter(w[i] for w in written if i in w) for i in range(len(self.columns))]
+
+    def evidence_score(self, table, row):
+        """A new row's length, and its cover."""
+        rows, counts = len(self.rows), self.symbol_counts(table)
+        first = {min(row & c, key=self.rank.get) for c in self.columns if row & c}
+        [taken] = self.covers([e for e in table if self.usages(table)[e]], [first])
+        bits = len(row - first) * log2((rows + 2) * (len(self.items) + 1)) - log2(
+            1 - 1 / (rows + 2)
+        )
+        for index, symbol in self.symbols(taken).items():
+            column = self.columns[index]
+            support = sum(other & column == (symbol or set()) for other in self.rows)
+            prior = 0 if len(symbol or ()) > 1 else (support + 0.5) / (rows + (len(column) + 1) / 2)
+            bits -= log2((counts[index][symbol] + 2 * prior) / (counts[index].total() + 2))
+        return bits, taken
+
+    def row_lengths(self, table):
+        """Each of the table's own rows, with no smoothing."""
+        if self.objective == "evidence":
+            codes = list(map(code_lengths, self.symbol_counts(table)))
+            written = map(self.symbols, self.covers(table))
+            return [sum(codes[i][symbol] for i, symbol in w.items()) for w in written]
+        code = code_lengths(self.usages(table))
+        return [sum(code[e] for e in taken) for taken in self.covers(table)]
+
     def size(self, table):
         table_bits, data_bits = self.sizes(table)
-        return data_bits + (table_bits if self.objective == "total" else 0)
+        return data_bits + (0 if self.objective == "data" else table_bits)
 
     def naive(self, candidates, prune):
         table = set()
         for candidate in sorted(
             {frozenset(c) for c in candidates if len(c) > 1},
-            key=lambda c: (-self.support(c), -len(c), self.ranks(c)),
+            key=lambda c: (-self.support(c), -len(c), self.tie(c)),
         ):
             grown = table | {candidate}
             if self.size(grown) < self.size(table) - MARGIN:
@@ -96,12 +151,8 @@ class Reference:
         return table
 
     def noise(self, table):
-        code = code_lengths(self.usages(table))
-        return [
-            index
-            for index, (row, taken) in enumerate(zip(self.rows, self.covers(table), strict=True))
-            if sum(self.standard[i] for i in row) < sum(code[e] for e in taken) - MARGIN
-        ]
+        lengths = zip(self.row_lengths([]), self.row_lengths(table), strict=True)
+        return [index for index, (plain, bits) in enumerate(lengths) if plain < bits - MARGIN]
 
     def sanitize(self, table):
         """The table that is left, and the rows that are."""
@@ -123,3 +174,7 @@ def cover(ordered, row):
 def code_lengths(usages):
     total = sum(usages.values())
     return {element: -log2(usage / total) for element, usage in usages.items()}
+
+
+def total_length(usages):
+    return sum(usages[symbol] * bits for symbol, bits in code_lengths(usages).items())

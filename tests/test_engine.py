@@ -1,5 +1,7 @@
 """The engine under long runs of changes, which small searches never make."""
 
+from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -12,7 +14,10 @@ from reference import Reference
 from test_krimp import squeezed, squeezes
 
 import krimp
+from krimp.arrays import starts_of
 from krimp.engine.engine import Engine
+from krimp.engine.rows import merge_equal
+from krimp.engine.state import Rules
 from krimp.run import Run
 from krimp.search.select import distinct_rows
 
@@ -27,7 +32,7 @@ def test_any_insertions_and_removals_keep_the_reference_usages(seed, items, sque
     reference, table, run = Reference(rows), {}, Run(threads=2)
     labels, indexed = distinct_rows(krimp.read(rows), "frequent")
     with squeezed(squeeze):
-        engine = Engine(indexed, True, run, lanes=2)
+        engine = Engine(indexed, Rules(), run, lanes=2)
     for _ in range(300):
         ranks = sorted(random.sample(range(len(labels)), random.randint(2, 5)))
         itemset = frozenset(labels[rank] for rank in ranks)
@@ -42,6 +47,18 @@ def test_any_insertions_and_removals_keep_the_reference_usages(seed, items, sque
             if element.usage
         }
         assert usages == reference.usages(table)
+
+
+@examples(100)
+@given(st.lists(st.lists(st.sampled_from([0, 1, 255, 256, 70_000]), max_size=9), max_size=30))
+def test_equal_rows_are_merged_in_the_order_of_their_bytes(rows):
+    items = np.array([item for row in rows for item in row], np.int32)
+    starts, items, weights, firsts = merge_equal(starts_of(list(map(len, rows))), items)
+    counts = Counter(map(tuple, rows))
+    expected = sorted(counts, key=lambda row: np.array(row, "<i4").tobytes())
+    assert [tuple(items[start:end]) for start, end in pairwise(starts)] == expected
+    assert weights.tolist() == [counts[row] for row in expected]
+    assert firsts.tolist() == [rows.index(list(row)) for row in expected]
 
 
 # From an independent implementation of the method.

@@ -1,10 +1,13 @@
 """Krimp against the slow reference."""
 
+import pickle
 from contextlib import ExitStack
+from fractions import Fraction
 from itertools import combinations
 from random import Random
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from databases import examples, narrow_databases, objectives, orders, planted, seeds, wide_databases
 from hypothesis import given
@@ -13,6 +16,7 @@ from reference import Reference
 
 import krimp
 from krimp.covers import covers
+from krimp.settings import min_support_rows
 
 TOY = [list(row) for row in ["ABCD", "ABD", "AC", "AD", "A", "D"]]
 
@@ -37,6 +41,12 @@ def squeezed(name):
     for constant, value in SQUEEZES[name].items():
         stack.enter_context(patch(f"krimp.{constant}", value))
     return stack
+
+
+def reference_of(rows, order="frequent", objective="total", listed=None):
+    """The reference, given the columns that the package finds; those have tests of their own."""
+    columns = krimp.compress(rows, min_support="100%", candidates="closed").columns
+    return Reference(rows, order, objective, columns, listed)
 
 
 def assert_matches(table, reference, itemsets, rows=None):
@@ -84,7 +94,7 @@ def test_the_talks_pruning_example(prune, patterns, bits):
 def test_search_and_list_decide_as_the_reference(
     rows, support, closed, prune, order, objective, squeeze
 ):
-    reference = Reference(rows, order, objective)
+    reference = reference_of(rows, order, objective)
     itemsets = reference.closed(support) if closed else reference.frequent(support)
     expected = reference.naive(itemsets, prune)
     options = {"min_support": support, "prune": prune, "item_order": order, "objective": objective}
@@ -95,10 +105,30 @@ def test_search_and_list_decide_as_the_reference(
         assert (table.candidates, table.finished) == (len(itemsets), True)
 
 
+@examples(60)
+@given(narrow_databases(), seeds, st.booleans(), objectives, squeezes, st.integers(1, 3))
+def test_listed_ties_decide_as_the_reference(rows, seed, prune, objective, squeeze, threads):
+    listed = Reference(rows).frequent(1) * 2
+    listed = Random(seed).sample(sorted(listed, key=sorted), len(listed))
+    reference = reference_of(rows, objective=objective, listed=listed)
+    options = {"prune": prune, "objective": objective, "threads": threads}
+    with squeezed(squeeze):
+        table = krimp.compress(rows, candidates=listed, ties="listed", **options)
+    assert_matches(table, reference, reference.naive(listed, prune))
+    assert pickle.loads(pickle.dumps(table)) == table
+
+
+@pytest.mark.parametrize("first", ["ab", "bc"])
+def test_of_two_tied_candidates_the_first_listed_wins(first):
+    listed = [list(first), list("ab"), list("bc")]
+    table = krimp.compress([list("abc")] * 9 + [["d"]], candidates=listed, ties="listed")
+    assert [sorted(pattern.items) for pattern in table.patterns] == [list(first)]
+
+
 @examples(40)
 @given(wide_databases(), st.booleans(), orders, objectives, squeezes)
 def test_rows_of_several_words(rows, prune, order, objective, squeeze):
-    reference = Reference(rows, order, objective)
+    reference = reference_of(rows, order, objective)
     itemsets = reference.closed(1)
     options = {"prune": prune, "item_order": order, "objective": objective}
     with squeezed(squeeze):
@@ -126,7 +156,7 @@ def test_covers_are_disjoint_and_rebuild_each_row(rows, order):
     table = krimp.compress(rows, min_support=1, candidates="closed", item_order=order)
     reference = Reference(rows, order)
     expected = reference.covers([frozenset(e.items) for e in table.elements if len(e.items) > 1])
-    starts, elements, _ = covers(table, krimp.read(rows))
+    starts, elements, *_ = covers(table, krimp.read(rows))
     for i, row in enumerate(rows):
         taken = [table.elements[e].items for e in elements[starts[i] : starts[i + 1]]]
         assert sorted(item for items in taken for item in items) == sorted(map(str, row))
@@ -137,7 +167,7 @@ def test_covers_are_disjoint_and_rebuild_each_row(rows, order):
 @given(narrow_databases(), st.integers(1, 3), orders, objectives)
 def test_sanitize_as_the_reference(rows, support, order, objective):
     options = {"min_support": support, "item_order": order, "objective": objective}
-    reference = Reference(rows, order, objective)
+    reference = reference_of(rows, order, objective)
     selected = reference.naive(reference.frequent(support), prune=True)
     table = krimp.compress(rows, sanitize=True, **options)
     assert_matches(table, reference, *reference.sanitize(selected))
@@ -245,6 +275,9 @@ def test_fifty_thousand_items():
         ({"item_order": "random"}, "item order"),
         ({"objective": "table"}, "objective"),
         ({"max_seconds": 0}, "max-seconds"),
+        ({"effort": -1}, "effort"),
+        ({"ties": "any"}, "ties"),
+        ({"ties": "listed", "min_support": 2}, "need a list"),
         ({"threads": 0}, "threads"),
     ],
 )
@@ -258,3 +291,12 @@ def test_impossible_options(options, cause):
 )
 def test_a_share_is_rounded_up_exactly(share, rows):
     assert krimp.count([["a"]] * 25, share).min_support == rows
+
+
+@pytest.mark.parametrize("kind", [float, np.float32, Fraction])
+@pytest.mark.parametrize("rows", [11, 25, 7501, 8124, 10**6 + 3])
+def test_k_over_n_means_k_rows(rows, kind):
+    for k in [*range(1, min(rows, 60)), rows - 1, rows]:
+        share = Fraction(k, rows) if kind is Fraction else kind(k / rows)
+        assert min_support_rows(share if k < rows else 1.0, rows) == k
+    assert min_support_rows(2.001 / rows, rows) == 3

@@ -94,7 +94,7 @@ def swap(values, i, j):
     ("damage", "message"),
     [
         (lambda m: m.update(format="other"), "not a krimp model"),
-        (lambda m: m.update(version=2), "version 2, and this krimp reads version 1"),
+        (lambda m: m.update(version=3), "version 3, and this krimp reads versions 1 to 2"),
         (lambda m: m.pop("rows"), "rows is missing"),
         (lambda m: m.update(rows=3, noise_rows=[]), "impossible"),
         (lambda m: m.update(rows=True), "rows is not a count"),
@@ -206,5 +206,5 @@ def test_a_pipe_is_written_to_and_not_replaced(table, path):
     os.mkfifo(path)
     with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
         table.save(path)
-        assert json.load(pipe)["version"] == 1
+        assert json.load(pipe)["version"] == 2
     assert path.is_fifo()

@@ -7,13 +7,16 @@ import pytest
 from databases import examples, narrow_databases, objectives, orders, planted, wide_databases
 from hypothesis import given
 from hypothesis import strategies as st
-from reference import MARGIN, Reference
-from test_krimp import assert_matches, squeezed, squeezes
+from reference import MARGIN
+from test_engine import DATA
+from test_krimp import assert_matches, reference_of, squeezed, squeezes
 
 import krimp
 from krimp.engine.engine import Engine
+from krimp.engine.state import Rules
 from krimp.engine.unions import Unions
 from krimp.run import Run
+from krimp.search.columns import find_columns
 from krimp.search.select import distinct_rows
 
 
@@ -30,7 +33,7 @@ def test_the_saved_model_has_the_reference_sizes(
         table = krimp.compress(rows, prune=prune, item_order=order, objective=objective)
     path = tmp_path_factory.mktemp("slim") / "model.json"
     table.save(path)
-    reference, itemsets = Reference(rows, order, objective), itemsets_of(table)
+    reference, itemsets = reference_of(rows, order, objective), itemsets_of(table)
     assert_matches(krimp.load(path), reference, itemsets)
     assert table.finished
     assert reference.size(itemsets) <= reference.size([])
@@ -39,7 +42,7 @@ def test_the_saved_model_has_the_reference_sizes(
 @examples(40)
 @given(narrow_databases(), objectives)
 def test_no_removal_improves_the_result(rows, objective):
-    reference = Reference(rows, objective=objective)
+    reference = reference_of(rows, objective=objective)
     itemsets = itemsets_of(krimp.compress(rows, objective=objective))
     for itemset in itemsets:
         assert reference.size(itemsets - {itemset}) > reference.size(itemsets)
@@ -48,10 +51,11 @@ def test_no_removal_improves_the_result(rows, objective):
 @examples(40)
 @given(narrow_databases(), orders, objectives, squeezes)
 def test_every_union_offered_gains_and_is_pruned_as_in_krimp(rows, order, objective, squeeze):
-    reference, table = Reference(rows, order, objective), set()
+    reference, table = reference_of(rows, order, objective), set()
     labels, indexed = distinct_rows(krimp.read(rows), order)
+    rules = Rules(objective, find_columns(krimp.read(rows), labels, indexed))
     with squeezed(squeeze):
-        engine = Engine(indexed, objective == "total", Run())
+        engine = Engine(indexed, rules, Run())
     for items, support in Unions(engine).gains(bias=0.0):
         union = frozenset(labels[item] for item in items)
         assert support == reference.support(union)
@@ -66,22 +70,29 @@ def test_finds_planted_patterns():
     rows = [a + b for a, b in combinations(patterns, 2)] + patterns
     random = np.random.default_rng(0)
     rows = [[*rows[i], f"x{random.integers(40)}"] for i in random.integers(len(rows), size=60)]
-    for itemset in itemsets_of(krimp.compress(rows)):
+    for itemset in itemsets_of(krimp.compress(rows, objective="total")):
         assert all(set(p) <= itemset or not set(p) & itemset for p in patterns)
     assert not [
-        e for e in krimp.compress(rows).elements if e.usage and e.items in map(tuple, "aehm")
+        e
+        for e in krimp.compress(rows, objective="total").elements
+        if e.usage and e.items in map(tuple, "aehm")
     ]
 
 
-def test_the_result_depends_on_neither_threads_nor_row_order():
+@pytest.mark.parametrize("objective", ["evidence", "total"])
+def test_the_result_depends_on_neither_threads_nor_row_order(objective):
     rows = planted(1, 30, 800, 8, 20)
-    table = krimp.compress(rows, threads=1)
-    assert krimp.compress(rows, threads=2) == table
-    assert krimp.compress(rows[::-1], threads=4) == table
+    table = krimp.compress(rows, objective=objective, threads=1)
+    assert krimp.compress(rows, objective=objective, threads=2) == table
+    assert krimp.compress(rows[::-1], objective=objective, threads=-1) == table
 
 
-def test_improvement_beats_one_greedy_growth(monkeypatch):
+def test_improvement_beats_one_greedy_growth():
     rows = planted(1, 30, 800, 8, 20)
-    improved = krimp.compress(rows).total_bits
-    monkeypatch.setattr("krimp.search.slim.EFFORT", 0)
-    assert improved < krimp.compress(rows).total_bits
+    grown, improved = (krimp.compress(rows, objective="total", effort=e) for e in (0, 1))
+    assert improved.total_bits < grown.total_bits
+
+
+@pytest.mark.parametrize(("name", "bits"), [("mushroom", 200_971), ("chess", 96_611)])
+def test_slim_keeps_its_released_results(name, bits):
+    assert round(krimp.compress(DATA / f"{name}.dat.gz", objective="total").total_bits) == bits

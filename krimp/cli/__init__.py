@@ -44,9 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str] | None) -> int:
     if args := parse(argv):
-        from krimp.cli import commands  # Only now, so that --help is instant.
-
-        getattr(commands, args.command)(args)
+        args.run(args)
     sys.stdout.flush()
     return 0
 

@@ -4,7 +4,7 @@ from krimp.arrays import Int32s
 from krimp.engine.cover import cover_rows, mark
 from krimp.engine.find import find_rows
 from krimp.engine.jit import inline, kernel, routine
-from krimp.engine.price import size_change, standard_length
+from krimp.engine.price import describe, size_change
 from krimp.engine.state import NONE, Change, Scratch, State, order_key
 
 
@@ -19,7 +19,7 @@ def insert(state: State, scratch: Scratch, items: Int32s, support: int) -> int:
         state.element_items[totals.element_items + i] = scratch.itemset[i] = items[i]
     element = state.elements[totals.elements]
     element.start, element.length, element.support = totals.element_items, length, support
-    element.standard = standard_length(state, scratch, length)
+    element.standard, element.column = describe(state, scratch, length)
     state.keys[totals.elements] = order_key(length, support)
     mark(scratch, items, 1)
     takers = find_rows(state, scratch, items, length + 1)
@@ -49,7 +49,7 @@ def _book(state: State, scratch: Scratch, touched: int) -> None:
     changes = scratch.fitting
     for i in range(touched):
         changes[i] = scratch.tally[scratch.touched[i]] >> 1
-    table, data = size_change(state, scratch, touched, 0.0)
+    table, data = size_change(state, scratch, touched, 0)
     totals.table_bits += table
     totals.data_bits += data
     for i in range(touched):
@@ -57,5 +57,7 @@ def _book(state: State, scratch: Scratch, touched: int) -> None:
         appears = int(element.usage + changes[i] > 0) - int(element.usage > 0)
         element.usage += changes[i]
         totals.usage += changes[i]
+        if len(state.written):
+            state.written[element.column] += changes[i]
         totals.used += appears
         totals.singletons += appears * (element.length == 1)

@@ -23,7 +23,7 @@ def compare(a: Int32s, b: Int32s, length: int) -> int:
 @inline
 def _change_precedes(state: State, scratch: Scratch, change: Change, element: int) -> bool:
     key, other = order_key(change.length, change.support), state.keys[uint64(element)]
-    if key != other:
+    if key != other or state.totals[0].ties_listed:
         return bool(key > other)
     return compare(scratch.itemset, state.element_items[span(state, element)], change.length) < 0
 
@@ -33,6 +33,8 @@ def precedes(state: State, element: int, other: int) -> bool:
     """Whether the element goes before the other in cover order."""
     if state.keys[uint64(element)] != state.keys[uint64(other)]:
         return bool(state.keys[uint64(element)] > state.keys[uint64(other)])
+    if state.totals[0].ties_listed:
+        return element < other
     items = state.element_items[span(state, element)]
     return compare(items, state.element_items[span(state, other)], len(items)) < 0
 

@@ -9,10 +9,10 @@ import numpy as np
 from krimp.arrays import Floats, Int32s, Int64s, starts_of
 from krimp.engine.commit import insert
 from krimp.engine.held import hold, repack
+from krimp.engine.lanes import Lanes
 from krimp.engine.prune import price_removals, prune
 from krimp.engine.rows import Rows
-from krimp.engine.state import NEXT_TASK, Records, new_scratch, new_state
-from krimp.run import Run
+from krimp.engine.state import NEXT_TASK, Records, Rules, new_scratch, new_state
 from krimp.settings import MARGIN
 
 HEAVY_ROWS = 2_000
@@ -37,11 +37,12 @@ class Itemset(NamedTuple):
     support: int
 
 
-class Table(NamedTuple):
+class Snapshot(NamedTuple):
     """A copy of the engine's code table."""
 
     elements: Records
     items: Int32s
+    ties_listed: bool
 
     def itemsets(self) -> list[Itemset]:
         """The itemsets in cover order, then the singletons."""
@@ -49,15 +50,16 @@ class Table(NamedTuple):
         fields = self.elements[["start", "length", "usage", "support"]].tolist()
         table = [Itemset(items[start : start + length], *rest) for start, length, *rest in fields]
         count = np.count_nonzero(self.elements["length"] == 1)
-        patterns = sorted(table[count:], key=lambda e: (-len(e.items), -e.support, e.items))
-        return patterns + table[:count]
+        patterns = table[count:] if self.ties_listed else sorted(table[count:])
+        return sorted(patterns, key=lambda e: (-len(e.items), -e.support)) + table[:count]
 
 
 class Engine:
     """A code table and the cover of every row, starting from the singletons."""
 
-    def __init__(self, rows: Rows, total_objective: bool, run: Run, lanes: int = 1) -> None:
-        self.state = new_state(rows, total_objective, run.signals)
+    def __init__(self, rows: Rows, rules: Rules, run: Lanes, lanes: int = 1) -> None:
+        self.state = new_state(rows, rules, run.signals)
+        self.ties_listed = rules.ties_listed
         self.scratches = [new_scratch(self.state) for _ in range(lanes)]
         self._run = run
         # A support or usage from which other threads are worth waking.
@@ -121,27 +123,10 @@ class Engine:
         bits = (max(0.0, float(totals[name])) for name in ("table_bits", "data_bits"))
         return Sizes(used - singletons, singletons, *bits)
 
-    def table(self) -> Table:
+    def table(self) -> Snapshot:
         elements = self.state.elements
         items = self.state.element_items[: self.state.totals[0]["element_items"]]
-        return Table(elements[self.state.keys > 0], items)
-
-    def covers(self) -> tuple[Int64s, Int32s]:
-        """Each row's cover in order. Singletons are ranks; itemsets follow, numbered as added."""
-        state, blocks = self.state, self.state.blocks
-        taken = starts_of(blocks["taken"])
-        row = np.repeat(np.arange(len(blocks)), blocks["taken"])
-        words = blocks["words"][row]
-        entries = blocks["start"][row] + words + (np.arange(len(row)) - taken[row]) * (words + 1)
-        left = state.covered_by == 1
-        left_before = starts_of(left)[state.rows.starts]
-        starts = taken + left_before
-        is_itemset = np.zeros(starts[-1], bool)
-        is_itemset[np.arange(len(row)) + left_before[row]] = True
-        elements = np.empty(starts[-1], np.int32)
-        elements[is_itemset] = state.arena[entries]
-        elements[~is_itemset] = state.rows.items[left]
-        return starts, elements
+        return Snapshot(elements[self.state.keys > 0], items, self.ties_listed)
 
     def _prune_suspects(self, count: int, tolerance: float) -> None:
         """Much used suspects nearly always stay, so all threads price them side by side."""

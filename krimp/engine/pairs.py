@@ -9,7 +9,7 @@ from krimp.arrays import Int32s, Int64s
 from krimp.engine.find import find_rows
 from krimp.engine.jit import inline, kernel
 from krimp.engine.machine import lowest_bit
-from krimp.engine.price import price_rows
+from krimp.engine.price import growth, price_rows
 from krimp.engine.state import NONE, WORD, Change, Records, Scratch, State, span, stopped
 from krimp.engine.support import support
 from krimp.settings import MARGIN
@@ -59,8 +59,11 @@ def estimate_pairs(
         estimated += partners
         for partner in scratch.touched[:partners]:
             together, scratch.tally[partner] = scratch.tally[partner], 0
-            log_after = log_one_less if together == 1 else log2(usage - together)
-            gain = _estimate(state, first, partner, together, log_usage, log_after)
+            if len(state.written):
+                gain = _evidence_estimate(state, first, partner, together)
+            else:
+                log_after = log_one_less if together == 1 else log2(usage - together)
+                gain = _estimate(state, first, partner, together, log_usage, log_after)
             if gain > MARGIN and count < len(pairs):
                 slot, key = _rejection(rejected, first, partner, together)
                 pair = pairs[count]
@@ -169,3 +172,16 @@ def _estimate(
     data += totals.usage * log_before - (totals.usage - together) * log_after
     table += totals.used * log_before - used * log_after
     return float(data + totals.table_weight * table)
+
+
+@inline
+def _evidence_estimate(state: State, first: int, second: int, together: int) -> float:
+    """The same under the evidence code, where the later of the two columns gets skipped."""
+    a, b = state.elements[first], state.elements[second]
+    written = state.written[max(a.column, b.column)]
+    gain = growth(state, 0, together) - growth(state, written, written - together)
+    for element in (a, b):
+        gain += growth(state, element.usage, element.usage - together)
+        if element.length > 1 and element.usage == together:
+            gain += state.log2[-1] + element.standard
+    return float(gain - state.log2[-1] - a.standard - b.standard)

@@ -2,7 +2,7 @@
 
 A rejected candidate changes nothing, so the candidates up to the next gain can be priced in any
 order and on any thread. Those of one support and length form a group. Within a group the cubes
-are scanned as they come, and the lexicographically first gain wins.
+are scanned as they come, and the lexicographically first gain wins; with listed ties, the first.
 """
 
 from typing import NamedTuple
@@ -91,9 +91,12 @@ def scan(
                     )
                     tried += priced
                     patience -= 1 + rows
+                    if gain and state.totals[0].ties_listed:
+                        at = i
+                        break
             if gain:
                 atomic_min(state.signals, FRONT, group)
-                return GAIN, first, length, first, tried
+                return GAIN, first, length, at, tried
             length, at, after = length - 1, first, False
         first, length, at = end, FRESH, end
     return EXHAUSTED, first, length, at, tried

@@ -15,6 +15,8 @@ from krimp.run import Run
 PATIENCE = 1_500
 FOREVER = 1 << 62
 
+Gain = tuple[int, int, int, list[int]]
+
 
 class Scanner:
     def __init__(self, engine: Engine, run: Run) -> None:
@@ -27,12 +29,13 @@ class Scanner:
         """Each candidate that shortens the table as it is by then, with its support."""
         position = Position(0, FRESH, 0, False)
         while gains := self._next_gains(cubes, position):
-            first, negative_length, items = min(gains)
+            first, negative_length, cube, items = min(gains)
             self._after[: len(items)] = items
             yield self._after[: len(items)], int(cubes.records[first]["support"])
-            position = Position(first, -negative_length, first, True)
+            listed = self._engine.ties_listed
+            position = Position(first, -negative_length, cube + 1 if listed else first, not listed)
 
-    def _next_gains(self, cubes: Cubes, position: Position) -> list[tuple[int, int, list[int]]]:
+    def _next_gains(self, cubes: Cubes, position: Position) -> list[Gain]:
         """Each lane's first gain from the position on, as keys that sort in Krimp's order."""
         lanes = len(self._expansions)
         self._run.signals[FRONT] = FOREVER
@@ -48,9 +51,10 @@ class Scanner:
         self.tried += sum(result[-1] for result in results)
         if self._run.stopped():
             return []
+        listed = self._engine.ties_listed
         return [
-            (first, -length, self._expansions[lane].best[:length].tolist())
-            for lane, (outcome, first, length, _, _) in enumerate(results)
+            (first, -length, cube * listed, self._expansions[lane].best[:length].tolist())
+            for lane, (outcome, first, length, cube, _) in enumerate(results)
             if outcome == GAIN
         ]
 

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from krimp.arrays import Floats, Int32s, Int64s, starts_of
 from krimp.engine.jit import inline
 from krimp.engine.machine import atomic_load
-from krimp.engine.rows import Rows
+from krimp.engine.rows import Rows, supports_of
 
 Records = NDArray[Any]
 Record = Any
@@ -55,10 +55,11 @@ ELEMENT = np.dtype(
         ("standard", "f8"),
         ("start", "i8"),
         ("support", "i8"),
-        ("length", "i8"),
+        ("length", "i4"),
+        ("column", "i4"),
     ]
 )
-# The two sizes are running sums for progress and history; no decision rests on them.
+# The two sizes are running sums. A change is judged by its own price, whole tables by these.
 TOTALS = np.dtype(
     [
         ("usage", "i8"),
@@ -69,6 +70,7 @@ TOTALS = np.dtype(
         ("table_bits", "f8"),
         ("data_bits", "f8"),
         ("table_weight", "f8"),
+        ("ties_listed", "i8"),
     ]
 )
 
@@ -76,6 +78,16 @@ MAX_LEVELS = 32
 BITMAP_BYTES = 1 << 24
 BITMAP_BYTES_PER_OCCURRENCE = 32
 FIRST_ELEMENTS = 1024
+
+
+class Rules(NamedTuple):
+    """What things cost, and how equals are ordered."""
+
+    objective: str = "total"
+    column_of: Int32s = np.empty(0, np.int32)
+    """By item, its column in coding order. Only the evidence code has columns."""
+    ties_listed: bool = False
+    """Whether an element goes behind its equals, instead of lexicographically among them."""
 
 
 class State(NamedTuple):
@@ -97,6 +109,8 @@ class State(NamedTuple):
     """By element: its `order_key`, or 0 if it is not in the table."""
     element_items: Int32s
     totals: Records
+    written: Int64s
+    """By column, the rows in which it gets a symbol. Empty for the talk's code."""
     log2: Floats
     """The logarithm of every possible usage, and 0 at 0."""
     signals: Int64s
@@ -117,6 +131,8 @@ class Scratch(NamedTuple):
     tally: Int64s
     """By element: 0 if untouched, else twice the change in usage, plus 1."""
     touched: Int32s
+    written: Int64s
+    """By column, the change in `State.written`; all 0 between uses."""
     suspects: Int64s
     work: Int64s
     """One number: how many rows were covered, a measure of effort that no clock affects."""
@@ -148,21 +164,29 @@ def stopped(signals: Int64s) -> bool:
     return bool(atomic_load(signals, STOP))
 
 
-def new_state(rows: Rows, total_objective: bool, signals: Int64s) -> State:
+def new_state(rows: Rows, rules: Rules, signals: Int64s) -> State:
     """The singleton-only table."""
     item_count = len(rows.holder_starts) - 1
     lengths = np.diff(rows.starts)
-    supports = np.bincount(rows.items, np.repeat(rows.weights, lengths), item_count)
+    supports = supports_of(rows)
     log2 = np.log2(np.arange(rows.weights.sum() + 1).clip(1))
-    elements = _singletons(supports.astype(np.int64), log2)
+    elements = _singletons(supports, log2)
     blocks, arena = _empty_blocks(lengths)
     totals = np.zeros(1, TOTALS)
     totals["usage"] = supports.sum()
     totals["used"] = totals["singletons"] = np.count_nonzero(supports)
     totals["elements"] = totals["element_items"] = item_count
-    totals["table_bits"] = 2 * elements["standard"].sum()
-    totals["data_bits"] = (elements["standard"] * elements["usage"]).sum()
-    totals["table_weight"] = total_objective
+    totals["table_weight"], totals["ties_listed"] = rules.objective != "data", rules.ties_listed
+    written = np.empty(0, np.int64)
+    if rules.objective == "evidence":
+        elements["column"][:item_count] = rules.column_of
+        written = np.full(rules.column_of.max() + 1, len(log2) - 1)
+        absent = written - np.bincount(rules.column_of, supports).astype(np.int64)
+        totals["data_bits"] = written @ log2[written] - absent @ log2[absent]
+        totals["data_bits"] -= supports @ log2[supports]
+    else:
+        totals["table_bits"] = 2 * elements["standard"].sum()
+        totals["data_bits"] = (elements["standard"] * elements["usage"]).sum()
     bitmaps, bitmap_of = _bitmaps(rows, int(lengths.max(initial=0)))
     return State(
         rows=rows,
@@ -173,9 +197,10 @@ def new_state(rows: Rows, total_objective: bool, signals: Int64s) -> State:
         bitmaps=bitmaps,
         bitmap_of=bitmap_of,
         elements=elements,
-        keys=elements["length"] << 32 | elements["support"],
+        keys=elements["length"].astype(np.int64) << 32 | elements["support"],
         element_items=np.arange(item_count, dtype=np.int32),
         totals=totals,
+        written=written,
         log2=log2,
         signals=signals,
     )
@@ -196,6 +221,7 @@ def new_scratch(state: State) -> Scratch:
         cover=np.empty(max(longest // 2, MAX_RECENT) * (words + 1), np.int64),
         tally=np.zeros(capacity, np.int64),
         touched=np.empty(capacity, np.int32),
+        written=np.zeros(len(state.written), np.int64),
         suspects=np.empty(capacity, np.int64),
         work=np.zeros(16, np.int64)[:1],  # A cache line to itself.
     )

@@ -15,10 +15,11 @@ from sklearn.utils.validation import assert_all_finite, column_or_1d
 from krimp.api import Candidates
 from krimp.arrays import Floats
 from krimp.codetable import CodeTable
+from krimp.covers import labelled_covers
 from krimp.database import Database
 from krimp.errors import KrimpError
 from krimp.estimators.base import CodeTableEstimator
-from krimp.scoring import labelled_covers, score, table_code
+from krimp.scoring import score
 from krimp.settings import MinSupport, check_max_seconds, is_integer
 
 # "auto" uses Krimp while the rows together have at most this many subsets.
@@ -81,7 +82,12 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
         seconds = self.max_seconds and self.max_seconds / len(self.classes_)
         classes = (database.take(np.flatnonzero(class_of == i)) for i in range(len(self.classes_)))
         self.tables_ = [
-            self._compress(rows, min_support=_at_most(min_support, len(rows)), max_seconds=seconds)
+            self._compress(
+                rows,
+                min_support=_at_most(min_support, len(rows)),
+                max_seconds=seconds,
+                objective="total",
+            )
             for rows in classes
         ]
         return self
@@ -89,7 +95,7 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
     def code_lengths(self, X: Any) -> Floats:
         """Each row's length in bits under each class's table, as (rows, classes)."""
         database = self._read_new(X)
-        return np.column_stack([score(table, database).bits for table in self.tables_])
+        return np.column_stack([score(table, database) for table in self.tables_])
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class with the shortest code; on a tie, the first of `classes_`."""
@@ -137,11 +143,13 @@ def _at_most(min_support: Any, rows: int) -> Any:
 def _itemise(
     table: CodeTable, database: Database
 ) -> Iterator[tuple[int, float, tuple[str, ...], int, float]]:
-    code, scores = table_code(table), score(table, database)
-    known = {e.items: (e.usage, bits) for e, bits in zip(table.elements, code.lengths, strict=True)}
-    for row, cover in enumerate(labelled_covers(table, database, scores.covers)):
+    code, scores = table.code.smoothed(), score(table, database)
+    known = {
+        e.items: (e.usage, bits) for e, bits in zip(table.elements, code.elements, strict=True)
+    }
+    for row, cover in enumerate(labelled_covers(table, database)):
         for pattern in cover:
-            yield row, scores.bits[row], pattern, *known.get(pattern, (0, code.unseen))
+            yield row, scores[row], pattern, *known.get(pattern, (0, code.escape))
 
 
 def _targets(y: Any, rows: int) -> NDArray[Any]:

@@ -44,7 +44,7 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
     def score_samples(self, X: Any) -> Floats:
         """Minus each row's length in bits: the lower, the more unusual the row."""
         database = self._read_new(X)
-        return -score(self.table_, database).bits
+        return -score(self.table_, database)
 
     def score(self, X: Any, y: object = None) -> float:
         """The mean of `score_samples`, by which a grid search can compare settings."""
@@ -122,7 +122,7 @@ class Krimp(_PatternTransformer):
         prune: bool = True,
         sanitize: bool = False,
         item_order: str | int = "frequent",
-        objective: Objective = "total",
+        objective: Objective | None = None,
         max_seconds: float | None = None,
         threads: int | None = None,
         layout: str | None = None,
@@ -155,6 +155,7 @@ class Slim(_PatternTransformer):
         *,
         sanitize: bool = False,
         item_order: str | int = "frequent",
+        objective: Objective = "total",
         max_seconds: float | None = None,
         threads: int | None = None,
         layout: str | None = None,
@@ -164,6 +165,7 @@ class Slim(_PatternTransformer):
     ) -> None:
         self.sanitize = sanitize
         self.item_order = item_order
+        self.objective = objective
         self.max_seconds = max_seconds
         self.threads = threads
         self.layout = layout

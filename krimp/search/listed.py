@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from krimp.arrays import take_rows
 from krimp.database import Database
 from krimp.engine.cubes import Cubes, listed_cubes
 from krimp.engine.engine import Engine
-from krimp.engine.rows import merge_equal
+from krimp.engine.rows import merge_equal, picked
 from krimp.engine.support import count_supports
-from krimp.order import ranked
+from krimp.order import as_ranks
 from krimp.run import Run
 
 
@@ -26,9 +25,9 @@ class ListedSets:
         self._engine, self._run = engine, run
 
     def windows(self) -> Iterator[Cubes]:
-        starts, items = ranked(self._itemsets, self._labels)
+        starts, items = as_ranks(self._itemsets, self._labels)
         known = np.flatnonzero(np.diff(starts) == np.diff(self._itemsets.starts))
-        starts, items, _ = merge_equal(*take_rows(starts, items, known))
+        starts, items, _, places = merge_equal(*picked(starts, items, known))
         supports = np.zeros(len(starts) - 1, np.int64)
         state, scratches = self._engine.state, self._engine.scratches
         bounds = np.linspace(0, len(supports), len(scratches) + 1).astype(int)
@@ -42,7 +41,8 @@ class ListedSets:
             return
         frequent = supports >= self._min_support
         self.count = int(np.count_nonzero(frequent))
-        yield listed_cubes(
-            starts, items, supports, np.flatnonzero(frequent & (np.diff(starts) > 1))
-        )
+        keep = np.flatnonzero(frequent & (np.diff(starts) > 1))
+        if self._engine.ties_listed:
+            keep = keep[np.argsort(places[keep])]
+        yield listed_cubes(starts, items, supports, keep)
         self.complete = True

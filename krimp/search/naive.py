@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from krimp.codetable import Step
-from krimp.engine.engine import Engine, Table
+from krimp.engine.engine import Engine, Snapshot
 from krimp.engine.scanner import Scanner
 from krimp.engine.state import SUPPORT
+from krimp.plaintable import Step
 from krimp.run import Run
 from krimp.search.frequent import FrequentSets
 from krimp.search.listed import ListedSets
 
 
 class Outcome(NamedTuple):
-    table: Table
+    table: Snapshot
     candidates: int
     finished: bool
     history: tuple[Step, ...] = ()

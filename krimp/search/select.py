@@ -1,11 +1,20 @@
 """From a database and settings to a code table."""
 
-from krimp.codetable import CodeTable, Element
+from itertools import groupby
+
+import numpy as np
+
+from krimp.arrays import Int32s
+from krimp.codes.code import Columns, Element
+from krimp.codetable import CodeTable
 from krimp.database import Database
 from krimp.engine.engine import Engine
 from krimp.engine.rows import Rows, index_rows, merge_equal
-from krimp.order import order_items, ranked
+from krimp.engine.state import Rules
+from krimp.order import as_ranks, order_items
 from krimp.run import Run
+from krimp.scoring import with_percentiles
+from krimp.search.columns import find_columns
 from krimp.search.frequent import FrequentSets
 from krimp.search.listed import ListedSets
 from krimp.search.naive import Outcome, naive
@@ -16,13 +25,17 @@ from krimp.settings import ItemOrder, Settings
 def distinct_rows(database: Database, order: ItemOrder) -> tuple[list[str], Rows]:
     """The labels in item order, and the rows over their ranks."""
     labels = [database.labels[item] for item in order_items(database, order)]
-    return labels, index_rows(*merge_equal(*ranked(database, labels)), len(labels))
+    starts, items, weights, _ = merge_equal(*as_ranks(database, labels))
+    return labels, index_rows(starts, items, weights, len(labels))
 
 
 def select(database: Database, settings: Settings, listed: Database | None, run: Run) -> CodeTable:
     labels, rows = distinct_rows(database, settings.item_order)
-    outcome = _search(rows, labels, settings, listed, run)
-    return CodeTable(
+    column_of = find_columns(database, labels, rows)
+    rules = Rules(settings.objective, column_of, settings.ties == "listed")
+    outcome = _search(rows, rules, labels, settings, listed, run)
+    del rows
+    table = CodeTable(
         elements=tuple(
             Element(tuple(labels[item] for item in items), usage, support)
             for items, usage, support in outcome.table.itemsets()
@@ -33,19 +46,31 @@ def select(database: Database, settings: Settings, listed: Database | None, run:
         finished=outcome.finished,
         history=outcome.history,
         reading=database.reading,
+        columns=_labelled(column_of, labels),
     )
+    return with_percentiles(table, database)
 
 
 def _search(
-    rows: Rows, labels: list[str], settings: Settings, listed: Database | None, run: Run
+    rows: Rows,
+    rules: Rules,
+    labels: list[str],
+    settings: Settings,
+    listed: Database | None,
+    run: Run,
 ) -> Outcome:
-    total_objective = settings.objective == "total"
     if settings.min_support is None:
-        return slim(rows, total_objective, settings.prune, run)
-    engine = Engine(rows, total_objective, run, run.threads)
+        return slim(rows, rules, settings.prune, settings.effort, run)
+    engine = Engine(rows, rules, run, run.threads)
     candidates = (
         FrequentSets(rows, settings.min_support, settings.source == "closed", run)
         if listed is None
         else ListedSets(listed, labels, settings.min_support, engine, run)
     )
     return naive(engine, candidates, settings.prune, run)
+
+
+def _labelled(column_of: Int32s, labels: list[str]) -> Columns:
+    ranks = np.argsort(column_of, kind="stable").tolist()
+    columns = groupby(ranks, column_of.tolist().__getitem__)
+    return tuple(tuple(map(labels.__getitem__, items)) for _, items in columns)

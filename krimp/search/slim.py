@@ -14,7 +14,7 @@ import numpy as np
 
 from krimp.engine.engine import Engine, Sizes
 from krimp.engine.rows import Rows
-from krimp.engine.state import STOP
+from krimp.engine.state import STOP, Rules
 from krimp.engine.unions import Unions
 from krimp.run import Run
 from krimp.search.naive import Outcome
@@ -39,10 +39,10 @@ MOST_TORN_DOWN = 12
 IMPROVEMENT = 1e-3
 
 
-def slim(rows: Rows, total_objective: bool, prune: bool, run: Run) -> Outcome:
+def slim(rows: Rows, rules: Rules, prune: bool, effort: float, run: Run) -> Outcome:
     """The best table of all searches. Without pruning, one growth that never removes anything."""
     searches = [
-        Search(Engine(rows, total_objective, run), prune, Random(seed), run)
+        Search(Engine(rows, rules, run), prune, effort, Random(seed), run)
         for seed in range(len(PLAN.biases) if prune else 1)
     ]
     run.status = lambda: str(min((search.best_sizes() for search in searches), key=Sizes.total))
@@ -61,10 +61,13 @@ def slim(rows: Rows, total_objective: bool, prune: bool, run: Run) -> Outcome:
 class Search:
     """One engine, and the best table that it has held."""
 
-    def __init__(self, engine: Engine, prune: bool, random: Random, run: Run) -> None:
+    def __init__(
+        self, engine: Engine, prune: bool, effort: float, random: Random, run: Run
+    ) -> None:
         self.engine, self.unions = engine, Unions(engine)
         self.table, self.bits, self._sizes = engine.table(), engine.objective(), engine.sizes()
         self._prune, self._random, self._run = prune, random, run
+        self._effort = effort
         self._kept: list[int] = []
 
     def best_sizes(self) -> Sizes:
@@ -78,7 +81,7 @@ class Search:
             if self._may_spend(SHARE_FOR_STARTS * EFFORT):
                 self.engine.remove(self.engine.live())
                 self._settle(bias)
-        for _ in range(PLAN.rebuilds_per_pattern * len(self._kept)):
+        for _ in range(round(self._effort * PLAN.rebuilds_per_pattern * len(self._kept))):
             if not self._may_spend(EFFORT):
                 break
             self._restore()
@@ -130,7 +133,7 @@ class Search:
                 self._kept[i] = self.engine.insert(*self.engine.itemset(element), pruning=False)
 
     def _may_spend(self, effort: float) -> bool:
-        return self.engine.scratches[0].work[0] < effort and not self._run.stopped()
+        return self.engine.scratches[0].work[0] < self._effort * effort and not self._run.stopped()
 
     def _pick(self, options: Sequence[Option]) -> Option:
         # Of Random's methods, only `random` promises the same numbers in every Python version.

@@ -4,12 +4,12 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from krimp.codetable import CodeTable
+from krimp.plaintable import PlainTable
 from krimp.show.ranking import ranked
 from krimp.show.spelling import spell
 
 
-def patterns_csv(table: CodeTable, *, top: int | None = None, singletons: bool = False) -> str:
+def patterns_csv(table: PlainTable, *, top: int | None = None, singletons: bool = False) -> str:
     rows = (
         (spell(items), len(items), usage, support, bits, saves)
         for items, usage, support, bits, saves in ranked(table, singletons=singletons)[:top]

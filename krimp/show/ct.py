@@ -1,9 +1,9 @@
 """A code table in the `.ct` format of the authors' program."""
 
-from krimp.codetable import CodeTable
+from krimp.plaintable import PlainTable
 
 
-def to_ct(table: CodeTable) -> str:
+def to_ct(table: PlainTable) -> str:
     """Items carry the numbers of the `.db` file they came from, or else their rank."""
     known = dict.fromkeys([*table.reading.numbering, *table.supports])
     number = {item: index for index, item in enumerate(known)}

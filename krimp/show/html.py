@@ -2,7 +2,7 @@
 
 from html import escape
 
-from krimp.codetable import CodeTable
+from krimp.plaintable import PlainTable
 from krimp.show.ranking import Entry, ranked, rarest_first
 from krimp.show.spelling import spell
 from krimp.show.summary import summary
@@ -15,7 +15,7 @@ _RIGHT = 'style="text-align: right"'
 _NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 
-def to_html(table: CodeTable) -> str:
+def to_html(table: PlainTable) -> str:
     entries = ranked(table)
     shown = rarest_first(table, entries[:TOP])
     lines = [f'<div class="{_NO_MATH}">', "<table>"]

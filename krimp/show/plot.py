@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from krimp.codetable import CodeTable
 from krimp.errors import KrimpError
+from krimp.plaintable import PlainTable
 from krimp.show.ranking import Entry, ranked, rarest_first
 from krimp.show.summary import one_line
 from krimp.show.text import wrap
@@ -21,7 +21,7 @@ _BLUE, _ORANGE, _GREY = "#0072B2", "#E69F00", "#D0D0D0"  # Distinct for colour-b
 _NO_DATE: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
-def plot(table: CodeTable, *, top: int = TOP, singletons: bool = False) -> Figure:
+def plot(table: PlainTable, *, top: int = TOP, singletons: bool = False) -> Figure:
     """A figure that belongs to no window, so that it needs no display."""
     if not 1 <= top <= MOST:
         raise KrimpError(f"a plot holds 1 to {MOST} patterns, not {top}")
@@ -59,7 +59,7 @@ def _name(entry: Entry) -> str:
     return "\n".join(shown) + (f" ... ({len(entry.items):,} items)" if lines[_LINES:] else "")
 
 
-def _title(table: CodeTable, entries: list[Entry]) -> str:
+def _title(table: PlainTable, entries: list[Entry]) -> str:
     shown = sum(len(entry.items) > 1 for entry in entries)
     return f"Top {shown} of {one_line(table)}" if shown < table.itemsets else one_line(table)
 

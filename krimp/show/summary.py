@@ -2,14 +2,14 @@
 
 from dataclasses import asdict
 
-from krimp.codetable import CodeTable
+from krimp.plaintable import PlainTable
 from krimp.settings import Settings
 from krimp.show.spelling import counted, printable
 
 _CANDIDATES = {"all": "all itemsets", "closed": "closed itemsets", "list": "listed itemsets"}
 
 
-def figures(table: CodeTable) -> dict[str, object]:
+def figures(table: PlainTable) -> dict[str, object]:
     """The object that `--json` prints."""
     counts = ("rows", "items", "candidates", "itemsets", "singletons")
     sizes = ("table_bits", "data_bits", "total_bits", "standard_bits")
@@ -22,7 +22,7 @@ def figures(table: CodeTable) -> dict[str, object]:
     }
 
 
-def summary(table: CodeTable) -> dict[str, str]:
+def summary(table: PlainTable) -> dict[str, str]:
     """Each line of the summary, by its heading."""
     lines = {
         "Data": f"{counted(table.rows, 'row')}, {counted(table.items, 'item')}",
@@ -43,12 +43,12 @@ def summary(table: CodeTable) -> dict[str, str]:
     return lines
 
 
-def one_line(table: CodeTable) -> str:
+def one_line(table: PlainTable) -> str:
     line = f"{counted(table.itemsets, 'pattern')}: {table.total_bits:,.0f} bits, {_share(table)}"
     return line if table.finished else f"{line}, unfinished"
 
 
-def _share(table: CodeTable) -> str:
+def _share(table: PlainTable) -> str:
     share = table.total_bits / table.standard_bits if table.standard_bits else 1
     return f"{share:.1%} of the {table.standard_bits:,.0f} without patterns"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from krimp.codetable import CodeTable
+from krimp.plaintable import PlainTable
 from krimp.show.ranking import Entry, ranked, rarest_first
 from krimp.show.spelling import spell, spell_label
 from krimp.show.summary import summary
@@ -12,7 +12,7 @@ HEADINGS = ("bits saved", "usage", "support")
 
 
 def report(
-    table: CodeTable, *, top: int | None = TOP, singletons: bool = False, width: int | None = None
+    table: PlainTable, *, top: int | None = TOP, singletons: bool = False, width: int | None = None
 ) -> str:
     """The summary and the `top` patterns (None: all), wrapped to `width` columns if given."""
     entries = ranked(table, singletons=singletons)
@@ -27,7 +27,7 @@ def report(
     return "\n\n".join(parts)
 
 
-def why_empty(table: CodeTable) -> str:
+def why_empty(table: PlainTable) -> str:
     if (table.settings.min_support or 1) > 2:
         return "No pattern was found at this min-support. Try a lower one, or leave it out."
     return "No pattern was found that makes this data shorter."

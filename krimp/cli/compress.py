@@ -1,0 +1,95 @@
+"""`krimp compress`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from krimp.cli.options import DATA, LIMITS, add_limits, given, whole
+from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.show import FORMATS
+from krimp.cli.streams import as_json, check_writable, terminal_width
+from krimp.errors import KrimpError
+
+_SEARCH = (
+    "min_support",
+    "candidates",
+    "prune",
+    "sanitize",
+    "item_order",
+    "ties",
+    "objective",
+    "effort",
+)
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s DATA [--min-support N|P%%] [-o MODEL.json] [options]"
+    add = parser.add_argument
+    add("data", metavar="DATA", help=DATA)
+    add("-o", "--output", metavar="MODEL.json", help="save the model, for show and score")
+    add("--top", type=whole, default=10, metavar="N", help="print N patterns (default: 10)")
+    add("--json", action="store_true", help="print the figures as one JSON object instead")
+    add = parser.add_argument_group(
+        "search",
+        "By default, patterns are grown and kept only if they go beyond chance. "
+        "A min-support or a candidate file runs Krimp.",
+    ).add_argument
+    add(
+        "--objective",
+        metavar="evidence|total|data",
+        help="evidence: bits beyond independent columns (default); total: Krimp's and Slim's bits "
+        "of table and data (default for Krimp); data: those of the data alone",
+    )
+    add(
+        "--effort",
+        type=float,
+        metavar="X",
+        help="scale the work on improving the grown table (default: 1; 0 for none)",
+    )
+    add("--min-support", metavar="N|P%", help="try itemsets in at least N rows, or P%% of them")
+    add(
+        "--candidates",
+        metavar="all|closed|FILE",
+        help="all frequent itemsets (default), the closed ones, or those in a file",
+    )
+    add("--no-prune", dest="prune", action="store_false", help="keep patterns that stop paying")
+    add("--sanitize", action="store_true", help="set aside rows that the patterns make longer")
+    add(
+        "--item-order",
+        metavar="frequent|rare|SEED",
+        help="the order of items that breaks ties (default: frequent)",
+    )
+    add(
+        "--ties",
+        metavar="lexicographic|listed",
+        help="try tied candidates by the item order (default), or as their file lists them",
+    )
+    add_limits(add, "stop after S seconds with the table found so far, as Ctrl-C does")
+    add_reading(parser, "Detected unless given.")
+
+
+def run(args: Namespace) -> None:
+    candidate_files = [] if args.candidates in (None, "all", "closed") else [args.candidates]
+    check_writable(args.output, args.data, *candidate_files)
+    _check_model_name(args.output or "")
+    from krimp import api
+    from krimp.show.summary import figures
+    from krimp.show.text import report
+
+    table = api.compress(args.data, **given(args, *_SEARCH, *LIMITS), **reading_options(args))
+    try:
+        if args.output is not None:
+            table.save(args.output)
+    finally:  # A full disk should not cost the result of a long run.
+        if args.json:
+            print(as_json(figures(table)))
+        else:
+            print(report(table, top=args.top, width=terminal_width()))
+
+
+def _check_model_name(output: str) -> None:
+    if output == "-":
+        raise KrimpError("-o needs a file name; --json prints the figures to standard output")
+    if Path(output).suffix.lower().removeprefix(".") in (*FORMATS, "txt"):
+        raise KrimpError(
+            f"-o saves a JSON model; pass -o model.json, then run krimp show model.json -o {output}"
+        )

@@ -1,0 +1,48 @@
+"""`krimp score`."""
+
+import itertools
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from krimp.cli.options import DATA, MODEL
+from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.streams import check_writable, note, write_text
+from krimp.errors import KrimpError
+from krimp.record import some
+from krimp.show.spelling import counted, spell_cover, spell_label
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s MODEL.json DATA [--cover] [-o FILE] [options]"
+    add = parser.add_argument
+    add("model", metavar="MODEL.json", help=MODEL)
+    add("data", metavar="DATA", help=DATA)
+    add("--cover", action="store_true", help="add the patterns and items that encode each row")
+    add("-o", "--output", metavar="FILE", help="write to FILE")
+    add_reading(parser, "As the model's data was read, unless given.", bins=False)
+
+
+def run(args: Namespace) -> None:
+    check_writable(args.output, args.model, args.data)
+    if Path(args.output or "").suffix.lower() in (".xlsx", ".xls", ".json", ".parquet"):
+        raise KrimpError(f"scores are written as CSV, so {args.output} would not open; use .csv")
+    from krimp.codetable import load
+    from krimp.covers import labelled_covers
+    from krimp.reading.source import read
+    from krimp.scoring import score_columns
+    from krimp.show.csvfile import to_csv
+
+    table = load(args.model)
+    database = read(args.data, like=table.reading, **reading_options(args))
+    scores = score_columns(table, database)
+    scores["noise"] = scores["noise"].astype(int)
+    columns = {"row": range(1, len(database) + 1)} | {k: v.tolist() for k, v in scores.items()}
+    if database.ids is not None:
+        columns["transaction"] = map(spell_label, database.ids)
+    if args.cover:
+        columns["cover"] = map(spell_cover, labelled_covers(table, database))
+    write_text(to_csv(list(columns), zip(*columns.values(), strict=True)), args.output)
+    # Unseen items are often the first sign of a wrong file, or of one read the wrong way.
+    occurring = itertools.compress(database.labels, database.supports)
+    if unseen := [item for item in occurring if item not in table.supports]:
+        note(f"the model has never seen {counted(len(unseen), 'item')}: {some(unseen, 3)}")

@@ -1,0 +1,52 @@
+"""The columns of a database: those that the reader knows, and those found among the other items."""
+
+from math import log2
+
+import numpy as np
+
+from krimp.arrays import Int32s, Int64s
+from krimp.database import Database
+from krimp.engine.rows import Rows
+from krimp.engine.runs import best_runs
+from krimp.order import label_keys
+
+# What a run must save at least, however few the items.
+LEAST_BITS = 6
+
+
+def find_columns(database: Database, labels: list[str], rows: Rows) -> Int32s:
+    """By rank, the number of the item's column in coding order."""
+    index = {label: item for item, label in enumerate(database.labels)}
+    items = [index[label] for label in labels]
+    supports, read = database.supports[items], database.column_of
+    known = np.full(len(labels), -1) if read is None else read[items]
+    loose = np.flatnonzero((known < 0) & (supports > 0))
+    keys = label_keys([labels[item] for item in loose])
+    sequence = loose[sorted(range(len(keys)), key=keys.__getitem__)].astype(np.int32)
+    groups = np.where(known < 0, np.arange(len(labels)), len(labels) + known)
+    groups[sequence] = sequence[_run_starts(rows, sequence)]
+    return _in_coding_order(groups, supports, len(database))
+
+
+def _run_starts(rows: Rows, sequence: Int32s) -> Int64s:
+    """Chance alone keeps a run that saves b bits apart once in 2^b; there are items^2 runs."""
+    cost = max(2 * log2(max(len(sequence), 1)), LEAST_BITS)
+    starts = np.zeros(len(sequence), np.int64)
+    last = np.full(len(rows.weights), -1, np.int32)
+    best_runs(rows, sequence, float(cost), last, np.zeros((3, len(sequence) + 1)), starts)
+    done = len(sequence)
+    for end in np.flatnonzero(starts < np.arange(len(sequence)))[::-1].tolist():
+        if end < done:
+            done = starts[end]
+            starts[done:end] = done
+    return starts
+
+
+def _in_coding_order(groups: Int64s, supports: Int64s, rows: int) -> Int32s:
+    """By falling entropy, and on a tie by the item order."""
+    _, first_items, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    absent = rows - np.bincount(group_of, supports)
+    bits = np.bincount(group_of, supports * np.log2(rows / supports.clip(1)))
+    bits += absent * np.log2(rows / absent.clip(1))
+    order = np.lexsort((first_items, -bits.round(6)))
+    return np.argsort(order)[group_of].astype(np.int32)
