@@ -112,7 +112,7 @@ def test_scores_follow_the_reference(rows, seed, prune, min_support):
 
 @pytest.mark.parametrize("sanitize", [False, True])
 def test_every_row_has_a_finite_length_and_the_lengths_are_those_of_a_code(sanitize):
-    table = krimp.compress(grouped(3, 3, 300, missing=0), sanitize=sanitize)
+    table = krimp.compress(grouped(3, 4, 900, noise=0.1, missing=0), sanitize=sanitize)
     items = [*table.supports, "new"]
     rows = [row for size in range(len(items) + 1) for row in combinations(items, size)]
     bits = table.score(list(map(set, rows))).bits
