@@ -19,6 +19,8 @@ Result = TypeVar("Result")
 
 TICK_SECONDS = 0.1
 QUIET_SECONDS = 1.0
+# A shorter search is sooner repeated than the compiler is waited for.
+WORTH_SECONDS = 1.0
 
 clock = time.monotonic
 
@@ -40,6 +42,7 @@ class Run(Lanes):
         self._max_seconds = max_seconds
         self._started = clock()
         self._compiling_since: float | None = None
+        self._abandoned = False
 
     def stopped(self) -> bool:
         """Whether the search must end now."""
@@ -48,9 +51,13 @@ class Run(Lanes):
         return super().stopped()
 
     def watch(self, work: Callable[[], Result], keep_on_interrupt: bool = False) -> Result:
-        """Do the work. The time limit and Ctrl-C make `stopped` true, and it must then return."""
+        """Do the work. The time limit and Ctrl-C make `stopped` true, and it must then return.
+
+        Ctrl-C then raises KeyboardInterrupt, unless the result is to be kept. Even so it does if
+        the work waits for the compiler with nothing to lose.
+        """
         with self._pool, ExitStack() as stack:
-            stack.callback(self.stop)  # Whatever goes wrong here, end it.
+            stack.callback(self._abandon)  # Whatever goes wrong here, end the work.
             draw: Callable[[str], None] | None = None
             # The work waits for the loop below, the only place that is ready for Ctrl-C.
             watched = Event()
@@ -66,8 +73,16 @@ class Run(Lanes):
                 except KeyboardInterrupt:
                     if not keep_on_interrupt:
                         raise
-                    self.stop()
+                    if self.found and self._elapsed() > WORTH_SECONDS:
+                        self.stop()
+                    else:
+                        self._abandon()
             return future.result()
+
+    def _abandon(self) -> None:
+        """Stop, and wait for no compiler."""
+        self._abandoned = True
+        self.stop()
 
     def _elapsed(self) -> float:
         """Seconds so far, without those spent compiling."""
@@ -80,10 +95,14 @@ class Run(Lanes):
     def _compiling(self) -> Iterator[Callable[[], None]]:
         self._compiling_since = clock()
         try:
-            yield lambda: None
+            yield self._raise_if_abandoned
         finally:
             self._started = clock() - self._elapsed()
             self._compiling_since = None
+
+    def _raise_if_abandoned(self) -> None:
+        if self._abandoned:
+            raise KeyboardInterrupt
 
 
 def _progress_line(stack: ExitStack) -> Callable[[str], None]:

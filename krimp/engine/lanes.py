@@ -23,6 +23,8 @@ class Lanes:
     def __init__(self, threads: int | None = None) -> None:
         self.threads = min(threads or _cores(), MAX_THREADS)
         self.signals = np.zeros(SIGNALS, np.int64)
+        self.found = False
+        """Whether the search has accepted a pattern, and so has something to lose."""
         self._pool = ThreadPoolExecutor(self.threads, "krimp", self._start_thread)
 
     def _start_thread(self) -> None:
