@@ -62,7 +62,7 @@ def parse_min_support(value: MinSupport) -> int | Fraction:
 def _as_fraction(share: Real) -> Fraction:
     """A float stands for any number that rounds to it, so 2 / 11 of 11 rows is 2, no more."""
     if isinstance(share, Rational):
-        return Fraction(share.numerator, share.denominator)
+        return Fraction(int(share.numerator), int(share.denominator))
     # NumPy's narrow floats have fewer digits; 1 - 0.9 and the like are off by a few last ones.
     slack = Fraction(1, 2**23 if getattr(share, "itemsize", 8) < 8 else 2**48)
     return Fraction(float(share)) * (1 - slack if float(share) <= 1 else 1)

@@ -167,5 +167,5 @@ def test_at_most_one_in_a_hundred_independent_datasets_has_a_pattern():
 
 
 def test_planted_patterns_are_recovered():
-    database, truth = planted(PLANTINGS[0], 0)
+    database, truth = planted(PLANTINGS["small"], 0)
     assert recovery(krimp.compress(database), truth)["f1"] >= 0.88
