@@ -8,7 +8,7 @@ _ROWS = [list(row) for row in ("ABCD", "ABD", "AC", "AD", "A", "D")] * 20
 
 def compile_all() -> None:
     """Run a tiny task of each kind, which between them call every kernel."""
-    compress(_ROWS, threads=2).score(_ROWS)
+    compress(_ROWS, threads=2).match(_ROWS)
     compress(_ROWS, min_support=1, sanitize=True, threads=2).score(_ROWS)
     compress(_ROWS, objective="total", threads=2)
     compress(_ROWS, candidates=[("A", "D")])

@@ -19,8 +19,6 @@ Result = TypeVar("Result")
 
 TICK_SECONDS = 0.1
 QUIET_SECONDS = 1.0
-# A shorter search is sooner repeated than the compiler is waited for.
-WORTH_SECONDS = 1.0
 
 clock = time.monotonic
 
@@ -73,7 +71,7 @@ class Run(Lanes):
                 except KeyboardInterrupt:
                     if not keep_on_interrupt:
                         raise
-                    if self.found and self._elapsed() > WORTH_SECONDS:
+                    if self.found:
                         self.stop()
                     else:
                         self._abandon()

@@ -88,7 +88,7 @@ def ctrl_c_after_one_insertion(monkeypatch):
 
 @pytest.mark.parametrize("options", SEARCHES)
 def test_ctrl_c_keeps_a_valid_table(ctrl_c_after_one_insertion, options):
-    table = krimp.compress(ROWS, threads=1, **options)
+    table = krimp.compress(ROWS, threads=1, keep_on_interrupt=True, **options)
     assert (table.finished, table.itemsets) == (False, 1)
     assert_matches(table, Reference(ROWS), itemsets_of(table))
 

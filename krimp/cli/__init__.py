@@ -3,21 +3,25 @@
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
 from krimp.cli.arguments import parse
+from krimp.cli.stops import stops
 from krimp.errors import KrimpError
 from krimp.show.spelling import printable
 
 BAD_INPUT = 2
-INTERRUPTED = 130  # As shells report SIGINT and SIGPIPE.
-PIPE_CLOSED = 141
+SIGNALLED = 128  # Plus the signal's number, as shells report it.
+PIPE_CLOSED = SIGNALLED + 13
 
 
 def program() -> int:
     """`main` as a whole process, a fifth of whose start-up and exit would be garbage collection."""
     gc.set_threshold(200_000)
+    # NumPy would start a thread per core for linear algebra, and they spin while we search.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = main()
     gc.freeze()
     return status
@@ -27,13 +31,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return _run(argv)
+        with stops.caught():
+            return _run(argv)
     except KrimpError as error:
         return _fail(str(error))
     except MemoryError:
         return _fail("out of memory")
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return SIGNALLED + (stops.received or signal.SIGINT)
     except BrokenPipeError:
         _drop_output()
         return PIPE_CLOSED
@@ -46,7 +51,7 @@ def _run(argv: Sequence[str] | None) -> int:
     if args := parse(argv):
         args.run(args)
     sys.stdout.flush()
-    return 0
+    return SIGNALLED + stops.received if stops.received else 0
 
 
 def _fail(message: str) -> int:

@@ -2,12 +2,18 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from krimp.cli.options import DATA, LIMITS, add_limits, given, whole
 from krimp.cli.reading import add_reading, reading_options
 from krimp.cli.show import FORMATS
-from krimp.cli.streams import as_json, check_writable, terminal_width
+from krimp.cli.stops import stops
+from krimp.cli.streams import as_json, check_writable, note, terminal_width
 from krimp.errors import KrimpError
+from krimp.output import unused_name
+
+if TYPE_CHECKING:
+    from krimp.codetable import CodeTable
 
 _SEARCH = (
     "min_support",
@@ -63,7 +69,7 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="lexicographic|listed",
         help="try tied candidates by the item order (default), or as their file lists them",
     )
-    add_limits(add, "stop after S seconds with the table found so far, as Ctrl-C does")
+    add_limits(add, "stop after S seconds with the table found so far")
     add_reading(parser, "Detected unless given.")
 
 
@@ -75,15 +81,31 @@ def run(args: Namespace) -> None:
     from krimp.show.summary import figures
     from krimp.show.text import report
 
-    table = api.compress(args.data, **given(args, *_SEARCH, *LIMITS), **reading_options(args))
+    options = given(args, *_SEARCH, *LIMITS)
+    table = api.compress(args.data, keep_on_interrupt=True, **options, **reading_options(args))
+    if stops.received and not table.itemsets:
+        return
     try:
         if args.output is not None:
-            table.save(args.output)
+            with stops.deferred():
+                _save(table, args.output)
     finally:  # A full disk should not cost the result of a long run.
         if args.json:
             print(as_json(figures(table)))
         else:
             print(report(table, top=args.top, width=terminal_width()))
+
+
+def _save(table: "CodeTable", output: str) -> None:
+    """What an interrupted run has found may be far worse than what the file holds."""
+    if not stops.received:
+        table.save(output)
+    elif (path := unused_name(output, "interrupted")) == output:
+        table.save(output)
+        note(f"interrupted; saved the table so far as {output}")
+    else:
+        table.save(path)
+        note(f"interrupted; saved the table so far as {path}, and left {output} as it was")
 
 
 def _check_model_name(output: str) -> None:
