@@ -1,6 +1,8 @@
 """Fill the cache ahead of time, for an image or for jobs that would all compile side by side."""
 
 from krimp.api import compress, count
+from krimp.covers import holders
+from krimp.reading.source import read
 
 # The talk's example, with enough copies for patterns to pay and to be pruned.
 _ROWS = [list(row) for row in ("ABCD", "ABD", "AC", "AD", "A", "D")] * 20
@@ -8,7 +10,8 @@ _ROWS = [list(row) for row in ("ABCD", "ABD", "AC", "AD", "A", "D")] * 20
 
 def compile_all() -> None:
     """Run a tiny task of each kind, which between them call every kernel."""
-    compress(_ROWS, threads=2).match(_ROWS)
+    database = read(_ROWS)
+    holders(compress(database, threads=2), database, [("A", "D")])
     compress(_ROWS, min_support=1, sanitize=True, threads=2).score(_ROWS)
     compress(_ROWS, objective="total", threads=2)
     compress(_ROWS, candidates=[("A", "D")])

@@ -18,7 +18,7 @@ from krimp.run import Run
 ROWS = planted(1, 30, 800, 8, 12)
 # Every row lacks one item, so that all 2^40 itemsets are closed and mining them never ends.
 ENDLESS = [[item for item in range(40) if item != missing] for missing in range(40)]
-SEARCHES = [{}, {"min_support": 1}, {"candidates": Reference(ROWS).closed(20)}]
+SEARCHES = [{"objective": "total"}, {"min_support": 1}, {"candidates": Reference(ROWS).closed(20)}]
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ import numba
 from llvmlite import binding as llvm
 from numba.core import codegen, types
 from numba.core.registry import cpu_target
+from numba.core.types.misc import unliteral
 from numba.extending import intrinsic, typeof_impl
 
 from krimp.engine.entry import entry_module, numba_type
@@ -63,7 +64,7 @@ def _for_numba(compiled: Compiled) -> Any:
 
 
 def _widened(argument: Any) -> Any:
-    return types.int64 if isinstance(argument, types.Integer) else types.unliteral(argument)
+    return types.int64 if isinstance(argument, types.Integer) else unliteral(argument)
 
 
 def _type_of(compiled: Compiled, _: object) -> Any:
@@ -113,8 +114,12 @@ def serve() -> None:
     generator._library_class = _Translation
     generator.set_env = lambda name, environment: None
     typeof_impl.register(Compiled)(_type_of)
-    while sys.stdin.buffer.peek(1):
-        code = object_file(*pickle.load(sys.stdin.buffer))
+    while True:
+        try:
+            request = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
+        code = object_file(*request)
         print(f"\n{ANSWER.decode()}{code.hex()}", flush=True)
 
 

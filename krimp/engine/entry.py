@@ -11,6 +11,7 @@ from typing import Any
 from llvmlite import ir
 from numba import from_dtype
 from numba.core import cgutils, types
+from numba.core.types.containers import BaseTuple
 
 from krimp.engine.jit import ArrayKind, Kind, TupleKind
 from krimp.engine.loader import ENTRY
@@ -32,7 +33,7 @@ def numba_type(kind: Kind) -> Any:
     if isinstance(kind, ArrayKind):
         return types.Array(from_dtype(kind.dtype), kind.dimensions, "C" if kind.contiguous else "A")
     if isinstance(kind, TupleKind):
-        return types.BaseTuple.from_types(list(map(numba_type, kind.fields)), kind.maker)
+        return BaseTuple.from_types(list(map(numba_type, kind.fields)), kind.maker)
     return _SCALARS[kind]
 
 
