@@ -2,14 +2,17 @@
 PYTHON ?= python3
 CORES ?= 4
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint requirements.txt --editable
 READY := .venv/ready
+# The range coder has no build for some platforms, so only its own target installs it.
+CODER := .venv/ready-extensions
 
 .PHONY: all extensions report test lint clean
 
 all: $(READY)
 	$(BIN)/snakemake --cores $(CORES)
 
-extensions: $(READY)
+extensions: $(CODER)
 	$(BIN)/snakemake --cores $(CORES) extensions
 
 report: all
@@ -31,5 +34,9 @@ clean:
 
 $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[workflow,slurm,dev]'
+	$(INSTALL) '.[workflow,slurm,dev]'
+	touch $@
+
+$(CODER): $(READY)
+	$(INSTALL) '.[extensions]'
 	touch $@

@@ -1,4 +1,4 @@
-# docs/workflow.md explains every key. Paths are relative to the folder of the Snakefile.
+# config/README.md explains every key. Paths are relative to the folder of the Snakefile.
 
 # true fetches each dataset from its URL instead of unpacking its bundled copy.
 download: false
@@ -18,6 +18,7 @@ datasets:
     url: https://fimi.uantwerpen.be/data/chess.dat
     sha256: a12ea887df58a396709430af5bf0a9a32d1f6eba8e7c13dd41f28b98572c5db2
     bundled: workflow/data/chess.dat.gz
+    names: workflow/data/chess.names.csv
     credit: Chess (King-Rook vs. King-Pawn), UCI Machine Learning Repository, DOI 10.24432/C5DK5C, CC BY 4.0
     min_support: 1500 # our choice: the slides give no chess figures
     class_items: [1, 2]
@@ -44,9 +45,10 @@ slides:
   fitted: {min_support: 724, item_order: rare, objective: total}
   # Set after seeing the differences.
   tolerance_percent: {c_items: 7, c_table: 7, db: 0.5, compress: 0.5}
-  tie_seeds: 50
+  tie_seeds: {all: 12, closed: 200}
 
 extensions:
   seed: 0
   noise_percent: [0.2, 0.5, 1, 2, 5, 10]
+  outlier_percent: 2
   folds: 10

@@ -6,8 +6,9 @@ import pytest
 import yaml
 from snakemake.utils import update_config
 
+from krimp.reading.request import ReadingOptions
 from krimp.settings import parse_min_support
-from lib.config import checked
+from lib.config import SCHEMAS, checked
 
 CONFIG = Path(__file__).parents[1] / "config" / "config.yaml"
 
@@ -63,3 +64,15 @@ def test_null_drops_a_section():
     config = changed("{slides: null, datasets: {mushroom: null}}")
     assert "slides" not in config
     assert list(config["datasets"]) == ["chess"]
+
+
+def test_one_number_of_shuffles_holds_for_both_sources():
+    assert changed("slides: {tie_seeds: 7}")["slides"]["tie_seeds"] == {"all": 7, "closed": 7}
+
+
+def test_every_option_of_the_reader_is_a_documented_key():
+    schema = yaml.safe_load((SCHEMAS / "config.schema.yaml").read_text())
+    keys = schema["$defs"]["dataset"]["properties"]["reading"]["properties"]
+    # `like` takes a Python object, the reading of other data.
+    assert set(ReadingOptions.__annotations__) - {"like"} <= set(keys)
+    assert all(f"`{key}`" in CONFIG.with_name("README.md").read_text() for key in keys)

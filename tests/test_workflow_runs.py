@@ -1,56 +1,25 @@
 """Downloads and whole Snakemake runs, on a copy of the project and a server on the loopback."""
 
 import gzip
-import hashlib
 import os
 import shutil
 import signal
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 import yaml
+from test_workflow_download import BASKETS, SHA256, server  # noqa: F401
 
 import krimp
-from lib import fetch
-from lib.job import Refusal
 from lib.tables import read_csv
 
 ROOT = Path(__file__).parents[1]
-BASKETS = b"a b c\na b\n" * 20
-SHA256 = hashlib.sha256(BASKETS).hexdigest()
 DOWNLOADED = "results/work/downloaded/served/data.dat"
+TARGETS = ["all", "extensions"] if find_spec("constriction") else ["all"]
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--cores", "2", "--configfile", "mine.yaml"]
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        fault = self.server.fault
-        self.send_response(404 if fault == "missing" else 200)
-        self.send_header("Content-Length", str(len(BASKETS)))
-        self.end_headers()
-        self.wfile.write(BASKETS[:10] if fault in ("cut", "stall") else BASKETS)
-        self.server.asked.set()
-        if fault == "stall":
-            self.server.closing.wait()
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url = f"http://127.0.0.1:{server.server_port}/data.dat"
-        server.fault, server.asked, server.closing = None, threading.Event(), threading.Event()
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield server
-        server.closing.set()
-        server.shutdown()
 
 
 def copy_project(folder):
@@ -85,39 +54,7 @@ def planned(project):
     return {line.split()[1].rstrip(":") for line in lines if line.startswith(("rule", "localrule"))}
 
 
-def test_a_download_arrives_whole(server, tmp_path):
-    fetch.download(server.url, SHA256, tmp_path / "data.dat", timeout=60)
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [BASKETS]
-
-
-@pytest.mark.parametrize(
-    ("fault", "sha256", "message"),
-    [
-        (None, "0" * 64, "does not match"),
-        ("missing", SHA256, "404"),
-        ("cut", SHA256, "IncompleteRead"),
-        ("stall", SHA256, "timed out"),
-    ],
-)
-def test_a_failed_download_leaves_no_file(server, tmp_path, fault, sha256, message):
-    server.fault = fault
-    with pytest.raises(Refusal, match=message):
-        fetch.download(server.url, sha256, tmp_path / "data.dat", 0.2 if fault == "stall" else 60)
-    assert not list(tmp_path.iterdir())
-
-
-@pytest.mark.parametrize(("name", "rows"), [("mushroom", 8124), ("chess", 3196)])
-def test_a_bundled_copy_must_have_its_checksum(tmp_path, name, rows):
-    dataset = yaml.safe_load((ROOT / "config/config.yaml").read_text())["datasets"][name]
-    target = tmp_path / "data.dat"
-    with pytest.raises(Refusal, match="sha256"):
-        fetch.unpack(ROOT / dataset["bundled"], SHA256, target)
-    assert not target.exists()
-    fetch.unpack(ROOT / dataset["bundled"], dataset["sha256"], target)
-    assert len(krimp.read(target)) == rows
-
-
-def test_a_bundled_dataset_is_downloaded_only_on_request(server, tmp_path):
+def test_a_bundled_dataset_is_downloaded_only_on_request(server, tmp_path):  # noqa: F811
     project = copy_project(tmp_path)
     (project / "copy.gz").write_bytes(gzip.compress(BASKETS))
     served = {"url": server.url, "sha256": SHA256, "bundled": "copy.gz", "min_support": 2}
@@ -128,16 +65,15 @@ def test_a_bundled_dataset_is_downloaded_only_on_request(server, tmp_path):
     assert (project / DOWNLOADED).read_bytes() == BASKETS
 
 
-def test_a_killed_run_resumes_and_a_live_one_keeps_others_out(server, tmp_path):
+def test_a_killed_run_resumes_and_a_live_one_keeps_others_out(server, tmp_path):  # noqa: F811
     project = copy_project(tmp_path)
     configure(project, {"served": {"url": server.url, "sha256": SHA256, "min_support": 2}})
-    server.fault = "stall"
+    server.faults = ["stall"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     command = [*SNAKEMAKE, "--until", "download"]
     with subprocess.Popen(command, cwd=project, start_new_session=True, **quiet) as first:
         try:
             assert server.asked.wait(120)
-            server.fault = None
             assert "Another run" in snakemake(project, DOWNLOADED, succeeds=False)
         finally:
             os.killpg(first.pid, signal.SIGKILL)
@@ -168,7 +104,7 @@ def finished(tmp_path_factory):
     reading = {"layout": "table", "header": True, "exclude": ["id"]}
     shop = {"path": "shop.csv", "min_support": "10%", "reading": reading, "credit": "<b>A|B $x$"}
     configure(project, {"007": shop}, extensions={"noise_percent": [5]})
-    snakemake(project, "all", "extensions")
+    snakemake(project, *TARGETS)
     return project
 
 
@@ -184,6 +120,10 @@ def test_the_reports_leave_out_what_the_config_lacks(finished):
     report = (finished / "results/README.md").read_text()
     assert r"| \<b\>A\|B \$x\$ |" in report
     assert "Against the slides" not in report
+
+
+def test_the_extensions_leave_out_what_the_config_lacks(finished):
+    pytest.importorskip("constriction")
     extensions = (finished / "results/extensions/README.md").read_text()
     assert "| 007 | Slim |" in extensions
     assert "Classification" not in extensions
@@ -210,5 +150,12 @@ def test_a_change_reruns_what_it_affects(finished, file, old, new, reruns, keeps
     assert not keeps & rules
 
 
+def test_the_benchmark_is_read_only_for_its_own_target(tmp_path):
+    project = copy_project(tmp_path)
+    configure(project, {"d": {"path": "Snakefile", "min_support": 2}}, benchmark_data="nowhere")
+    snakemake(project, "--dry-run")
+    assert "nowhere" in snakemake(project, "benchmark", "--dry-run", succeeds=False)
+
+
 def test_a_second_run_has_nothing_to_do(finished):
-    assert "Nothing to be done" in snakemake(finished, "all", "extensions")
+    assert "Nothing to be done" in snakemake(finished, *TARGETS)

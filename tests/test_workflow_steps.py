@@ -10,18 +10,21 @@ import pytest
 import yaml
 
 import krimp
-from lib import coding, mining, slides
-from lib.agreement import check_search
+from check import check
+from check_search import check_search
+from compare import compare
+from judge import FEWER, PRUNING, SANITIZE, SOURCE, verdicts
+from lib import mining
 from lib.classification import cross_validate, split_classes
-from lib.experiment import results_table
-from lib.figures.curves import curve
-from lib.figures.patterns import draw_patterns
+from lib.experiment import bits_before
 from lib.figures.style import drawing
 from lib.job import Refusal
-from lib.noise import detect, random_rows
-from lib.reports.render import escape
+from lib.reports.render import escape, render
 from lib.tables import read_csv
-from lib.verdicts import sanitize_gain, verdicts
+from plant_noise import detect, random_rows
+from plot_curves import curve
+from plot_patterns import draw_patterns, read_names
+from write_table import results_table, sanitize_table
 
 ROOT = Path(__file__).parents[1]
 TOLERANCES = yaml.safe_load((ROOT / "config/config.yaml").read_text())["slides"][
@@ -109,13 +112,13 @@ def test_the_search_check_notices_another_count_or_table():
 def compared(change):
     """The committed mushroom rows, changed, against the slides."""
     ours = read_csv(ROOT / "results/table.csv").query("dataset == 'mushroom'")
-    return slides.compare(change(ours), read_csv(ROOT / "config/slides.csv"), TOLERANCES)
+    return compare(change(ours), read_csv(ROOT / "config/slides.csv"), TOLERANCES)
 
 
 def test_the_committed_table_reproduces_the_slides():
     comparison = compared(lambda ours: ours)
     assert comparison["within"].tolist() == [True] * 32
-    slides.check(comparison)
+    check(comparison)
 
 
 @pytest.mark.parametrize(
@@ -123,17 +126,17 @@ def test_the_committed_table_reproduces_the_slides():
 )
 def test_the_reproduction_check_fails_on_a_wrong_table(size, factor):
     with pytest.raises(Refusal, match=size):
-        slides.check(compared(lambda ours: ours.assign(**{size: ours[size] * factor})))
+        check(compared(lambda ours: ours.assign(**{size: ours[size] * factor})))
 
 
 def test_the_reproduction_check_fails_on_a_missing_row():
     with pytest.raises(Refusal, match=r"Closed +All"):
-        slides.check(compared(lambda ours: ours.iloc[:-1]))
+        check(compared(lambda ours: ours.iloc[:-1]))
 
 
 def judged(runs, factor=2):
     frame = verdicts({"d": runs}, far_fewer_factor=factor, no_effect_percent=0.1)
-    return frame.set_index(["conclusion", "source"])["verdict"]
+    return frame.set_index(["question", "source"])["verdict"]
 
 
 def test_verdicts_follow_the_data():
@@ -144,17 +147,17 @@ def test_verdicts_follow_the_data():
     def pruning(naive, pruned):
         changed = runs | {("All", "Naive"): naive, ("All", "Naive&Prune"): pruned}
         changed |= {("All", "Naive+Sanit"): naive, ("All", "All"): pruned}
-        return judged(changed)["Pruning helps", "All"]
+        return judged(changed)[PRUNING.text, "All"]
 
-    assert pruning(poor, good) == "holds"
+    assert pruning(poor, good) == "saves bits"
     assert pruning(good, good) == "no effect"
-    assert pruning(good, poor) == "fails"
-    assert judged(runs)["Far fewer itemsets", "All"] == "holds"
-    assert judged(runs, factor=1000)["Far fewer itemsets", "All"] == "no effect"
-    for weak, verdict in [("Closed", "holds"), ("All", "fails")]:
+    assert pruning(good, poor) == "costs bits"
+    assert judged(runs)[FEWER.text, "All"] == "far fewer"
+    assert judged(runs, factor=1000)[FEWER.text, "All"] == "fewer"
+    assert judged(all_runs(database, 80))[FEWER.text, "All"] == "no fewer"
+    for weak, verdict in [("Closed", "all itemsets"), ("All", "closed itemsets"), ("", "neither")]:
         mixed = {run: poor if run[0] == weak else good for run in runs}
-        conclusion = "All itemsets compress better than closed ones"
-        assert judged(mixed)[conclusion, "All vs Closed"] == verdict
+        assert judged(mixed)[SOURCE.text, "both"] == verdict
 
 
 def test_sanitize_is_judged_on_the_rows_that_it_keeps(noisy):
@@ -163,11 +166,34 @@ def test_sanitize_is_judged_on_the_rows_that_it_keeps(noisy):
     assert sanitized.noise_rows == (60,)
     # The noise row's cover is two singletons, among 62 codes in all.
     before = table.total_bits - 2 * np.log2(62)
-    gain = 100 * (1 - sanitized.total_bits / before)
-    assert sanitize_gain(table, sanitized) == pytest.approx(gain)
-    assert judged(runs)["Sanitize does not help", "All"] == "fails"
+    assert bits_before(table, sanitized) == pytest.approx(before)
+    assert judged(runs)[SANITIZE.text, "All"] == "saves bits"
     clean = all_runs(noisy.take(np.arange(60)), 10)
-    assert judged(clean)["Sanitize does not help", "All"] == "holds"
+    assert judged(clean)[SANITIZE.text, "All"] == "no effect"
+
+
+def test_the_table_shows_the_rows_kept_wherever_they_differ(noisy):
+    def lines(database):
+        runs = {"d": all_runs(database, 10)}
+        tables = {"table": results_table(runs, ["Naive", "All"]), "sanitize": sanitize_table(runs)}
+        return render("table.md.j2", **tables).splitlines()
+
+    header, _, naive, sanitized = lines(noisy)[2:6]
+    before = krimp.compress(noisy, min_support=10).total_bits - 2 * np.log2(62)
+    assert header.startswith("| Source | Algo | Rows |")
+    assert naive.startswith("| All | Naive | 61 |")
+    assert sanitized.startswith("| All | All | 60 |")
+    assert f"| {before:.0f}, so it saves" in sanitized
+    assert "Rows" not in lines(noisy.take(np.arange(60)))[2]
+
+
+@pytest.mark.parametrize("name", ["mushroom", "chess"])
+def test_every_bundled_item_is_named_after_its_column(name):
+    names = read_names(ROOT / f"workflow/data/{name}.names.csv")
+    rows = krimp.read(ROOT / f"workflow/data/{name}.dat.gz")
+    columns = {name.partition("=")[0] for name in names.values()}
+    assert len(set(names.values())) == len(rows.labels)
+    assert all({names[item].partition("=")[0] for item in row} == columns for row in rows)
 
 
 def test_the_table_has_the_chosen_algorithms_in_the_slides_order(noisy):
@@ -207,20 +233,6 @@ def test_markdown_keeps_values_as_text():
     assert escape("Naive&Prune") == "Naive&Prune"
 
 
-def test_the_encoded_size_is_db_and_the_rows_come_back(chess):
-    table = krimp.compress(chess, min_support=2800)
-    encoded = coding.round_trip(table, chess)
-    # A range coder ends on up to two 32-bit words; the rest is its rounding of probabilities.
-    assert 8 * encoded.codes.nbytes == pytest.approx(table.data_bits, abs=96)
-    assert coding.decode(table, encoded) == [set(row) for row in chess]
-
-
-def test_a_wrong_decoding_is_refused(noisy, monkeypatch):
-    monkeypatch.setattr(coding, "decode", lambda *_: [set(row) for row in noisy][::-1])
-    with pytest.raises(Refusal, match="differ"):
-        coding.round_trip(krimp.compress(noisy, min_support=10), noisy)
-
-
 def test_random_rows_are_seeded_and_as_long_as_real_ones(chess):
     uniform, weighted = (random_rows(chess, 50, kind, 0) for kind in ("uniform", "weighted"))
     assert uniform == random_rows(chess, 50, "uniform", 0) != random_rows(chess, 50, "uniform", 1)
@@ -233,7 +245,7 @@ def test_random_rows_are_seeded_and_as_long_as_real_ones(chess):
 def test_the_noise_test_is_scored_against_the_planted_rows(noisy, monkeypatch):
     # Of four planted rows, three look like real ones. One real row is noise too.
     planted = [list("bf"), list("abcd"), list("abcd"), list("efgh")]
-    monkeypatch.setattr("lib.noise.random_rows", lambda _, number, *__: planted[:number])
+    monkeypatch.setattr("plant_noise.random_rows", lambda _, number, *__: planted[:number])
     result = detect(noisy, 5, "uniform", 0, min_support=10)
     assert (result["planted"], result["flagged"], result["found"]) == (4, 2, 1)
     assert (result["precision_percent"], result["recall_percent"]) == (50, 25)

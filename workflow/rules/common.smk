@@ -1,4 +1,5 @@
 import hashlib
+import os
 import sys
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlparse
@@ -26,6 +27,8 @@ SLIDES = CONFIG.get("slides")
 SOURCES = ["all", "closed"]
 SELECTIONS = ["naive", "pruned"]
 ENV = "../envs/krimp.yaml"
+# Snakemake copies an environment's file elsewhere, so the file finds the project by this name.
+os.environ["KRIMP_PROJECT"] = ROOT.as_uri()
 
 
 def fingerprint(*groups):
@@ -37,7 +40,6 @@ def fingerprint(*groups):
 LIB = ROOT / "workflow/scripts/lib"
 SHARED = [*ROOT.glob("krimp/**/*.py"), *LIB.glob("*.py")]
 CODE = fingerprint(SHARED)
-FETCH_CODE = fingerprint([LIB / "fetch.py"])
 FIGURE_CODE = fingerprint(SHARED, LIB.glob("figures/*.py"))
 REPORT_CODE = fingerprint(SHARED, LIB.glob("reports/*.*"))
 
@@ -134,31 +136,26 @@ def table(path, category="Tables"):
     return report(path, category=category, labels={"name": Path(path).stem})
 
 
-def search_min_support(wildcards):
-    """None, which means Slim, unless this is the deep search."""
-    dataset = DATASETS[wildcards.dataset]
-    return dataset["deep_min_support"] if wildcards.search == "deep" else None
-
-
-def search_models(dataset):
+def search_models(wildcards, deep=True):
     """The code tables that the extensions set side by side."""
-    searches = ["deep", "slim"] if "deep_min_support" in DATASETS[dataset] else ["slim"]
-    others = expand(rules.search.output, dataset=dataset, search=searches)
-    return [TALK_MODEL.format(dataset=dataset), *others]
+    deep = deep and "deep_min_support" in DATASETS[wildcards["dataset"]]
+    searches = ["krimp", "slim", "evidence"] if deep else ["slim", "evidence"]
+    others = expand(rules.search.output, dataset=wildcards["dataset"], search=searches)
+    return [TALK_MODEL.format(dataset=wildcards["dataset"]), *others]
 
 
-def extension_topics():
-    return ["searches", "noise"] + (["accuracy"] if datasets_with("class_items") else [])
-
-
-def extension_parts(wildcards):
-    if wildcards.topic == "searches":
-        return expand(rules.encode.output, dataset=DATASETS)
-    if wildcards.topic == "noise":
-        kinds, searches = ["uniform", "weighted"], ["krimp", "slim"]
-        return expand(rules.plant_noise.output, dataset=DATASETS, kind=kinds, search=searches)
-    return expand(
-        rules.classify.output,
-        dataset=datasets_with("class_items"),
-        classifier=["krimp", "logistic"],
-    )
+def extension_parts():
+    """For each table of the extensions, the jobs' outputs that it joins."""
+    kinds, classified = ["uniform", "weighted"], datasets_with("class_items")
+    parts = {
+        "searches": expand(rules.encode.output, dataset=DATASETS),
+        "chance": expand(rules.shuffle_data.output, dataset=DATASETS),
+        "planted": expand(rules.plant_patterns.output, search=["krimp", "slim", "evidence"]),
+        "noise": expand(
+            rules.plant_noise.output, dataset=DATASETS, kind=kinds, search=["krimp", "slim"]
+        ),
+        "accuracy": expand(
+            rules.classify.output, dataset=classified, classifier=["krimp", "logistic"]
+        ),
+    }
+    return {topic: files for topic, files in parts.items() if files}

@@ -20,7 +20,8 @@ rule compress:
         candidates=rules.mine.output[0],
         engine=rules.compile_engine.output,
     output:
-        MODEL,
+        selected=MODEL,
+        sanitized=SANITIZED,
     log:
         "results/logs/compress/{dataset}/{source}/{selection}.log",
     conda:
@@ -34,25 +35,6 @@ rule compress:
         options=search_options,
     script:
         "../scripts/compress.py"
-
-
-rule sanitize:
-    input:
-        data=data_file,
-        model=MODEL,
-    output:
-        SANITIZED,
-    log:
-        "results/logs/sanitize/{dataset}/{source}/{selection}.log",
-    conda:
-        ENV
-    resources:
-        mem_mb=500,
-    params:
-        code=CODE,
-        reading=setting("reading", {}),
-    script:
-        "../scripts/sanitize.py"
 
 
 rule check_search:

@@ -9,7 +9,6 @@ rule download:
     resources:
         mem_mb=200,
     params:
-        code=FETCH_CODE,
         url=setting("url"),
         sha256=setting("sha256"),
         timeout=CONFIG["download_timeout"],
@@ -30,7 +29,6 @@ rule unpack:
     resources:
         mem_mb=200,
     params:
-        code=FETCH_CODE,
         sha256=setting("sha256"),
     script:
         "../scripts/unpack.py"

@@ -3,7 +3,7 @@ rule search:
         data=data_file,
         engine=rules.compile_engine.output,
     output:
-        "results/work/searches/{dataset}/{search,deep|slim}.json",
+        "results/work/searches/{dataset}/{search,krimp|slim|evidence}.json",
     log:
         "results/logs/search/{dataset}/{search}.log",
     conda:
@@ -14,7 +14,7 @@ rule search:
     params:
         code=CODE,
         reading=setting("reading", {}),
-        min_support=search_min_support,
+        min_support=setting("deep_min_support"),
     script:
         "../scripts/search.py"
 
@@ -22,13 +22,13 @@ rule search:
 rule encode:
     input:
         data=data_file,
-        models=lambda wildcards: search_models(wildcards.dataset),
+        models=search_models,
     output:
         "results/work/searches/{dataset}/encoded.csv",
     log:
         "results/logs/encode/{dataset}.log",
     conda:
-        ENV
+        "../envs/extensions.yaml"
     resources:
         mem_mb=500,
     params:
@@ -36,6 +36,44 @@ rule encode:
         reading=setting("reading", {}),
     script:
         "../scripts/encode.py"
+
+
+rule shuffle_data:
+    input:
+        data=data_file,
+        models=lambda wildcards: search_models(wildcards, deep=False),
+    output:
+        "results/work/chance/{dataset}.csv",
+    log:
+        "results/logs/shuffle_data/{dataset}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=CONFIG["memory_mb"],
+    params:
+        code=CODE,
+        reading=setting("reading", {}),
+        seed=CONFIG["extensions"]["seed"],
+    script:
+        "../scripts/shuffle_data.py"
+
+
+rule plant_patterns:
+    input:
+        engine=rules.compile_engine.output,
+    output:
+        "results/work/planted/{search,krimp|slim|evidence}.csv",
+    log:
+        "results/logs/plant_patterns/{search}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=CONFIG["memory_mb"],
+    params:
+        code=CODE,
+        seed=CONFIG["extensions"]["seed"],
+    script:
+        "../scripts/plant_patterns.py"
 
 
 rule plant_noise:
@@ -58,6 +96,48 @@ rule plant_noise:
         seed=CONFIG["extensions"]["seed"],
     script:
         "../scripts/plant_noise.py"
+
+
+rule rank_outliers:
+    input:
+        data=data_file,
+        engine=rules.compile_engine.output,
+    output:
+        "results/work/outliers/{dataset}.csv",
+    log:
+        "results/logs/rank_outliers/{dataset}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=CONFIG["memory_mb"],
+    params:
+        code=CODE,
+        reading=setting("reading", {}),
+        class_items=setting("class_items"),
+        percent=CONFIG["extensions"]["outlier_percent"],
+        seed=CONFIG["extensions"]["seed"],
+    script:
+        "../scripts/rank_outliers.py"
+
+
+rule fill_in:
+    input:
+        data=data_file,
+        engine=rules.compile_engine.output,
+    output:
+        "results/work/filling/{dataset}.csv",
+    log:
+        "results/logs/fill_in/{dataset}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=CONFIG["memory_mb"],
+    params:
+        code=CODE,
+        reading=setting("reading", {}),
+        seed=CONFIG["extensions"]["seed"],
+    script:
+        "../scripts/fill_in.py"
 
 
 rule classify:
@@ -85,9 +165,9 @@ rule classify:
 
 use rule gather_search as gather_extension with:
     input:
-        parts=extension_parts,
+        parts=lambda wildcards: extension_parts()[wildcards.topic],
     output:
-        table("results/extensions/{topic,searches|noise|accuracy}.csv", "Extensions"),
+        table("results/extensions/{topic,[a-z]+}.csv", "Extensions"),
     log:
         "results/logs/gather_extension/{topic}.log",
 
@@ -111,8 +191,8 @@ rule plot_extension:
 
 use rule write_report as write_extensions_report with:
     input:
-        tables=expand(rules.gather_extension.output, topic=extension_topics()),
-        figures=expand(rules.plot_extension.output, topic=extension_topics()),
+        tables=expand(rules.gather_extension.output, topic=extension_parts()),
+        figures=expand(rules.plot_extension.output, topic=extension_parts()),
     output:
         "results/extensions/README.md",
     log:
@@ -127,4 +207,4 @@ rule extensions:
     input:
         "results/extensions/README.md",
         # As for the default target: ignored by git, so a fresh clone recomputes everything.
-        [search_models(dataset) for dataset in DATASETS],
+        list(extension_parts().values()),

@@ -3,6 +3,7 @@ rule tabulate:
         models=ALL_MODELS,
     output:
         csv=table("results/table.csv"),
+        sanitize=table("results/sanitize.csv"),
         markdown="results/table.md",
     log:
         "results/logs/tabulate.log",
@@ -76,11 +77,12 @@ rule write_report:
     input:
         tables=expand(
             "results/{name}.csv",
-            name=["table", "verdicts", "search"] + (["comparison", "ties"] if SLIDES else []),
+            name=["table", "sanitize", "verdicts", "search"]
+            + (["comparison", "tie_ranges", "tie_pruning", "misprints"] if SLIDES else []),
         ),
         figures=expand(rules.plot_curves.output + rules.plot_patterns.output, dataset=DATASETS),
         slides_figures=expand(
-            "results/figures/{name}.png", name=["slides", "ties"] if SLIDES else []
+            "results/figures/{name}.png", name=["slides", "ties", "tie_pruning"] if SLIDES else []
         ),
     output:
         "results/README.md",

@@ -39,14 +39,17 @@ rule check:
         "../scripts/check.py"
 
 
-rule vary_ties:
+rule shuffle_ties:
     input:
         data=data_file,
+        candidates=rules.mine.output[0],
         engine=rules.compile_engine.output,
     output:
         "results/work/ties/{dataset}/{source}/{selection}.csv",
     log:
-        "results/logs/vary_ties/{dataset}/{source}/{selection}.log",
+        "results/logs/shuffle_ties/{dataset}/{source}/{selection}.log",
+    # The longest jobs go first, so that no core waits for them at the end.
+    priority: 1
     conda:
         ENV
     resources:
@@ -54,34 +57,46 @@ rule vary_ties:
     params:
         code=CODE,
         reading=setting("reading", {}),
-        min_support=setting("min_support"),
-        objective=CONFIG["objective"],
-        seeds=SLIDES["tie_seeds"],
+        options=search_options,
+        seeds=lambda wildcards: SLIDES["tie_seeds"][wildcards.source],
     script:
-        "../scripts/vary_ties.py"
+        "../scripts/shuffle_ties.py"
 
 
-use rule gather_search as gather_ties with:
+rule study_ties:
     input:
         parts=expand(
-            rules.vary_ties.output,
+            rules.shuffle_ties.output,
             dataset=SLIDES["dataset"],
             source=SOURCES,
             selection=SELECTIONS,
         ),
+        slides=in_project(SLIDES["table"]),
     output:
-        table("results/ties.csv"),
+        ties=table("results/ties.csv"),
+        ranges=table("results/tie_ranges.csv"),
+        pruning=table("results/tie_pruning.csv"),
+        misprints=table("results/misprints.csv"),
     log:
-        "results/logs/gather_ties.log",
+        "results/logs/study_ties.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=300,
+    params:
+        code=CODE,
+    script:
+        "../scripts/study_ties.py"
 
 
 rule plot_slides:
     input:
+        **rules.study_ties.output,
         comparison=rules.compare.output[0],
-        ties=rules.gather_ties.output[0],
     output:
         slides=figure("results/figures/slides"),
         ties=figure("results/figures/ties"),
+        pruning=figure("results/figures/tie_pruning"),
     log:
         "results/logs/plot_slides.log",
     conda:

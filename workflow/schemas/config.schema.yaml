@@ -54,11 +54,18 @@ properties:
           c_table: {$ref: "#/$defs/percent"}
           db: {$ref: "#/$defs/percent"}
           compress: {$ref: "#/$defs/percent"}
-      tie_seeds: {type: integer, minimum: 1}
+      tie_seeds:
+        anyOf:
+          - {$ref: "#/$defs/count"}
+          - type: object
+            additionalProperties: false
+            required: [all, closed]
+            properties: {all: {$ref: "#/$defs/count"}, closed: {$ref: "#/$defs/count"}}
+        expected: "a number of shuffles, or one for each source, such as {all: 20, closed: 300}"
   extensions:
     type: object
     additionalProperties: false
-    required: [seed, noise_percent, folds]
+    required: [seed, noise_percent, outlier_percent, folds]
     properties:
       seed: {type: integer, minimum: 0, maximum: 4294967295}
       noise_percent:
@@ -66,9 +73,13 @@ properties:
         minItems: 1
         uniqueItems: true
         items: {type: number, exclusiveMinimum: 0, maximum: 100}
+      outlier_percent: {type: number, exclusiveMinimum: 0, maximum: 100}
       folds: {type: integer, minimum: 2}
 
 $defs:
+  count: {type: integer, minimum: 1}
+  column: {type: [string, integer]}
+  columns: {type: [string, integer, array], items: {$ref: "#/$defs/column"}}
   class_items: {type: array, minItems: 2, uniqueItems: true, items: {type: [string, integer]}}
   percent: {type: number, minimum: 0}
   objective: {enum: [total, data]}
@@ -99,7 +110,15 @@ $defs:
         properties:
           layout: {enum: [baskets, table, onehot, pairs]}
           header: {type: boolean}
-          exclude: {type: array, items: {type: [string, integer]}}
+          columns: {$ref: "#/$defs/columns"}
+          exclude: {$ref: "#/$defs/columns"}
+          transaction: {$ref: "#/$defs/columns"}
+          item: {$ref: "#/$defs/column"}
+          list: {$ref: "#/$defs/columns"}
+          text: {$ref: "#/$defs/columns"}
+          missing: {type: [string, array], items: {type: string}}
+          skip_line: {type: [integer, array], minimum: 1, items: {$ref: "#/$defs/count"}}
+          sheet: {type: string}
           bins: {type: integer, minimum: 0}
           separator: {type: string}
           encoding: {type: string}

@@ -2,15 +2,12 @@
 
 from pathlib import Path
 
-import krimp
+from krimp.precompile import compile_all
 from lib.job import Job, run
 
 
 def main(job: Job) -> None:
-    rows = [list(row) for row in ("ABCD", "ABD", "AC", "AD", "A", "D")]
-    krimp.compress(rows, min_support=1, objective="data", sanitize=True)
-    krimp.compress(rows, candidates=[("A", "D")])
-    krimp.count(rows, 1)
+    compile_all()
     Path(job.output[0]).touch()
 
 

@@ -1,4 +1,4 @@
-"""Select a code table from mined candidates: Naive, or Naive & Prune."""
+"""Select a code table from mined candidates, by Naive or Naive & Prune, and sanitize it."""
 
 from pathlib import Path
 
@@ -16,7 +16,8 @@ def main(job: Job) -> None:
         threads=job.threads,
         **job.params.options,
     )
-    table.save(job.output[0])
+    table.save(job.output.selected)
+    krimp.sanitize(table, database).save(job.output.sanitized)
 
 
 if __name__ == "__main__":

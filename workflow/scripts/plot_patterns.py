@@ -1,16 +1,82 @@
 """Draw a dataset's top patterns, with its items' names if it has any."""
 
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
 import krimp
-from lib.figures.patterns import draw_patterns
-from lib.figures.style import drawing
-from lib.job import Job, run
-from lib.tables import read_names
+from krimp import CodeTable
+from krimp.show.ranking import Entry, ranked
+from krimp.show.spelling import printable
+from lib.figures.style import BLUE, GREY, PALE, drawing, plain_numbers
+from lib.job import Job, Refusal, run
+
+TOP = 12
+LONGEST_NAME = 48
 
 
 def main(job: Job) -> None:
     names = read_names(job.input.names) if job.input.names else {}
     with drawing(job.output) as figure:
         draw_patterns(figure, job.wildcards.dataset, krimp.load(job.input.model), names)
+
+
+def read_names(path: str | Path) -> dict[str, str]:
+    """The name to show for each item."""
+    names = pd.read_csv(path, dtype=str, keep_default_na=False)
+    if not {"item", "name"} <= set(names.columns):
+        raise Refusal(f"{path} needs the columns item and name")
+    return dict(zip(names["item"], names["name"], strict=True))
+
+
+def draw_patterns(figure: Figure, dataset: str, table: CodeTable, names: Mapping[str, str]) -> None:
+    patterns = ranked(table)[:TOP]
+    if not patterns:
+        figure.set_size_inches(7, 1)
+        figure.suptitle(f"No pattern compresses {dataset} at this min-support", y=0.6)
+        return
+    shown = {item: names.get(item, item) for pattern in patterns for item in pattern.items}
+    # By name, which keeps the values of a column together; numbers by their value.
+    items = sorted(shown, key=lambda item: shown[item].zfill(20 * shown[item].isdigit()))
+    heights = [1.1, 0.17 * len(items) + 0.2]
+    figure.set_size_inches(7, sum(heights) + 0.9)
+    figure.suptitle(f"The patterns that save most bits: {dataset}, all itemsets, Naive&Prune")
+    usages, matrix = figure.subplots(2, sharex=True, height_ratios=heights)
+    _draw_usages(usages, patterns)
+    _draw_matrix(matrix, patterns, items)
+    matrix.set_yticks(range(len(items)), [_shorten(shown[i]) for i in items], fontsize=8)
+
+
+def _draw_usages(axes: Axes, patterns: Sequence[Entry]) -> None:
+    bars = axes.bar(range(len(patterns)), [e.usage for e in patterns], 0.6, color=GREY)
+    axes.bar_label(bars, fmt="{:,.0f}", padding=1, fontsize=7)
+    axes.set_ylabel("Usage (rows)")
+    axes.margins(y=0.15)
+    axes.tick_params(bottom=False)
+    plain_numbers(axes.yaxis, 3)
+
+
+def _draw_matrix(axes: Axes, patterns: Sequence[Entry], items: Sequence[str]) -> None:
+    for x, pattern in enumerate(patterns):
+        rows = [items.index(item) for item in pattern.items]
+        axes.axvline(x, color=PALE, linewidth=0.8, zorder=1)
+        axes.plot([x] * len(rows), rows, "o", color=BLUE, markersize=6)
+    for y in range(0, len(items), 2):
+        axes.axhspan(y - 0.5, y + 0.5, color=PALE, alpha=0.5, linewidth=0, zorder=0)
+    axes.set_xticks(range(len(patterns)), [str(rank + 1) for rank in range(len(patterns))])
+    axes.set(
+        xlabel="Pattern, ranked by the bits it saves", ylabel="Item", ylim=(len(items) - 0.5, -0.5)
+    )
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+
+
+def _shorten(name: str) -> str:
+    name = printable(name)
+    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
 
 
 if __name__ == "__main__":

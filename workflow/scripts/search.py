@@ -1,12 +1,18 @@
-"""Run the built-in search with its default settings: Krimp, or without a min-support Slim."""
+"""Run one of the built-in searches, with the package's default settings."""
 
 import krimp
 from lib.job import Job, read_data, run
+from lib.searches import SEARCHES
 
 
 def main(job: Job) -> None:
-    table = krimp.compress(read_data(job), min_support=job.params.min_support, threads=job.threads)
-    table.save(job.output[0])
+    search = job.wildcards.search
+    krimp.compress(
+        read_data(job),
+        min_support=job.params.min_support if search == "krimp" else None,
+        objective=SEARCHES[search],
+        threads=job.threads,
+    ).save(job.output[0])
 
 
 if __name__ == "__main__":

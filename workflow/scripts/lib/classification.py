@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 
@@ -32,15 +34,24 @@ def split_classes(
 def cross_validate(
     classifier: str, rows: list[list[str]], classes: list[str], folds: int, seed: int, threads: int
 ) -> pd.DataFrame:
-    """How many rows each stratified fold has, and how many of them are predicted right."""
-    splits = list(StratifiedKFold(folds, shuffle=True, random_state=seed).split(rows, classes))
-    right = cross_val_predict(_estimator(classifier, threads), rows, classes, cv=splits) == classes
+    """Each stratified fold's rows, how many are predicted right, and their summed log-loss."""
+    labels, truth = np.unique(classes, return_inverse=True)
+    splits = list(StratifiedKFold(folds, shuffle=True, random_state=seed).split(rows, truth))
+    estimator = _estimator(classifier, threads)
+    chances = cross_val_predict(estimator, rows, truth, cv=splits, method="predict_proba")
+    right = chances.argmax(axis=1) == truth
     return pd.DataFrame(
         [
-            (CLASSIFIERS[classifier], fold, len(test), right[test].sum())
+            (
+                CLASSIFIERS[classifier],
+                fold,
+                len(test),
+                right[test].sum(),
+                log_loss(truth[test], chances[test], normalize=False, labels=range(len(labels))),
+            )
             for fold, (_, test) in enumerate(splits, 1)
         ],
-        columns=["classifier", "fold", "rows", "correct"],
+        columns=["classifier", "fold", "rows", "correct", "log_loss"],
     )
 
 

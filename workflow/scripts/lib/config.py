@@ -19,8 +19,11 @@ _Validator = validators.extend(  # type: ignore[no-untyped-call]
 def checked(config: dict[str, Any]) -> dict[str, Any]:
     """The keys of every target but the benchmark. Raises ValueError if they are not valid."""
     config = _valid({key: config[key] for key in config if key not in BENCHMARK_KEYS}, "config")
-    if "slides" in config and (name := config["slides"]["dataset"]) not in config["datasets"]:
-        raise ValueError(f"slides.dataset: {name!r} is not one of the datasets")
+    if slides := config.get("slides"):
+        if slides["dataset"] not in config["datasets"]:
+            raise ValueError(f"slides.dataset: {slides['dataset']!r} is not one of the datasets")
+        if isinstance(slides["tie_seeds"], int):
+            slides["tie_seeds"] = dict.fromkeys(["all", "closed"], slides["tie_seeds"])
     return config | {"download": config["download"] in (True, "true")}
 
 

@@ -1,7 +1,7 @@
 """The talk's experiment: its runs under the slides' names, and its table."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
+from collections.abc import Iterable, Mapping
+from math import fsum
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,8 @@ ALGORITHMS = {
     "pruned": "Naive&Prune",
     "pruned-sanitized": "All",
 }
+SANITIZED = {"Naive": "Naive+Sanit", "Naive&Prune": "All"}
+RUN = ["source", "algorithm"]
 SIZES = {"c_items": "C-Items", "c_table": "C-Table", "db": "Db", "compress": "Compress"}
 
 Runs = Mapping[tuple[str, str], CodeTable]
@@ -53,24 +55,22 @@ def sizes(table: CodeTable) -> dict[str, float]:
     }
 
 
-def results_table(runs: Mapping[str, Runs], algorithms: Sequence[str]) -> pd.DataFrame:
-    """The slides' table for each dataset, followed by what it leaves out."""
-    return pd.DataFrame(
-        {"dataset": dataset, "source": source, "algorithm": algorithm}
-        | _columns(runs[dataset][source, algorithm])
-        for dataset, source, algorithm in product(runs, SOURCES.values(), algorithms)
-    )
+def cells(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    """A table in the slides' layout as a row for each cell, whose value is in the column `name`."""
+    melted = table.melt(RUN, list(SIZES), "size", name, ignore_index=False)
+    return melted.sort_index(kind="stable")
 
 
-def _columns(table: CodeTable) -> dict[str, object]:
-    return {
-        **sizes(table),
-        "min_support": table.settings.min_support,
-        "candidates": table.candidates,
-        "itemsets": table.itemsets,
-        "singletons": table.singletons,
-        "standard_bits": table.standard_bits,
-        "rows": table.rows,
-        "items": table.items,
-        "noise_rows": len(table.noise_rows),
-    }
+def bits_before(table: CodeTable, sanitized: CodeTable) -> float:
+    """What the rows that Sanitize keeps cost under the table from before it.
+
+    Setting rows aside always shrinks the total, so only this may be compared with the new one.
+    """
+    bits = dict(zip((e.items for e in table.elements), table.code_lengths, strict=True))
+    return table.table_bits + fsum(e.usage * bits[e.items] for e in sanitized.elements if e.usage)
+
+
+def gain(before: float, after: float) -> float:
+    """The percentage of bits saved."""
+    # A database of one item costs no bits at all.
+    return 100 * (1 - after / before) if before else 0.0

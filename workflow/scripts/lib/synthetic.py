@@ -91,6 +91,7 @@ def _numbers(items: int) -> tuple[str, ...]:
 
 def _database(labels: tuple[str, ...], rows: int, holders: Iterable[Int64s]) -> Database:
     """From the rows that hold each item."""
-    cells = np.unique(np.concatenate([r * len(labels) + item for item, r in enumerate(holders)]))
+    cells = np.sort(np.concatenate([r * len(labels) + item for item, r in enumerate(holders)]))
+    cells = cells[np.diff(cells, prepend=-1) > 0]  # np.unique hashes, which is far slower.
     starts = np.searchsorted(cells, np.arange(rows + 1) * len(labels))
     return Database(labels, starts, (cells % len(labels)).astype(np.int32))

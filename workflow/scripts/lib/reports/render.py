@@ -1,6 +1,7 @@
 """Fill a Markdown template. Every value that it prints stays plain text."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -19,7 +20,9 @@ def render(template: str, **values: object) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(whole=whole, percent=percent, change=change)
+    environment.filters.update(
+        whole=whole, percent=percent, change=change, share=share, listed=listed
+    )
     return environment.get_template(template).render(SIZES=SIZES, summaries=summaries, **values)
 
 
@@ -38,5 +41,15 @@ def percent(number: float, digits: int = 2) -> str:
     return f"{number:z.{digits}f}%"
 
 
+def share(part: float, total: float, digits: int = 1) -> str:
+    """Nothing where the total is 0, as for a database that costs no bits."""
+    return percent(100 * part / total, digits) if total else ""
+
+
 def change(number: float) -> str:
     return f"{number:+z.2f}%"
+
+
+def listed(words: Iterable[str]) -> str:
+    *most, last = words
+    return f"{', '.join(most)} and {last}" if most else last

@@ -1,29 +1,30 @@
 """What the reports say about the tables, worked out here so that the templates only print."""
 
 import statistics
+from typing import NamedTuple
 
 import pandas as pd
 
-from lib.experiment import SIZES
-from lib.slides import RUN
+
+class Removals(NamedTuple):
+    """How many elements the pruned table of one source has fewer than Naive's."""
+
+    source: str
+    slides: int
+    ours: int | None
+    counts: "pd.Series[int]"
+    """The number of shuffles for each number of elements."""
 
 
-def tie_ranges(ties: pd.DataFrame, comparison: pd.DataFrame) -> pd.DataFrame:
-    """For each cell: its range over the item orders, and whether the slides' value lies in it."""
-    values = ties.melt(RUN, list(SIZES), "size").groupby([*RUN, "size"])["value"]
-    ranges = comparison.merge(values.agg(low="min", high="max").reset_index())
-    # The slides give whole bits.
-    ranges["inside"] = ranges["slides"].between(ranges["low"].round(), ranges["high"].round())
-    ranges["spread_percent"] = 100 * (ranges["high"] / ranges["low"] - 1)
-    return ranges
-
-
-def pruning_effect(ties: pd.DataFrame, comparison: pd.DataFrame) -> pd.DataFrame:
-    """How many elements pruning saves per source: on the slides, here, and over the item orders."""
-    cells = comparison[comparison["size"] == "c_items"].set_index("source")
-    seeded = _saved(ties.set_index(["source", "seed"]), ["c_items"]).groupby("source")["c_items"]
-    effect = _saved(cells, ["slides", "ours"]).join(seeded.agg(low="min", high="max"))
-    return effect.dropna().reset_index()
+def removals(tie_pruning: pd.DataFrame, table: pd.DataFrame) -> list[Removals]:
+    found = []
+    for source, rows in tie_pruning.groupby("source", sort=False):
+        elements = table[table["source"] == source].set_index("algorithm")["c_items"].to_dict()
+        both = elements.keys() >= {"Naive", "Naive&Prune"}
+        ours = elements["Naive"] - elements["Naive&Prune"] if both else None
+        counts = rows.groupby("elements")["shuffles"].sum()
+        found.append(Removals(str(source), rows["slides_elements"].iloc[0], ours, counts))
+    return found
 
 
 def noise_totals(noise: pd.DataFrame) -> pd.DataFrame:
@@ -44,15 +45,40 @@ def accuracies(folds: pd.DataFrame) -> pd.DataFrame:
     summary = folds.groupby(["dataset", "classifier"], sort=False).agg(
         rows=("rows", "sum"),
         correct=("correct", "sum"),
+        log_loss=("log_loss", "sum"),
         worst=("percent", "min"),
         best=("percent", "max"),
     )
     return summary.assign(percent=100 * summary["correct"] / summary["rows"]).reset_index()
 
 
-def _saved(runs: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    naive, pruned = (runs[runs["algorithm"] == name] for name in ("Naive", "Naive&Prune"))
-    return naive[columns] - pruned[columns]
+def mean_f1(planted: pd.DataFrame) -> "pd.Series[float]":
+    """By search, from the counts, as the table's own column is rounded."""
+    f1 = 2 * planted["matched"] / (planted["planted"] + planted["reported"])
+    return f1.groupby(planted["search"], sort=False).mean()
+
+
+class Standing(NamedTuple):
+    """Where one method is ahead of every other, level with the best other, and behind it."""
+
+    ahead: list[str]
+    level: list[str]
+    behind: list[tuple[str, str]]
+    """Each task with its winner."""
+
+
+def standing(
+    tasks: "pd.Series[str]", methods: "pd.Series[str]", scores: "pd.Series[float]"
+) -> Standing:
+    """How the first method fares against the others; a higher score is better."""
+    result = Standing([], [], [])
+    for task, rows in scores.set_axis(pd.Index(methods)).groupby(tasks.to_numpy(), sort=False):
+        ours, others = rows.iloc[0], rows.iloc[1:]
+        if ours < others.max():
+            result.behind.append((str(task), str(others.idxmax())))
+        else:
+            (result.ahead if ours > others.max() else result.level).append(str(task))
+    return result
 
 
 def geometric_mean(ratios: "pd.Series[float]") -> float:
