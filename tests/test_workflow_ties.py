@@ -54,7 +54,7 @@ def test_both_readings_of_a_row_that_does_not_add_up_meet_the_shuffles(ties):
 
 def test_shuffles_are_seeded_and_differ():
     database = krimp.read(ROOT / "workflow/data/mushroom.dat.gz")
-    starts, items, _ = mine(database, 1500, "closed")
+    starts, items, _ = mine(database, 724, "closed")
     candidates = krimp.Database(database.labels, starts, items)
     runs = shuffled_runs(database, candidates, 4, objective="total")
     assert runs["compress"].nunique() > 1
