@@ -1,5 +1,7 @@
 """Array types, and ragged arrays: row `r` is `values[starts[r]:starts[r + 1]]`."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,9 @@ Int32s = NDArray[np.int32]
 Int64s = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
+
+# NumPy works on 64-bit copies, so large arrays go through it in blocks of about this many values.
+BLOCK = 1 << 18
 
 
 def starts_of(lengths: ArrayLike) -> Int64s:
@@ -28,13 +33,33 @@ def take_rows(starts: Int64s, values: Int32s, rows: NDArray[Any]) -> tuple[Int64
     return taken, values[np.repeat(starts[rows] - taken[:-1], lengths) + np.arange(taken[-1])]
 
 
+def counts_of(values: NDArray[Any], size: int) -> Int64s:
+    """How often each of the numbers below `size` occurs. Negative values are not counted."""
+    counts, step = np.zeros(size, np.int64), max(BLOCK, size)
+    for start in range(0, len(values), step):
+        block = values[start : start + step]
+        counts += np.bincount(block[block >= 0], minlength=size)
+    return counts
+
+
+def blocks(starts: Int64s) -> Iterator[tuple[int, int]]:
+    """The first row and the end of each run of rows that has about `BLOCK` values."""
+    cuts = np.searchsorted(starts, np.arange(BLOCK, starts[-1], BLOCK)).tolist()
+    return pairwise(dict.fromkeys([0, *cuts, len(starts) - 1]))
+
+
 def as_sets(starts: Int64s, values: NDArray[Any]) -> tuple[Int64s, Int32s]:
     """Each row ascending, without repeats and without negative values."""
-    keys = row_of_each(starts)
-    keys <<= 32
-    keys |= values
-    keys.sort()
-    keep = keys >= 0
-    keep[1:] &= keys[1:] != keys[:-1]
-    keys = keys[keep]
-    return np.searchsorted(keys, np.arange(len(starts)) << 32), keys.astype(np.int32)
+    new_starts, kept = np.zeros(len(starts), np.int64), np.empty(len(values), np.int32)
+    for first, end in blocks(starts):
+        keys = row_of_each(starts[first : end + 1]) << 32
+        keys |= values[starts[first] : starts[end]]
+        if not (keys[1:] > keys[:-1]).all() or (keys[:1] < 0).any():
+            keys.sort()
+            keep = keys >= 0
+            keep[1:] &= keys[1:] != keys[:-1]
+            keys = keys[keep]
+        done = new_starts[first]
+        new_starts[first : end + 1] = done + np.searchsorted(keys, np.arange(end - first + 1) << 32)
+        kept[done : done + len(keys)] = keys
+    return new_starts, kept[: new_starts[-1]]

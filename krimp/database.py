@@ -1,13 +1,14 @@
 """The database: rows, each a set of labelled items."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from krimp.arrays import Int32s, Int64s, take_rows
+from krimp.arrays import Int32s, Int64s, counts_of, take_rows
 from krimp.record import Reading
 
 
@@ -25,7 +26,7 @@ class Database:
     reading: Reading = field(default_factory=Reading)
     """How the source was read; the same reading turns new rows into the same items."""
     ids: tuple[str, ...] | None = None
-    """For pairs, each row's transaction."""
+    """For order lines, each row's transaction."""
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -34,17 +35,36 @@ class Database:
         for start, end in pairwise(self.starts.tolist()):
             yield tuple(self.labels[item] for item in self.items[start:end].tolist())
 
+    def __getitem__(self, rows: Any) -> Any:
+        """One row's labels, or a database of the rows that a slice, a mask or indices choose."""
+        if isinstance(rows, int | np.integer):
+            return next(iter(self.take(np.array([range(len(self))[rows]]))))
+        return self.take(np.arange(len(self))[rows])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"version": 2} | {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({each.name: state[each.name] for each in fields(self)})
+
     def __repr__(self) -> str:
         return f"<Database of {len(self):,} rows and {len(self.labels):,} items>"
+
+    @property
+    def shape(self) -> tuple[int]:
+        """With this, scikit-learn splits a database by indexing it, as it would an array."""
+        return (len(self),)
 
     @cached_property
     def supports(self) -> Int64s:
         """How many rows hold each item."""
-        return np.bincount(self.items, minlength=len(self.labels))
+        return counts_of(self.items, len(self.labels))
 
     @cached_property
     def column_of(self) -> Int32s | None:
         """The position of each item's table column, or -1; None if no item has one."""
+        if self.reading.layout != "table":
+            return None
         position = {name: at for at, name in enumerate(self.reading.columns)}
         cells = map(self.reading.cell_of, self.labels)
         columns = np.array([position[cell[0]] if cell else -1 for cell in cells], np.int32)

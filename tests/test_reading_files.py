@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from krimp.errors import KrimpError
-from krimp.reading import digits, files, limits
+from krimp.reading import limits
 from krimp.reading.source import read
+from krimp.reading.sources import digits
 
 SAMPLES = Path(__file__).parent / "samples"
 BASKETS = [set(row.split(",")) for row in (SAMPLES / "baskets.csv").read_text("utf-8").splitlines()]
@@ -106,7 +107,7 @@ def test_numbers_stay_as_typed_and_count_once_in_a_row(save):
 
 
 def test_long_numbers_and_a_late_word(save, monkeypatch):
-    monkeypatch.setattr(digits, "CHUNK_BYTES", 16)
+    monkeypatch.setattr(digits, "PIECE_BYTES", 16)
     for last in ("4006381333931", "tea", "3"):
         database = read(save("1 2 3\n2\n" * 200 + f"1 {last}", "data.dat"))
         assert sets(database) == [{"1", "2", "3"}, {"2"}] * 200 + [{"1", last}]
@@ -141,7 +142,7 @@ def test_the_summary_says_how_the_file_was_read(save):
     text = sample("table.csv").replace(",", ";").replace(".", ",").replace("ivy", "é")
     assert read(save(text.encode("cp1252")), exclude="sold").reading.describe() == (
         "table of 4 columns with a header, semicolon-separated, decimal commas, cp1252; "
-        "binned: 'price'; left out: 'sold'"
+        "binned: 'price'; left out: 'sold' (excluded)"
     )
 
 
@@ -152,7 +153,7 @@ def test_the_summary_says_how_the_file_was_read(save):
         (" \n\n", "empty"),
         (",,\n", "empty"),
         (bytes(range(256)), "not a text file"),
-        (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00", "not a text file"),
+        (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00", "cut off or damaged"),
         (gzip.compress(b"1 2 3\n" * 99)[:-9], "cut off"),
         ("a,b\n" * 99 + "c\0", "line 100 has a NUL"),
         ('a,b\nc,"d\ne,f\n', "line 2 is not valid CSV"),
@@ -163,8 +164,18 @@ def test_the_summary_says_how_the_file_was_read(save):
         (sample("baskets.db").replace("1: 4", "1: 9"), "no item for the numbers '9'"),
         (sample("baskets.db").replace("b?=0", "b?=1"), "weighted rows"),
         (sample("baskets.isc"), "itemsets, not data"),
-        ("@relation x\n@attribute a {t}\n@data\nt\n", "ARFF"),
-        ('[["a", "b"], ["b"]]', "JSON"),
+        ("@relation x\n@attribute a {t}\n@data\nu\n", "ARFF file cannot be read.*line 4"),
+        ('[["a", "b"],\n ["b"', "line 2 is not valid in a JSON list"),
+        ('{"a": 1}\n{"a": \n', "line 2 is not valid in a JSON list"),
+        ('{"T1": ["a"], "T2": ["b"]}', "one object"),
+        ("<!DOCTYPE html>\n<p>Not found", "HTML"),
+        ("3 -1 4 5 -1 -2\n4 -1 -2\n", "sequences"),
+        ("@ITEM=3=x\n3 -1 4 5 -1 -2\n", "sequences"),
+        ("3:5:5\n3 4:9:4 5\n4:1:1\n", "utilities"),
+        ("fic-1.3\n2 3 2 4.5 0\n0 1\n0\n", "version 1.5"),
+        (b"ficfis-1.3\n\0\0\1\0", r"binary \.bisc"),
+        (b"PAR1\0\0\0", "Parquet file is cut off"),
+        (b"\xd0\xcf\x11\xe0\0", "not a spreadsheet"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -191,7 +202,11 @@ def test_paths_that_cannot_be_read(name, tmp_path, monkeypatch):
         ({"encoding": "klingon"}, "not a known text encoding"),
         ({"encoding": "ascii"}, "line 1 is not ascii"),
         ({"exclude": ["cheese"]}, "no column 'cheese'"),
-        ({"layout": "pairs"}, "pairs need two columns"),
+        ({"layout": "pairs"}, "name the transaction and the item"),
+        ({"skip_line": 0}, "skip_line must be"),
+        ({"skip_line": 99}, "no line 99"),
+        ({"sheet": "May"}, "only a spreadsheet"),
+        ({"layout": "table", "item": "tea"}, "only pairs"),
         ({"like": "model.json"}, "like must be"),
     ],
 )
@@ -201,22 +216,24 @@ def test_impossible_options(options, message):
 
 
 def test_limits(save, monkeypatch):
-    too_long = " ".join(map(str, range(limits.MAX_ROW_LENGTH + 1)))
-    with pytest.raises(KrimpError, match="line 2 has 100,001 items"):
+    too_long = " ".join(map(str, range(limits.LIMITS["items in a row"] + 1)))
+    with pytest.raises(KrimpError, match="line 2 has more than 100,000 items in a row"):
         read(save(f"1 2\n{too_long}\n"))
-    monkeypatch.setattr(limits, "MAX_ITEMS", 7)
-    for name in ("baskets.dat", "baskets.csv", "table.csv"):
-        with pytest.raises(KrimpError, match="different items"):
-            read(SAMPLES / name)
-    monkeypatch.setattr(files, "MAX_BYTES", 1000)
-    with pytest.raises(KrimpError, match="larger than the limit"):
+    for limit in ("different items", "different values", "rows", "cells", "bytes"):
+        with monkeypatch.context() as patch:
+            patch.setitem(limits.LIMITS, limit, 7)
+            for name in ("baskets.dat", "baskets.csv", "table.csv"):
+                with pytest.raises(KrimpError, match=f"more than 7 {limit}"):
+                    read(SAMPLES / name)
+    monkeypatch.setitem(limits.LIMITS, "bytes", 1000)
+    with pytest.raises(KrimpError, match="more than 1,000 bytes"):
         read(save(gzip.compress(b"1 2\n" * 1000)))
 
 
 def test_a_file_of_item_numbers_needs_no_library_but_numpy():
     script = (
         "import sys; from krimp.reading.source import read; read(sys.argv[1]);"
-        "print({'chardet', 'clevercsv', 'pandas', 'scipy', 'numba'} & set(sys.modules))"
+        "print({'chardet', 'clevercsv', 'pandas', 'scipy', 'pyarrow'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, SAMPLES / "baskets.dat"]
     assert subprocess.check_output(command, text=True).strip() == "set()"

@@ -66,6 +66,9 @@ def with_ids(text, name):
         ("10,20,30\n1,0,1\n0,0,1\n", "onehot", "10 30"),
         ("1 0 1\n0 0 1\n", "onehot", "0 2"),
         ("1.0e+00 0.0e+00 1.0e+00\n" * 2, "onehot", "0 2"),
+        (with_ids(ONEHOT, "tid"), "onehot", "bread butter jam"),
+        ("i1,i2,i3,i4,i5\n" + PADDED, "baskets", "bread butter jam"),
+        ("Item 1,Item 2\n" + BASKETS, "baskets", "bread butter jam"),
         ("a,b\n1,NA\n" + "0,1\n" * 10, "onehot", "a"),
     ],
 )
@@ -81,29 +84,22 @@ SPACED_CODES = random_table("", "012", "012", "012", "012", separator=" ")
 @pytest.mark.parametrize(
     ("text", "message", "options", "rows"),
     [
-        (body(TABLE), "line 1 .* looks like data.*--no-header", {"header": False}, 15),
+        (body(TABLE), "(?s)line 1 .* looks like data.*--no-header", {"header": False}, 15),
         (random_table("", "ab", "cd", "ef"), "--no-header", {"header": False}, 40),
         ("a,b,c\nb,c,d\na,c,d\n", "--layout baskets", {"layout": "baskets"}, 3),
         ("2019,2020\n5,7\n6,8\n", "--header", {"header": True}, 2),
-        (PAIRS, "--layout pairs", {"layout": "pairs"}, 12),
-        (body(PAIRS), "--layout pairs", {"layout": "pairs"}, 12),
-        ("1 5\n1 6\n2 5\n3 6\n3 7\n4 5\n", "--layout pairs", {"layout": "pairs"}, 4),
-        (with_ids(ONEHOT, "tid"), "--exclude tid", {"exclude": "tid"}, 12),
+        (PAIRS, "--transaction .* --item", {"layout": "pairs"}, 12),
+        (body(PAIRS), "--transaction .* --item", {"layout": "pairs"}, 12),
+        ("1 5\n1 6\n2 5\n3 6\n3 7\n4 5\n", "--transaction .* --item", {"layout": "pairs"}, 4),
         ("a,b,c\n", "no rows below it", {"layout": "baskets"}, 1),
         (ONEHOT.replace("1", "#REF!", 1), "line 2 has '#REF!'", {"layout": "table"}, 12),
         (SPACED_CODES, "--layout table", {"layout": "table", "header": False}, 40),
-        ("i1,i2,i3,i4,i5\n" + PADDED, "--header", {"layout": "baskets", "header": True}, 12),
         ("colour\n" + "red\nblue\n" * 5, "--header", {"header": True}, 10),
         ("whole milk\ntea\n", "--separator comma", {"separator": "comma"}, 2),
-        ('"a,b"\n"a,c"\n', "one quoted value", {"separator": ","}, 2),
         ("a b c\n" * 30 + "a,b\n", "--separator space", {"separator": "space"}, 31),
         (TABLE + "Total,,35,1349,\n", "line 17 .* totals", {"layout": "table"}, 16),
         (TABLE.replace("\n", "\n,,count,EUR,\n", 1), "line 2 .* units", {"layout": "table"}, 16),
-        ("Item 1,Item 2\n" + BASKETS, "header", {"layout": "baskets", "header": True}, 12),
-        ('id,all\n1,"a,b"\n2,a\n3,"a,b,c"\n', "lists of items", {"layout": "table"}, 3),
-        ('"","all"\n"1","{a,b}"\n"2","{a}"\n"3","{a,b,c}"\n', "lists of", {"layout": "table"}, 3),
-        ("id,a,b,c\n7,2,0,0\n8,0,1,0\n9,0,3,1\n", "onehot --exclude id", {"layout": "table"}, 3),
-        ("id,all\n1,a|b\n2,a\n3,a|b|c\n4,b\n", "lists of items", {"layout": "table"}, 4),
+        ("id,a,b,c\n7,2,0,0\n8,0,1,0\n9,0,3,1\n", "--layout onehot", {"layout": "table"}, 3),
         ("Sales\n" + NUMBERS, "line 1 .*Sales.* title", {"layout": "baskets"}, 13),
         ("Sales\n\n" + BASKETS, "line 1 .*Sales.* title", {"layout": "baskets"}, 13),
     ],
@@ -147,8 +143,6 @@ def test_pairs_may_be_scattered_swapped_or_among_other_columns(read_text):
         ("order,item,price\n9,a,1\n2,b,1\n9,c,1\n", {"exclude": ["price"]}),
     ]:
         assert list(map(set, read_text(text, layout="pairs", **options))) == expected
-    with pytest.raises(KrimpError, match="line 3 has no transaction"):
-        read_text("order,item\n1,a\n,b\n", layout="pairs")
 
 
 def test_onehot_keeps_empty_rows_and_drops_unset_columns(read_text):
@@ -158,14 +152,14 @@ def test_onehot_keeps_empty_rows_and_drops_unset_columns(read_text):
 
 def test_onehot_on_request_takes_counts_and_words_but_nothing_else(read_text):
     assert list(read_text("a,b\n3,no\n0,Yes\n", layout="onehot")) == [("a",), ("b",)]
-    with pytest.raises(KrimpError, match="line 3 has 'maybe' in the one-hot column 'b'"):
+    with pytest.raises(KrimpError, match="line 3 has 'maybe' in the column 'b'"):
         read_text("a,b\n1,0\n1,maybe\n", layout="onehot")
 
 
-def test_ids_before_baskets_are_pointed_out_and_can_be_left_out(read_text):
+def test_ids_before_baskets_are_left_out(read_text):
     text = body(with_ids("\n" + BASKETS * 2, ""))
-    assert "consider --exclude: '0'" in read_text(text).reading.describe()
-    assert list(read_text(text, exclude=0)) == list(read_text(BASKETS * 2))
+    assert "left out: '0' (id)" in read_text(text).reading.describe()
+    assert list(read_text(text)) == list(read_text(text, exclude=0)) == list(read_text(BASKETS * 2))
 
 
 def order_lines(header, line):
@@ -175,10 +169,10 @@ def order_lines(header, line):
 
 
 @pytest.mark.parametrize("name", ["order_id", "Nummer"])
-def test_order_lines_read_as_a_table_point_to_pairs(read_text, name):
+def test_order_lines_are_recognised(read_text, name):
     text = order_lines(f"{name},product,qty", "{id},{item},2")
-    assert f"'{name}' repeats on adjacent rows" in read_text(text).reading.describe()
-    assert read_text(TABLE).reading.transaction is None
+    with pytest.raises(KrimpError, match=f"--transaction {name} --item product"):
+        read_text(text)
 
 
 @pytest.mark.parametrize(
@@ -187,7 +181,7 @@ def test_order_lines_read_as_a_table_point_to_pairs(read_text, name):
 )
 def test_adjacent_runs_show_a_transaction_in_the_second_column(read_text, header, roles):
     text = order_lines(header, "{item};{id}")
-    with pytest.raises(KrimpError, match="--layout pairs"):
+    with pytest.raises(KrimpError, match="--transaction"):
         read_text(text)
     database = read_text(text, layout="pairs")
     assert list(map(set, database)) == list(map(set, read_text(BASKETS * 2)))
@@ -197,11 +191,11 @@ def test_adjacent_runs_show_a_transaction_in_the_second_column(read_text, header
 def test_pairs_sorted_by_item_are_not_turned_round(read_text):
     assert read_text("7,a\n8,a\n7,b\n9,b\n", layout="pairs").ids == ("7", "8", "9")
     text = "7,1\n8,1\n7,2\n9,2\n"
-    with pytest.raises(KrimpError, match=r"--transaction 0 .* --transaction 1"):
+    with pytest.raises(KrimpError, match=r"(?s)--transaction 0 .* --transaction 1"):
         read_text(text, layout="pairs")
     assert read_text(text, transaction=0).ids == ("7", "8", "9")
     assert read_text(text, transaction=1).ids == ("1", "2")
-    with pytest.raises(KrimpError, match="no transaction column 'x'"):
+    with pytest.raises(KrimpError, match="no column 'x' for --transaction"):
         read_text(text, transaction="x")
 
 
@@ -214,12 +208,11 @@ def test_many_broken_rows_do_not_turn_a_table_into_baskets(read_text, wrong):
 @pytest.mark.parametrize(
     ("text", "message", "options"),
     [
-        (PAIRS, "--layout pairs", {"layout": "pairs"}),
-        (body(PAIRS), "--layout pairs", {"layout": "pairs"}),
-        (with_ids(ONEHOT, "tid"), "--exclude tid", {"exclude": "tid"}),
+        (PAIRS, "--transaction .* --item", {"layout": "pairs"}),
+        (body(PAIRS), "--transaction .* --item", {"layout": "pairs"}),
         (TABLE, "the model is of baskets", None),
     ],
-    ids=["pairs", "bare pairs", "onehot", "table"],
+    ids=["pairs", "bare pairs", "table"],
 )
 def test_a_model_of_baskets_does_not_take_columns_for_baskets(read_text, text, message, options):
     trained = read_text(BASKETS)
@@ -240,6 +233,5 @@ def test_a_second_header_is_named(read_text, text, options):
         read_text(text * 2, **options)
 
 
-def test_a_repeated_column_name_is_named(read_text):
-    with pytest.raises(KrimpError, match="more than one column is named 'plant'"):
-        read_text(TABLE.replace("light", "plant", 1))
+def test_a_repeated_column_name_is_numbered_as_pandas_does(read_text):
+    assert read_text(TABLE.replace("light", "plant", 1)).reading.columns[:2] == ("plant", "plant.1")

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from krimp.errors import KrimpError
 from krimp.reading.candidates import read_candidates
-from krimp.reading.options import LAYOUTS, Reading
 from krimp.reading.source import read
+from krimp.record import LAYOUTS, Reading
 
 SAMPLES = Path(__file__).parent / "samples"
 FILES = [path.read_bytes() for path in sorted(SAMPLES.iterdir())]

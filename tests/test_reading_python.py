@@ -1,7 +1,6 @@
 """Rows, frames, arrays and sparse matrices."""
 
 import io
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -76,7 +75,7 @@ def test_a_sparse_matrix_takes_the_models_column_names():
     "ids", [[[1, 5, 7], [2, 5, 8]], [[0, 1], [1, 0]], [["a", "x"], ["a", "y"]]]
 )
 def test_an_array_that_could_be_ids_needs_a_layout(ids):
-    with pytest.raises(KrimpError, match=r"layout='baskets'.*layout='onehot'.*layout='table'"):
+    with pytest.raises(KrimpError, match=r"(?s)layout='baskets'.*layout='onehot'.*layout='table'"):
         read(np.array(ids))
     baskets = read(np.array(ids), layout="baskets")
     assert sets(baskets) == sets(read(ids)) == sets(read(np.array(ids), like=baskets.reading))
@@ -102,8 +101,11 @@ def test_a_frame_of_baskets():
 def test_a_frame_of_padded_baskets_is_not_taken_for_a_table(text, names):
     frame = pd.read_csv(io.StringIO(text), header=None, names=names)
     baskets = read([line.split(",") for line in text.split()])
-    with pytest.raises(KrimpError, match="padded baskets"):
-        read(frame)
+    if names:
+        with pytest.raises(KrimpError, match="padded baskets"):
+            read(frame)
+    else:
+        assert sets(read(frame)) == sets(baskets)
     assert sets(read(frame, layout="baskets")) == sets(baskets)
     assert len(read(frame, layout="table").labels) == 6
 
@@ -132,11 +134,9 @@ def test_counts_of_items_are_not_taken_for_a_table(data):
     assert sets(read(data, layout="onehot")) == [{"tea", "jam"}, {"jam"}, {"egg"}]
 
 
-def test_equally_long_rows_that_repeat_values_need_a_layout():
+def test_equally_long_rows_of_few_answers_are_a_table():
     rows = [["y", "y", "n"], ["n", "y", "n"], ["y", "n", "?"]] * 2
-    with pytest.raises(KrimpError, match="--layout table"):
-        read(rows)
-    assert sets(read(rows, layout="table"))[0] == {"0=y", "1=y", "2=n"}
+    assert sets(read(rows))[0] == {"0=y", "1=y", "2=n"}
     assert sets(read(rows, layout="baskets"))[0] == {"y", "n"}
 
 
@@ -173,15 +173,14 @@ def test_a_frame_of_two_columns_is_a_table_unless_it_looks_like_pairs():
     assert (
         read(pd.DataFrame({"colour": list("rrb"), "size": list("sms")})).reading.layout == "table"
     )
-    with pytest.raises(KrimpError, match="layout='pairs'"):
+    with pytest.raises(KrimpError, match="transaction='order_id', item='item'"):
         read(pd.DataFrame({"order_id": [1, 2, 1], "item": list("aab")}))
 
 
-def test_a_left_out_column_may_hold_anything():
+def test_a_column_may_hold_lists():
     frame = pd.DataFrame({"tags": [["a"], ["b"]], "kind": ["x", "y"]})
     assert read(frame, exclude="tags").labels == ("kind=x", "kind=y")
-    with pytest.raises(KrimpError, match="pass that column alone"):
-        read(frame)
+    assert sets(read(frame)) == [{"a", "kind=x"}, {"b", "kind=y"}]
 
 
 @pytest.mark.parametrize(
@@ -202,7 +201,6 @@ def test_a_left_out_column_may_hold_anything():
         (None, "data must be"),
         ({"a": [1, 2]}, "dictionary"),
         (io.StringIO("1 2"), "path"),
-        (SimpleNamespace(columns=[], to_pandas=None), "to_pandas"),
         (sparse.csr_array([[-1.0, np.nan]]), "negatives or NaN"),
     ],
 )

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from krimp.errors import KrimpError
-from krimp.reading.options import Reading
 from krimp.reading.source import read
+from krimp.record import Reading
 
 SAMPLES = Path(__file__).parent / "samples"
 TABLE = SAMPLES / "table.csv"
@@ -66,9 +66,9 @@ def test_what_is_not_binned():
     assert "size=0.25" in read(frame, bins=0).labels
 
 
-def test_a_marker_among_numbers_is_an_item_of_its_own():
+def test_a_word_among_numbers_is_an_item_unless_it_says_missing():
     labels = read(pd.DataFrame({"x": [*map(str, range(20)), "NA", "inf"]}), bins=2).labels
-    assert set(labels) == {"x=(-inf,9]", "x=(9,inf)", "x=NA", "x=inf"}
+    assert set(labels) == {"x=(-inf,9]", "x=(9,inf)", "x=inf"}
 
 
 @pytest.mark.parametrize(
@@ -94,10 +94,12 @@ def test_long_numbers_are_not_rounded_together():
     assert len(read(pd.DataFrame({"card": [2**60, 2**60 + 1]})).labels) == 2
 
 
-def test_ids_are_read_but_pointed_out():
+def test_ids_are_left_out_unless_asked_for():
     frame = pd.DataFrame({"n": range(30), "name": [f"p{n}" for n in range(30)], "kind": "a"})
-    assert read(frame).reading.describe().endswith("consider --exclude: 'n', 'name'")
-    assert read(frame, exclude=["n", "name"]).labels == ("kind=a",)
+    assert read(frame).reading.describe().endswith("left out: 'n', 'name' (id)")
+    assert read(frame).labels == ("kind=a",)
+    assert read(frame, text="n")[7] == ("n=7", "kind=a")
+    assert read(frame, columns="n,name")[7] == ("n=(5,11]", "name=p7")
 
 
 def test_a_frame_and_its_csv_file_give_the_same_items(tmp_path):
@@ -117,9 +119,8 @@ def test_a_frame_and_its_csv_file_give_the_same_items(tmp_path):
     assert sets(read(frame))[1] == {"nullable=2", "flag=False", "share=0.25"}
 
 
-def test_columns_must_have_different_names():
-    with pytest.raises(KrimpError, match="more than one column is named 'a'"):
-        read(pd.DataFrame([["x", "y"]], columns=["a", "a "]))
+def test_columns_of_one_name_stay_apart():
+    assert read(pd.DataFrame([["u", "v"]], columns=["a", "a "])).labels == ("a=u", "a.1=v")
 
 
 @pytest.mark.parametrize(

@@ -6,26 +6,36 @@ from typing import Any
 from krimp.cli.options import given
 from krimp.record import LAYOUTS
 
-_NAMES = ("layout", "header", "exclude", "transaction", "bins", "separator", "encoding")
+_COLUMN = {"action": "append", "metavar": "COLUMN"}
+_OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
+    "layout": (
+        {"choices": LAYOUTS},
+        "a line holds a row's items, its value for each column, a flag or count for each item, "
+        "or one item of a transaction",
+    ),
+    "header": ({"action": argparse.BooleanOptionalAction}, "the first line names the columns"),
+    "transaction": (_COLUMN, "read order lines, with a row for each value of COLUMN"),
+    "item": (_COLUMN, "the column of order lines that holds the items"),
+    "columns": (_COLUMN | {"metavar": "A,B"}, "read these columns, and only these"),
+    "exclude": (_COLUMN, "leave a column out"),
+    "list": (_COLUMN, "each cell of COLUMN is a list of items"),
+    "text": (_COLUMN, "read COLUMN as typed: not binned, split or left out"),
+    "missing": ({"action": "append", "metavar": "MARK"}, "a cell that stands for no value"),
+    "skip_line": ({"action": "append", "type": int, "metavar": "N"}, "ignore line N"),
+    "bins": ({"type": int, "metavar": "N"}, "quantile bins per numeric column (default: 5)"),
+    "sheet": ({"metavar": "NAME"}, "the sheet of a spreadsheet"),
+    "separator": ({"metavar": "CHARACTER"}, "what stands between cells"),
+    "encoding": ({"metavar": "NAME"}, "such as utf-8 or cp1252"),
+}
 
 
 def add_reading(parser: argparse.ArgumentParser, default: str, *, bins: bool = True) -> None:
-    add = parser.add_argument_group("reading", default).add_argument
-    add(
-        "--layout",
-        choices=LAYOUTS,
-        help="a line holds a row's items, its value for each column, 0 or 1 for each item, "
-        "or one (transaction, item) pair",
-    )
-    add("--header", action=argparse.BooleanOptionalAction, help="the first line names the columns")
-    add("--exclude", action="append", metavar="COLUMN", help="leave a column out; may be repeated")
-    add("--transaction", metavar="COLUMN", help="read pairs, with a row for each value of COLUMN")
-    if bins:
-        add("--bins", type=int, metavar="N", help="quantile bins per numeric column (default: 5)")
-    add("--separator", metavar="CHARACTER", help="what stands between cells")
-    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    group = parser.add_argument_group("reading", f"{default} Columns, marks and lines may repeat.")
+    for name, (settings, purpose) in _OPTIONS.items():
+        if bins or name != "bins":
+            group.add_argument(f"--{name.replace('_', '-')}", help=purpose, **settings)
 
 
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:
     """Those that were given, as keywords of `krimp.read`."""
-    return given(args, *_NAMES)
+    return given(args, *_OPTIONS)

@@ -2,22 +2,22 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from krimp.database import Database
 from krimp.errors import KrimpError
-from krimp.reading import formats
-from krimp.reading.baskets import database_of
-from krimp.reading.files import FilePath, decode, naming, read_bytes
-from krimp.reading.grid import Grid
-from krimp.reading.rows import grid_of_items
-from krimp.reading.splitting import SAMPLE_CHARACTERS, split
-from krimp.reading.text import is_csv
-from krimp.record import Reading, punctuation_of, some
+from krimp.reading.cells import Cells, cells_of_lines
+from krimp.reading.items import database_of
+from krimp.reading.labels import clean
+from krimp.reading.sources import formats
+from krimp.reading.sources.delimited import DELIMITERS, records, words
+from krimp.reading.sources.files import File, Text, naming
+from krimp.reading.sources.objects import item_grid
+from krimp.record import Reading, some
 
 # What miners write after an itemset: "(12)", "(0.5, 12)", "(4.2%)" or SPMF's "#SUP: 12".
-SUPPORT = re.compile(r"(?m)(?<![^ \t])(?:\([0-9][0-9.,/%e+ -]*\)[ \t]*|#SUP:.*)$")
+SUPPORT = re.compile(r"(?<![^ \t])(?:\([0-9][0-9.,/%e+ -]*\)[ \t]*|#SUP:.*)$")
 
 
 def read_candidates(candidates: Any, database: Database) -> Database:
@@ -29,50 +29,69 @@ def read_candidates(candidates: Any, database: Database) -> Database:
         return candidates
     if isinstance(candidates, str | os.PathLike):
         with naming(candidates):
-            grid = _file_grid(candidates, database)
-            if not grid.rows:
+            cells = _file_cells(File(candidates), database)
+            if not len(cells):
                 raise KrimpError("there are no itemsets in it")
-            return _matching(grid, database)
+            return _matching(cells, database)
     if not isinstance(candidates, Iterable) or hasattr(candidates, "columns"):
         raise KrimpError(
             "candidates must be a path or an iterable of itemsets, such as one column of a frame"
         )
     itemsets = candidates.keys() if isinstance(candidates, Mapping) else candidates
-    return _matching(grid_of_items(itemsets), database)
+    return _matching(Cells(item_grid(itemsets)), database)
 
 
-def _file_grid(path: FilePath, database: Database) -> Grid:
-    text, _ = decode(read_bytes(path), None, database.reading)
-    if formats.is_isc(text):
-        return formats.isc_grid(text, database.reading.numbering)
-    known = set(database.labels)
-    text = SUPPORT.sub(lambda found: _unless_label(found, known), text)
-    if formats.is_spmf(text):
-        return formats.spmf_grid(text)
-    inside = punctuation_of(known)
-    like = Reading(separator=None if " " in inside else " ", punctuation=inside)
-    separator = " " if _is_spaced(text, known) else None
-    return split(text, separator, like, is_csv(path))[0]
+def _file_cells(file: File, database: Database) -> Cells:
+    formats.first_bytes(file)
+    text, known = Text(file, None, database.reading.encoding), set(database.labels)
+    if text.head.lstrip().startswith("ficfis-"):
+        return formats.isc_cells(text, database.reading.numbering)
+    lines = (_without_support(line.rstrip("\n"), known) for line in text.lines())
+    head = [_without_support(line, known) for line in text.head[:20_000].split("\n")]
+    longest = max((label.count(" ") for label in known), default=0) + 1
+
+    def split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+        if separator != " ":
+            return records((line + "\n" for line in lines), separator)
+        return ((n, _joined(row, known, longest)) for n, row in words(lines))
+
+    def matches(separator: str) -> int:
+        cells = (line.split(separator) for line in head)
+        rows = (row for _, row in split(head, " ")) if separator == " " else cells
+        return sum(clean(cell).strip('"') in known for row in rows for cell in row)
+
+    # The items are known, so the separator is the one that gives most of them.
+    cells = cells_of_lines(split(lines, max(" " + DELIMITERS, key=matches)), Reading())
+    names = database.reading.names
+    return formats.relabelled(cells, lambda item: item if item in known else names.get(item, item))
 
 
-def _unless_label(found: re.Match[str], known: set[str]) -> str:
-    """Nothing, unless the brackets end a label, as in "eggs (12)"."""
-    text = found.string
-    line = text[text.rfind("\n", 0, found.start()) + 1 : found.end()]
-    last = re.split("[,;\t|]", line)[-1].strip()
-    return found[0] if last in known or found[0].strip() in known else ""
+def _without_support(line: str, known: set[str]) -> str:
+    """Nothing of a comment, and no support, unless its brackets end a label: "eggs (12)"."""
+    if re.match("[#%@]", line) and re.split("[,;\t| ]", line)[0] not in known:
+        return ""
+    found = SUPPORT.search(line)
+    if not found or {re.split("[,;\t|]", line)[-1].strip(), found[0].strip()} & known:
+        return line
+    return line[: found.start()]
 
 
-def _is_spaced(text: str, known: set[str]) -> bool:
-    """Whether splitting at white space gives labels of the data, for the most part."""
-    words = text[:SAMPLE_CHARACTERS].split()
-    return sum(word in known for word in words) > 0.9 * len(words)
+def _joined(row: list[str], known: set[str], longest: int) -> list[str]:
+    """Words as labels, each the longest run of them that is one: SPMF does not quote."""
+    labels, start = [], 0
+    while longest > 1 and start < len(row):
+        ends = range(min(len(row), start + longest), start + 1, -1)
+        end = next((end for end in ends if " ".join(row[start:end]) in known), start + 1)
+        labels.append(" ".join(row[start:end]))
+        start = end
+    return labels or row
 
 
-def _matching(grid: Grid, database: Database) -> Database:
-    if grid.texts and set(database.labels).isdisjoint(grid.texts):
+def _matching(cells: Cells, database: Database) -> Database:
+    found, _ = database_of(cells, Reading())
+    if found.labels and set(database.labels).isdisjoint(found.labels):
         raise KrimpError(
-            f"none of the candidates' items ({some(grid.texts, 3)}) occurs in the data, "
+            f"none of the candidates' items ({some(found.labels, 3)}) occurs in the data, "
             f"whose items are {some(database.labels, 3)}"
         )
-    return database_of(grid, Reading())
+    return found

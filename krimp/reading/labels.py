@@ -1,8 +1,9 @@
-"""How cells and Python values become item labels."""
+"""How Python values become the text of cells."""
 
+import json
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from enum import Enum
 
@@ -19,14 +20,15 @@ def label(item: object) -> str:
     """
     if isinstance(item, str):
         return clean(str(item))
+    if isinstance(item, int):
+        return str(item)
     if isinstance(item, float | np.floating):
         return _float_label(item)
     if isinstance(item, bytes):
         return clean(item.decode(errors="backslashreplace"))
-    if isinstance(item, Iterable) and not isinstance(item, Enum):
+    if _is_collection(item):
         raise KrimpError(
             f"an item must be a single value, not a {type(item).__name__}; "
-            "if a column holds the baskets, pass that column alone; "
             "for a groupby, pass its .agg(list)"
         )
     if _is_missing(item):
@@ -34,6 +36,22 @@ def label(item: object) -> str:
     if isinstance(item, datetime):
         return str(item).removesuffix(" 00:00:00")
     return clean(str(item))
+
+
+def cell_label(value: object) -> str:
+    """As `label`, but a cell of a column may hold a whole list.
+
+    >>> cell_label({"tea", 7})
+    '["7", "tea"]'
+    """
+    if isinstance(value, str | int | float) or not _is_collection(value):
+        return label(value)
+    assert isinstance(value, Iterable)
+    if isinstance(value, Mapping):
+        return clean(str(value))
+    parts = list(map(cell_label, value))
+    parts = sorted(parts) if isinstance(value, set | frozenset) else parts
+    return json.dumps(parts, ensure_ascii=False)
 
 
 def name_label(name: object) -> str:
@@ -46,6 +64,11 @@ def clean(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\ufeff", "")
     return text.strip()
+
+
+def _is_collection(value: object) -> bool:
+    is_single = isinstance(value, Enum | bytes) or getattr(value, "ndim", 1) == 0
+    return isinstance(value, Iterable) and not is_single
 
 
 def _float_label(number: float | np.floating) -> str:

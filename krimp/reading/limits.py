@@ -1,23 +1,19 @@
-"""The largest input that is read, far above real data: past these, something was misread."""
+"""The largest input that is read: what a default search can hold in 8 GB."""
 
 from krimp.errors import KrimpError
 
-MAX_BYTES = 2**31
-MAX_ITEMS = 1_000_000
-MAX_ROW_LENGTH = 100_000
+LIMITS = {
+    "bytes": 2**31,
+    "bytes of Excel, ARFF or JSON": 200_000_000,
+    "bytes in a line": 20_000_000,
+    "rows": 20_000_000,
+    "cells": 150_000_000,
+    "different values": 10_000_000,
+    "different items": 1_000_000,
+    "items in a row": 100_000,
+}
 
 
-def check_items(count: int) -> None:
-    if count > MAX_ITEMS:
-        raise KrimpError(
-            f"there are more than {MAX_ITEMS:,} different items, which is the limit; "
-            "leave out any column of ids with --exclude"
-        )
-
-
-def check_row_length(length: int, place: str) -> None:
-    if length > MAX_ROW_LENGTH:
-        raise KrimpError(
-            f"{place} has {length:,} items, and the limit is {MAX_ROW_LENGTH:,}; "
-            "are the line ends missing?"
-        )
+def check(what: str, count: int, where: str = "the data") -> None:
+    if count > LIMITS[what]:
+        raise KrimpError(f"{where} has more than {LIMITS[what]:,} {what}, which is the limit")

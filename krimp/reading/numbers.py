@@ -1,4 +1,4 @@
-"""Columns of numbers: how they are spelled, and their quantile bins."""
+"""Numbers and flags: how they are spelled, and quantile bins."""
 
 import math
 import re
@@ -8,12 +8,15 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from krimp.arrays import Floats, Int64s
+from krimp.arrays import Floats
 from krimp.reading.labels import label
 
 # A column with no more values than this, such as the months, is taken for categories.
 FEW_VALUES = 12
-MISSING = {"", "?", "-", "na", "n/a", "nan", "null", "none"}
+MARKS = {"na", "n/a", "nan", "null", "#n/a", "?"}
+TICKS = {"true", "t", "yes", "y", "x"}
+_NOT_SET = {"false", "f", "no", "n", "-", "none", *MARKS}
+_FLAG = re.compile(r"(?i)|true|false|[01]([.,]0*)?(e[-+]?0+)?")
 UNITS = "$€£¥%"
 
 _SIGN = "[-+\u2212]"
@@ -35,11 +38,47 @@ def is_number(text: str) -> bool:
     return bool(_WITH_POINT.fullmatch(text) or _WITH_COMMA.fullmatch(text))
 
 
+def is_whole(text: str) -> bool:
+    return re.fullmatch(r"-?[0-9]+([.,]0)?", text) is not None
+
+
+def is_fraction(text: str) -> bool:
+    """Whether the text is a number that is not whole, and so a measurement, not an id."""
+    return not is_whole(text) and is_number(text)
+
+
+def is_mark(text: str) -> bool:
+    """Whether the text is a usual way to say that a value is missing."""
+    return text.lower() in MARKS
+
+
+def is_word(text: str) -> bool:
+    return not (text in ("", "-") or text.isdigit() or is_mark(text) or is_number(text))
+
+
+def is_flag(text: str) -> bool:
+    return bool(_FLAG.fullmatch(text)) or is_mark(text)
+
+
+def is_set(text: str) -> bool | None:
+    """Whether a flag or a count says that the item is there; None for any other text."""
+    if text.isascii() and text.isdigit():
+        return bool(text.strip("0"))
+    if (lower := text.lower()) in TICKS or lower in _NOT_SET:
+        return lower in TICKS
+    return (value(text, False) > 0 or value(text, True) > 0) if is_number(text) else None
+
+
 def is_numeric(texts: Sequence[str]) -> bool:
-    """Whether these distinct values are numbers, but for markers such as NA."""
+    """Whether most of these distinct values are numbers, and the others do not make them codes."""
+    texts = [text for text in texts if not is_mark(text)]
     others = [text for text in texts if not is_number(text)]
-    has_codes = any(text.isdigit() and text[0] == "0" for text in others)
-    return bool(texts) and 2 * len(others) <= len(texts) and not (has_codes or _are_versions(texts))
+    if not texts or 2 * len(others) > len(texts) or _are_versions(texts):
+        return False
+    codes = sum(text.isalnum() and re.search("[0-9]", text) is not None for text in texts)
+    codes -= sum(map(str.isdigit, texts))  # 12E3 is one, where nothing else has a point or a sign.
+    has_codes = 20 * codes >= len(texts) and all(map(str.isalnum, texts))
+    return not (has_codes or any(text.isdigit() and text[0] == "0" for text in others))
 
 
 def _are_versions(texts: Sequence[str]) -> bool:
@@ -56,33 +95,27 @@ def comma_votes(texts: Sequence[str]) -> int:
     return -any(vote < 0 for vote in votes)
 
 
-def parse(texts: Sequence[str], decimal_comma: bool) -> Floats:
-    """Each text's value, or NaN if it is not a finite number."""
+def value(text: str, decimal_comma: bool) -> float:
+    """The text's value, or NaN if it is not a finite number."""
     pattern, plain = (_WITH_COMMA, _FROM_COMMA) if decimal_comma else (_WITH_POINT, _FROM_POINT)
-    matched = [text if pattern.fullmatch(text) else "nan" for text in texts]
-    values = np.array(list(map(float, "\n".join(matched).translate(plain).split())))
-    return np.where(np.isfinite(values), values, math.nan)
+    number = float(text.translate(plain)) if pattern.fullmatch(text) else math.nan
+    return number if math.isfinite(number) else math.nan
 
 
-def spellings(texts: Sequence[str], values: Floats) -> list[str]:
+def spelling(text: str, number: float) -> str:
     """One spelling for each number. Other texts, amounts and very long numbers stay."""
-    return [
-        label(value) if abs(value) < 2**53 and not re.search(_UNIT, text) else text
-        for text, value in zip(texts, values.tolist(), strict=True)
-    ]
+    return label(number) if abs(number) < 2**53 and not re.search(_UNIT, text) else text
 
 
-def quantile_edges(values: Floats, counts: Int64s, bins: int) -> tuple[float, ...]:
+def quantile_edges(ascending: Floats, bins: int) -> tuple[float, ...]:
     """The upper ends of bins of about equal size; none if there are few values to bin."""
-    known = ~np.isnan(values)
-    distinct, index = np.unique(values[known], return_inverse=True)
-    if not bins or len(distinct) <= max(bins, FEW_VALUES):
+    if not bins or np.count_nonzero(ascending[1:] != ascending[:-1]) < max(bins, FEW_VALUES):
         return ()
-    below = np.cumsum(np.bincount(index, counts[known]))
-    cuts = np.searchsorted(below * bins, below[-1] * np.arange(1, bins))
+    cuts = ascending[(len(ascending) * np.arange(1, bins) - 1) // bins]
     # A cut at the largest value would leave the last bin empty.
-    cuts = np.unique(np.minimum(cuts, len(distinct) - 2))
-    return tuple(map(_shortest, distinct[cuts].tolist(), distinct[cuts + 1].tolist()))
+    cuts = np.unique(np.minimum(cuts, ascending[np.searchsorted(ascending, ascending[-1]) - 1]))
+    above = ascending[np.searchsorted(ascending, cuts, "right")]
+    return tuple(map(_shortest, cuts.tolist(), above.tolist()))
 
 
 def _shortest(low: float, high: float) -> float:
@@ -92,13 +125,10 @@ def _shortest(low: float, high: float) -> float:
     return next(edge for edge in rounded if edge < high)
 
 
-def binned(texts: Sequence[str], values: Floats, edges: Sequence[float]) -> list[str]:
-    """The name of each number's bin. Other texts stay.
-
-    >>> binned(["1", "3", "9", "NA"], np.array([1, 3, 9, math.nan]), [1.0, 4.5])
-    ['(-inf,1]', '(1,4.5]', '(4.5,inf)', 'NA']
+def bin_names(edges: Sequence[float]) -> list[str]:
+    """
+    >>> bin_names([1.0, 4.5])
+    ['(-inf,1]', '(1,4.5]', '(4.5,inf)']
     """
     ends = ["-inf", *map(label, edges)]
-    names = [*(f"({low},{high}]" for low, high in pairwise(ends)), f"({ends[-1]},inf)"]
-    found = zip(texts, np.isnan(values), np.searchsorted(edges, values).tolist(), strict=True)
-    return [text if is_text else names[index] for text, is_text, index in found]
+    return [*(f"({low},{high}]" for low, high in pairwise(ends)), f"({ends[-1]},inf)"]

@@ -1,48 +1,112 @@
 """What the caller asked for, checked before anything is read."""
 
+import shlex
 from collections.abc import Iterable
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from krimp.errors import KrimpError
 from krimp.reading.labels import name_label
-from krimp.record import LAYOUTS, SEPARATORS, Reading, is_separator
+from krimp.record import LAYOUTS, SEPARATORS, Reading, is_separator, separator_name
 from krimp.settings import is_integer
 
 MAX_BINS = 1000
+Names = Iterable[str | int] | str | int | None
+Options = dict[str, Any]
+BASKETS: Options = {"layout": "baskets"}
+TABLE: Options = {"layout": "table"}
+ONEHOT: Options = {"layout": "onehot"}
 
 
 class ReadingOptions(TypedDict, total=False):
-    """The keywords of `read`, for the functions that pass them on."""
+    """The keywords of `read`, which docs/input.md explains."""
 
     layout: str | None
     header: bool | None
-    exclude: Iterable[str | int] | str | int | None
-    transaction: str | int | None
+    transaction: Names
+    item: Names
+    columns: Names
+    exclude: Names
+    list: Names
+    text: Names
+    missing: Names
+    skip_line: Iterable[int] | int | None
     bins: int
+    sheet: str | None
     separator: str | None
     encoding: str | None
     like: Reading | None
 
 
 class Request(NamedTuple):
-    """The options of `read`. None leaves the choice to the reader."""
+    """The same options, in one spelling each. A default leaves the choice to the reader."""
 
     layout: str | None = None
     header: bool | None = None
+    transaction: tuple[str, ...] = ()
+    item: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    list: tuple[str, ...] = ()
+    text: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    skip_line: tuple[int, ...] = ()
     bins: int = 5
+    sheet: str | None = None
     separator: str | None = None
     encoding: str | None = None
     like: Reading | None = None
-    transaction: str | None = None
 
-    def model(self, layout: str) -> Reading | None:
-        """The reading to follow, if it is one of this layout."""
-        return self.like if self.like and self.like.layout == layout else None
+    @property
+    def wanted(self) -> str | None:
+        """The layout that the options name or imply."""
+        return "pairs" if self.transaction or self.item else self.layout
+
+    def given(self) -> Options:
+        """The options that differ from their defaults, but for `like`."""
+        defaults = self._field_defaults | {"like": self.like}
+        return {name: value for name, value in self._asdict().items() if value != defaults[name]}
+
+    def plus(self, choice: Options) -> "Request":
+        """This request with more options. Those that can be repeated add up."""
+        options = self._asdict()
+        for name, value in choice.items():
+            adds = isinstance(options[name], tuple)
+            options[name] = (*options[name], *_several(value)) if adds else value
+        return request_of(options)
 
 
-def checked(request: Request) -> Request:
-    """The request with its separator as a character; refuses impossible options."""
+class Unclear(KrimpError):
+    """The cells leave the reading open. Each choice holds options that may settle it."""
+
+    def __init__(self, cause: str, *choices: Options) -> None:
+        super().__init__(cause)
+        self.choices = choices
+
+
+def request_of(options: Options) -> Request:
+    """The request for these keywords; refuses impossible ones."""
+    if unknown := set(options) - set(Request._fields):
+        raise TypeError(f"read() got an unexpected keyword argument {min(unknown)!r}")
+    spelled = {name: value for name, value in options.items() if value is not None}
+    for name, value in spelled.items():
+        if name == "skip_line":
+            if not all(is_integer(line) and line > 0 for line in _several(value)):
+                raise KrimpError(f"skip_line must be line numbers from 1, not {value!r}")
+            spelled[name] = tuple(sorted(set(map(int, _several(value)))))
+        elif Request._field_defaults[name] == ():
+            spelled[name] = tuple(dict.fromkeys(map(name_label, _several(value))))
+        elif name == "separator":
+            spelled[name] = (SEPARATORS | {"\\t": "\t"}).get(str(value), value)
+    request = Request(**spelled)
+    _check(request)
+    return request
+
+
+def _several(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def _check(request: Request) -> None:
     if request.layout not in (None, *LAYOUTS):
         raise KrimpError(f"layout must be one of {', '.join(LAYOUTS)}, not {request.layout!r}")
     if request.header not in (None, True, False):
@@ -51,40 +115,42 @@ def checked(request: Request) -> Request:
         raise KrimpError(f"bins must be 0 (no binning) or 2 to {MAX_BINS}, not {request.bins!r}")
     if not isinstance(request.like, Reading | None):
         raise KrimpError("like must be a Reading, such as a code table's `reading`")
-    if request.transaction and request.layout not in (None, "pairs"):
-        raise KrimpError(f"only pairs have a transaction column, not the layout {request.layout}")
-    layout = "pairs" if request.transaction else request.layout
-    return request._replace(layout=layout, separator=_separator(request.separator))
+    if request.layout not in (None, request.wanted):
+        raise KrimpError(f"only pairs have a transaction and an item, not {request.layout}")
+    if not (request.separator is None or is_separator(request.separator)):
+        names = ", ".join(SEPARATORS)
+        raise KrimpError(f"separator must be one character or {names}, not {request.separator!r}")
 
 
-def column_names(names: object) -> tuple[str, ...]:
-    """One column or several, by name or by number."""
-    several = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
-    return tuple(dict.fromkeys(name_label(name) for name in several if name is not None))
+def words(options: Options) -> list[str]:
+    """Options as the words of a command line."""
+    spelled = []
+    for name, value in _named(options).items():
+        flag = "--" + name.replace("_", "-")
+        if isinstance(value, bool):
+            spelled.append(flag if value else f"--no-{name}")
+            continue
+        for each in map(str, _several(value)):
+            spelled += [f"{flag}={each}"] if each.startswith("-") else [flag, each]
+    return spelled
 
 
-def _separator(value: object) -> str | None:
-    if value is None:
-        return None
-    character = (SEPARATORS | {"\\t": "\t"}).get(str(value), value)
-    if not is_separator(character):
-        raise KrimpError(
-            f"separator must be one character or one of {', '.join(SEPARATORS)}, not {value!r}"
-        )
-    return character
-
-
-def option(**options: str | bool) -> str:
+def spell(options: Options) -> str:
     """Options as the command line and Python spell them, for a message.
 
-    >>> option(layout="table", header=False)
+    >>> spell({"layout": "table", "header": False})
     "--layout table --no-header (layout='table', header=False)"
     """
-    flags = " ".join(_flag(name, value) for name, value in options.items())
-    return f"{flags} ({', '.join(f'{name}={value!r}' for name, value in options.items())})"
+    keywords = ", ".join(f"{name}={value!r}" for name, value in _named(options).items())
+    return f"{shlex.join(words(options))} ({keywords})"
 
 
-def _flag(name: str, value: str | bool) -> str:
-    if isinstance(value, bool):
-        return f"--{name}" if value else f"--no-{name}"
-    return f"--{name} {value if value.isalnum() else repr(value)}"
+def _named(options: Options) -> Options:
+    """The options as a person would write them."""
+    plain = {
+        name: (value[0] if len(value) == 1 else list(value)) if isinstance(value, tuple) else value
+        for name, value in options.items()
+    }
+    if "separator" in plain:
+        plain["separator"] = separator_name(options["separator"]) or options["separator"]
+    return plain

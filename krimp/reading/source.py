@@ -1,83 +1,162 @@
-"""The one way in: any source of rows becomes a `Database`."""
+"""The one way in: source -> cells -> a role for each column -> `Reading` -> `Database`."""
 
 import io
 import os
 import sys
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Unpack
 
 import numpy as np
 
+from krimp.arrays import Bools, Int64s
 from krimp.database import Database
 from krimp.errors import KrimpError
-from krimp.reading.files import naming
-from krimp.reading.labels import name_label
-from krimp.reading.matrices import read_array, read_frame, read_sparse
-from krimp.reading.request import Request, checked, column_names
-from krimp.reading.rows import read_rows
-from krimp.reading.text import read_file
+from krimp.reading.cells import EMPTY, Cells, Column, Grid, check_size, filled, merge
+from krimp.reading.deciding import roles
+from krimp.reading.deciding.decide import decide
+from krimp.reading.deciding.following import follow, matched
+from krimp.reading.deciding.strays import without_skipped
+from krimp.reading.items import database_of, item_columns
+from krimp.reading.offers import question
+from krimp.reading.request import ReadingOptions, Request, Unclear, request_of
+from krimp.reading.sources import objects
+from krimp.reading.sources.delimited import typed_lines
+from krimp.reading.sources.files import File, Text, naming
+from krimp.reading.sources.formats import file_cells
 from krimp.record import Reading
 
 
-def read(
-    data: Any,
-    *,
-    layout: str | None = None,
-    header: bool | None = None,
-    exclude: Iterable[str | int] | str | int | None = (),
-    transaction: str | int | None = None,
-    bins: int = 5,
-    separator: str | None = None,
-    encoding: str | None = None,
-    like: Reading | None = None,
-) -> Database:
+def read(data: Any, **options: Unpack[ReadingOptions]) -> Database:
     """Read data as rows of labelled items, or raise `KrimpError` with what is wrong or unclear.
 
     Args:
-        data: A path ("-" is standard input), an iterable of rows, a pandas data frame, a NumPy
-            array or a SciPy sparse matrix. A `Database` is returned as it is.
-        layout: "baskets", "table", "onehot" or "pairs"; by default, what the data shows.
-        header: Whether the first row names the columns; by default, what the data shows.
-        exclude: The columns to leave out. Columns without names are numbered from 0.
-        transaction: The column that holds the transactions of pairs; it implies that layout.
-        bins: How many quantile bins a numeric column with many values gets; 0 for none.
-        separator: A file's separator: a character, or a name such as "tab" or "space".
-        encoding: A file's encoding, if it is neither Unicode nor Windows-1252.
-        like: The reading of earlier data, to get the same items: its layout, columns and bins.
+        data: A path ("-" is standard input), an iterable of rows, a data frame, a NumPy array or
+            a SciPy sparse matrix. A `Database` is returned as it is.
+        options: The reading options, as docs/input.md lists them. `like=table.reading` reads new
+            data as a model's data was read.
 
     >>> list(read([["milk", "tea"], ["tea", 7]]))
     [('milk', 'tea'), ('tea', '7')]
     """
-    names, by = column_names(exclude), name_label(transaction) or None
-    request = checked(Request(layout, header, names, bins, separator, encoding, like, by))
     if isinstance(data, Database):
+        _check_is_read_alike(data.reading, request_of(dict(options)))
         return data
-    if isinstance(data, str | os.PathLike):
-        with naming(data):
-            return _not_empty(read_file(data, request), like)
-    return _not_empty(_read_object(data, request), like)
+    return read_sheet(data, **options).database
 
 
-def _read_object(data: Any, request: Request) -> Database:
-    # An object of pandas or SciPy can exist only once its package has been imported.
-    pandas, sparse = sys.modules.get("pandas"), sys.modules.get("scipy.sparse")
+@dataclass(frozen=True)
+class Sheet:
+    """A database, and the source's lines below any header."""
+
+    database: Database
+    body: Cells
+    groups: Int64s | None = None
+    file: File | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.database.reading.columns
+
+    @property
+    def row_of(self) -> Int64s:
+        """The row of the database that each line went to, or -1."""
+        return np.arange(len(self.body)) if self.groups is None else self.groups
+
+    def cells(self, name: str) -> list[str]:
+        """A column's cell in each line: for a text file, exactly as it was typed."""
+        at = self._position(name)
+        if self._typed is None:
+            return self.body.column(at).cells()
+        return [row[at] if at < len(row) else "" for row in self._typed]
+
+    def missing(self, name: str) -> Bools:
+        """Whether each line's cell is empty, or a mark for a missing value."""
+        reading, column = self.database.reading, self.body.column(self._position(name))
+        if reading.roles[name] in ("number", "category"):
+            return ~filled(self._items[name])
+        texts = (text * (text not in reading.missing) for text in column.texts)
+        return ~filled(Column(*merge(texts, column.codes), column.numbers))
+
+    def _position(self, name: str) -> int:
+        return self.names.index(roles.chosen(Request(columns=(name,)), "columns", self.names)[0])
+
+    @cached_property
+    def _items(self) -> dict[str, Column]:
+        return item_columns(self.body, self.database.reading)
+
+    @cached_property
+    def _typed(self) -> list[list[str]] | None:
+        reading = self.database.reading
+        if not (self.file and reading.separator) or self.body.lines is None:
+            return None
+        text = Text(self.file, None if reading.encoding == "utf-8" else reading.encoding)
+        rows = dict(typed_lines(text, reading.separator, list(map(int, reading.skipped))))
+        return [rows[line] for line in self.body.lines.tolist()]
+
+
+def read_sheet(data: Any, **options: Unpack[ReadingOptions]) -> Sheet:
+    """As `read`, for those who also need the cells."""
+    request, is_path = request_of(dict(options)), isinstance(data, str | os.PathLike)
+    with naming(data) if is_path else nullcontext():
+        file = File(data) if is_path else None
+        attempt = _reader(file or data)
+        try:
+            return replace(attempt(request), file=file)
+        except Unclear as unclear:
+            raise question(unclear, request, lambda other: attempt(other).database) from None
+
+
+def _reader(data: Any) -> Callable[[Request], Sheet]:
+    """A function that reads the data under any request, but takes its cells only once."""
+    taken: dict[object, Cells] = {}
+    # An object of SciPy can exist only once its package has been imported.
+    sparse = sys.modules.get("scipy.sparse")
+
+    def attempt(request: Request) -> Sheet:
+        if sparse and sparse.issparse(data):
+            return _sparse_sheet(data, request)
+        key = (request.sheet, request.separator, request.encoding, request.skip_line)
+        key = key if isinstance(data, File) else (None, None, None, ())
+        if key not in taken:
+            taken.clear()
+            taken[key] = (
+                file_cells(data, request) if isinstance(data, File) else _cells(data, request)
+            )
+        return _sheet(taken[key], request)
+
+    return attempt
+
+
+def _sheet(cells: Cells, request: Request) -> Sheet:
+    if isinstance(cells.store, list) and not cells.store:
+        raise KrimpError("there are no rows, or there is no column")
+    cells = without_skipped(cells, request)
+    if not len(cells):
+        raise KrimpError("there are no rows" + ": the file is empty" * (cells.lines is not None))
+    body, reading = follow(cells, request, request.like) if request.like else decide(cells, request)
+    database, groups = database_of(body, reading)
+    return _checked(Sheet(database, body, groups), request)
+
+
+def _checked(sheet: Sheet, request: Request) -> Sheet:
+    if not len(sheet.database):
+        raise KrimpError("there are no rows")
+    if not len(sheet.database.items) and request.like is None:
+        raise KrimpError("there are no items: every row is empty")
+    return sheet
+
+
+def _cells(data: Any, request: Request) -> Cells:
+    pandas = sys.modules.get("pandas")
     if pandas and isinstance(data, pandas.DataFrame):
-        return read_frame(data, request)
-    if sparse and sparse.issparse(data):
-        return read_sparse(data, request)
-    _check_is_rows(data)
-    if hasattr(data, "__array__") and (array := np.asanyarray(data)).ndim == 2:
-        return read_array(array, request)
-    if not isinstance(data, Iterable) or getattr(data, "ndim", 1) != 1:
-        raise KrimpError(
-            "data must be a path, an iterable of rows, a data frame or a two-dimensional array, "
-            f"not this {type(data).__name__}"
-        )
-    return read_rows(data, request)
+        return objects.frame_cells(data)
+    if hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema"):
+        from krimp.reading.sources.arrow import table_cells
 
-
-def _check_is_rows(data: Any) -> None:
-    """Refuse iterables that give something other than their rows."""
+        return table_cells(data)
     if isinstance(data, io.IOBase | bytes):
         raise KrimpError("pass the file's path, not the open file or its content")
     if isinstance(data, Mapping):
@@ -85,13 +164,54 @@ def _check_is_rows(data: Any) -> None:
             "a dictionary is not a list of rows; pass its values() if they are baskets, "
             "or pandas.DataFrame(data) if they are columns"
         )
-    if hasattr(data, "to_pandas") and hasattr(data, "columns"):
-        raise KrimpError("only pandas data frames are read; pass data.to_pandas()")
+    if hasattr(data, "to_pylist"):
+        data = data.to_pylist()
+    if hasattr(data, "__array__") and (array := np.asanyarray(data)).ndim == 2:
+        return objects.array_cells(array)
+    if not isinstance(data, Iterable) or getattr(data, "ndim", 1) != 1:
+        raise KrimpError(
+            "data must be a path, an iterable of rows, a data frame or a two-dimensional array, "
+            f"not this {type(data).__name__}"
+        )
+    return objects.row_cells(data, request.like)
 
 
-def _not_empty(database: Database, like: Reading | None) -> Database:
-    if not len(database):
-        raise KrimpError("there are no rows")
-    if not len(database.items) and like is None:
-        raise KrimpError("there are no items: every row is empty")
-    return database
+def _sparse_sheet(matrix: Any, request: Request) -> Sheet:
+    """A sparse matrix is one-hot, and may be far too wide to go through column by column."""
+    if matrix.ndim != 2:
+        raise KrimpError(f"a sparse matrix must have two dimensions, not {matrix.ndim}")
+    like = request.like if request.like and request.like.layout != "baskets" else None
+    if {request.wanted, like and like.layout} - {None, "onehot"} or request.list or request.text:
+        check_size(matrix.shape[0], matrix.shape[0] * matrix.shape[1])
+        return _sheet(objects.array_cells(matrix.toarray()), request)
+    rows = matrix.tocsr(copy=True)
+    rows.sum_duplicates()
+    if rows.dtype.kind == "c" or not (rows.data >= 0).all():
+        raise KrimpError("a sparse matrix is read as one-hot, so it cannot hold negatives or NaN")
+    blank = Cells([Column.of([""])] * rows.shape[1])
+    found = (
+        matched(blank, request, like)
+        if like
+        else dict.fromkeys(map(str, range(rows.shape[1])), "flag")
+    )
+    found |= roles.stated(request, list(found))
+    names = (name * (role == "flag") for name, role in found.items())
+    texts, codes = merge(names, np.where(rows.data > 0, rows.indices, EMPTY))
+    cells = Cells(Grid(texts, rows.indptr.astype(np.int64), codes))
+    reading = Reading("onehot", "array", roles=found)
+    return _checked(
+        Sheet(replace(database_of(cells, Reading())[0], reading=reading), cells), request
+    )
+
+
+def _check_is_read_alike(own: Reading, request: Request) -> None:
+    """A database has no cells left that an option could apply to."""
+    given, like = request.given(), request.like
+    bins = max((len(edges) + 1 for edges in own.edges.values()), default=request.bins)
+    if unmet := [n for n in given if given[n] != {"layout": own.layout, "bins": bins}.get(n)]:
+        raise KrimpError(f"a Database is read already, so {unmet[0]} cannot apply; pass its source")
+    shared = set(own.numeric) & set(like.numeric) if like else set()
+    if like and any(own.edges.get(name) != like.edges.get(name) for name in shared):
+        raise KrimpError(
+            "this Database has other bins than the model; read its source with like=table.reading"
+        )

@@ -29,11 +29,12 @@ def scores_frame(table: PlainTable, data: Any, *, cover: bool, **reading: Any) -
 def _transactions(ids: tuple[str, ...], reading: Reading, data: Any) -> "pd.Index[Any]":
     """The ids in the type that a join needs: the frame's own, or the one pandas would read."""
     values: list[Any] = list(ids)
-    if isinstance(data, pd.DataFrame):
-        column = data.iloc[:, reading.columns.index(reading.transaction)]
+    name = ", ".join(reading.transaction)
+    if isinstance(data, pd.DataFrame) and len(reading.transaction) == 1:
+        column = data.iloc[:, reading.columns.index(name)]
         typed = {label(value): value for value in column.array.unique()}
         values = [typed.get(text, text) for text in ids]
     elif all(re.fullmatch("0|[1-9][0-9]{0,17}", text) for text in ids):
         values = list(map(int, ids))
-    index: pd.Index[Any] = pd.Index(values, name=reading.transaction)
+    index: pd.Index[Any] = pd.Index(values, name=name)
     return index

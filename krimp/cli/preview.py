@@ -1,0 +1,62 @@
+"""`krimp preview`."""
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from krimp.cli.options import DATA
+from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.streams import as_json
+from krimp.show.spelling import counted, printable, spell
+
+if TYPE_CHECKING:
+    from krimp.reading.source import Sheet
+
+ROWS, COLUMNS, ITEMS, NAME_WIDTH = 5, 100, 12, 40
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s DATA [--json] [options]"
+    parser.add_argument("data", metavar="DATA", help=DATA)
+    parser.add_argument("--json", action="store_true", help="print the readings as one JSON object")
+    add_reading(parser, "Detected unless given.")
+
+
+def run(args: Namespace) -> None:
+    from krimp.reading.offers import Question, offer_of
+    from krimp.reading.request import request_of, words
+    from krimp.reading.source import read_sheet
+
+    options = reading_options(args)
+    try:
+        sheet = read_sheet(args.data, **options)
+        offers, text = [offer_of(request_of(options), sheet.database)], _described(sheet)
+        settled = True
+    except Question as question:
+        settled, offers, text = False, list(question.offers), str(question).split("\n")
+    readings = [{"options": words(o.options), "rows": o.rows, "items": o.items} for o in offers]
+    found = {"settled": settled, "readings": readings}
+    print(as_json(found) if args.json else "\n".join(map(printable, text)))
+
+
+def _described(sheet: "Sheet") -> list[str]:
+    """The size, each column's role with its first values, and the first rows."""
+    from krimp.record import LEFT_OUT, shortened, some
+
+    database, reading = sheet.database, sheet.database.reading
+    size = f"{counted(len(database), 'row')}, {counted(len(database.labels), 'item')}"
+    lines = [f"Data     {size}", f"Read as  {reading.describe()}"]
+    table = [("column", "role", "values")]
+    for at, (name, role) in enumerate(list(reading.roles.items())[:COLUMNS]):
+        role += f", {len(reading.edges[name]) + 1} bins" if name in reading.edges else ""
+        values = dict.fromkeys(filter(None, sheet.body.column(at).cells(slice(0, 1000))))
+        role = f"left out: {role}" if role in LEFT_OUT else role
+        table.append((shortened(name, NAME_WIDTH), role, some(list(values)[:3])))
+    if reading.roles:
+        names, roles = (max(len(row[at]) for row in table) for at in (0, 1))
+        lines += ["", *(f"{a:<{names}}  {b:<{roles}}  {c}".rstrip() for a, b, c in table)]
+        lines += [f"and {len(reading.roles) - COLUMNS:,} more"] * (len(reading.roles) > COLUMNS)
+    lines.append("")
+    for number, row in enumerate(database[:ROWS], 1):
+        more = f" and {len(row) - ITEMS:,} more" * (len(row) > ITEMS)
+        lines.append(f"Row {number}  {spell(shortened(item, 60) for item in row[:ITEMS])}{more}")
+    return lines

@@ -1,0 +1,275 @@
+"""What every source becomes: cells of text, before any role gives them a meaning."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from krimp.arrays import Bools, Floats, Int64s, counts_of, starts_of, take_rows
+from krimp.errors import KrimpError
+from krimp.reading import limits
+from krimp.reading.labels import clean, label
+from krimp.record import Reading
+
+EMPTY = -1
+SAMPLE_ROWS = 1000
+SAMPLE_CELLS = 10_000
+
+Codes = NDArray[np.signedinteger[Any]]
+"""Indices into a list of distinct texts, or EMPTY, in the narrowest type that holds them."""
+Rows = Sequence[Sequence[str]]
+Chosen = slice | Int64s
+
+
+def merge(texts: Iterable[str], codes: NDArray[Any]) -> tuple[list[str], Codes]:
+    """The same cells with one code for equal texts, and EMPTY for the empty text."""
+    merged: dict[str, int] = {}
+    renumbered = [merged.setdefault(text, len(merged)) if text else EMPTY for text in texts]
+    kind = np.int8 if len(merged) < 2**7 else np.int16 if len(merged) < 2**15 else np.int32
+    return list(merged), np.array([*renumbered, EMPTY], kind)[codes]
+
+
+def used(texts: list[str], codes: Codes) -> tuple[list[str], Codes]:
+    """The same cells without the texts that none of them has."""
+    if len(codes) < len(texts):
+        present, codes = np.unique(codes, return_inverse=True)
+        return merge(("" if code == EMPTY else texts[code] for code in present.tolist()), codes)
+    counts = counts_of(codes, len(texts)).tolist()
+    if all(counts):
+        return texts, codes
+    return merge((text if n else "" for text, n in zip(texts, counts, strict=True)), codes)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A cell for each row."""
+
+    texts: list[str]
+    codes: Codes
+    numbers: Floats | None = None
+    """Where there are too many numbers to spell out, their values; NaN for the other cells."""
+    categorical: bool = False
+    """Declared to hold categories, so never binned."""
+
+    @classmethod
+    def of(cls, cells: Iterable[str]) -> "Column":
+        seen: dict[str, int] = defaultdict(count().__next__, {"": EMPTY})
+        codes = np.array([seen[cell] for cell in cells], np.int32)
+        return cls(list(seen)[1:], codes)
+
+    def cells(self, rows: Chosen = slice(None)) -> list[str]:
+        cells = ["" if code == EMPTY else self.texts[code] for code in self.codes[rows].tolist()]
+        if self.numbers is None:
+            return cells
+        return [
+            cell or label(n) for cell, n in zip(cells, self.numbers[rows].tolist(), strict=True)
+        ]
+
+    def take(self, rows: Chosen) -> "Column":
+        numbers = None if self.numbers is None else self.numbers[rows]
+        return Column(*used(self.texts, self.codes[rows]), numbers, self.categorical)
+
+    def spelled(self) -> "Column":
+        """The column with its numbers as texts."""
+        if self.numbers is None:
+            return self
+        values, codes = np.unique(self.numbers, return_inverse=True)
+        codes = np.where(self.codes == EMPTY, codes + len(self.texts), self.codes)
+        return Column(*merge([*self.texts, *map(label, values.tolist())], codes))
+
+    @cached_property
+    def counts(self) -> Int64s:
+        """How many rows have each text."""
+        return counts_of(self.codes, len(self.texts))
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The filled cells of rows that are spread over the column."""
+        return list(filter(None, self.cells(slice(None, None, len(self.codes) // SAMPLE_ROWS + 1))))
+
+    @cached_property
+    def values(self) -> list[str]:
+        """The distinct cells: all of them, or those of the sample if there are many."""
+        is_few = self.numbers is None and len(self.texts) <= SAMPLE_ROWS
+        return (
+            self.texts if is_few else list(dict.fromkeys(self.sample)) or self.texts[:SAMPLE_ROWS]
+        )
+
+    def share(self, holds: Callable[[str], object]) -> float:
+        """The share of `values` for which something holds."""
+        return sum(bool(holds(value)) for value in self.values) / max(1, len(self.values))
+
+
+class Grid(NamedTuple):
+    """Rows of any length: row `r` is `codes[starts[r]:starts[r + 1]]`."""
+
+    texts: list[str]
+    starts: Int64s
+    codes: Codes
+
+    @classmethod
+    def of(cls, rows: Iterable[Sequence[str]]) -> "Grid":
+        """The grid of these rows, in one pass that keeps no text twice."""
+        seen: dict[str, int] = defaultdict(count().__next__)
+        codes, starts, checked = array("i"), array("q", [0]), 0
+        for row in rows:
+            codes.extend(map(seen.__getitem__, row))
+            starts.append(len(codes))
+            if len(codes) > checked:
+                checked += SAMPLE_CELLS
+                limits.check("different values", len(seen))
+                check_size(len(starts) - 1, len(codes))
+        limits.check("different values", len(seen))
+        check_size(len(starts) - 1, len(codes))
+        texts, merged = merge(map(clean, seen), np.frombuffer(codes, np.int32))
+        return cls(texts, np.frombuffer(starts, np.int64), merged)
+
+    def row(self, row: int) -> list[str]:
+        codes = self.codes[self.starts[row] : self.starts[row + 1]].tolist()
+        return ["" if code == EMPTY else self.texts[code] for code in codes]
+
+    def column(self, position: int) -> Column:
+        places = self.starts[:-1] + position
+        codes = self.codes.take(places, mode="clip") if len(self.codes) else places
+        return Column(*used(self.texts, np.where(places < self.starts[1:], codes, EMPTY)))
+
+    def filled_widths(self) -> Int64s:
+        """The number of cells in each row, without the empty ones at its end."""
+        ends, rows = self.starts[1:].copy(), np.arange(len(self.starts) - 1)
+        while len(rows := rows[ends[rows] > self.starts[rows]]):
+            rows = rows[self.codes[ends[rows] - 1] == EMPTY]
+            ends[rows] -= 1
+        return ends - self.starts[:-1]
+
+    def take(self, rows: Chosen) -> "Grid":
+        if isinstance(rows, slice):
+            kept = self.starts[rows.start :]
+            return Grid(self.texts, kept - kept[0], self.codes[kept[0] :])
+        return Grid(self.texts, *take_rows(self.starts, self.codes, rows))
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A source's cells, kept by row or by column, and all that it says about them."""
+
+    store: Grid | list[Column]
+    origin: Reading = field(default_factory=Reading)
+    """The source's kind, encoding and separator."""
+    names: list[str] | None = None
+    """The header, once it is known that there is one."""
+    lines: Int64s | None = None
+    custom: str | None = None
+    """The layout that is the custom of this kind of source, which counts as evidence."""
+
+    def __len__(self) -> int:
+        if isinstance(self.store, Grid):
+            return len(self.store.starts) - 1
+        return len(self.store[0].codes)
+
+    @cached_property
+    def widths(self) -> Int64s:
+        """The number of cells in each row."""
+        if isinstance(self.store, Grid):
+            return np.diff(self.store.starts)
+        return np.broadcast_to(np.int64(len(self.store)), len(self))
+
+    @cached_property
+    def filled_widths(self) -> Int64s:
+        """The number of cells in each row, without the empty ones at its end."""
+        if isinstance(self.store, Grid):
+            return self.store.filled_widths()
+        widths = np.zeros(len(self), np.int64)
+        for position, column in reversed(list(enumerate(self.store, 1))):
+            widths[(widths == 0) & filled(column)] = position
+            if widths.all():
+                break
+        return widths
+
+    def fits(self, width: int) -> Bools:
+        """Whether each row has this many cells, not counting empty ones at its end."""
+        fitting: Bools = self.widths == width
+        return fitting if fitting.all() else (self.widths >= width) & (self.filled_widths <= width)
+
+    def column(self, position: int) -> Column:
+        if isinstance(self.store, Grid):
+            return self.store.column(position)
+        is_there = position < len(self.store)
+        return self.store[position] if is_there else Column([], np.full(len(self), EMPTY, np.int8))
+
+    def rows(self, rows: Int64s) -> list[list[str]]:
+        """These rows, without the empty cells at their ends."""
+        if isinstance(self.store, Grid):
+            found = list(map(self.store.row, rows.tolist()))
+        else:
+            found = list(map(list, zip(*(c.cells(rows) for c in self.store), strict=True)))
+        for row in found:
+            while row and not row[-1]:
+                row.pop()
+        return found
+
+    def row(self, row: int) -> list[str]:
+        return self.rows(np.array([row]))[0]
+
+    @cached_property
+    def head(self) -> list[list[str]]:
+        """The first rows: enough to tell the layout, and quick to look at."""
+        sizes = starts_of(self.widths[:SAMPLE_ROWS])
+        enough = max(20, int(np.searchsorted(sizes[:-1], SAMPLE_CELLS)))
+        return self.rows(np.arange(min(len(self), enough)))
+
+    def take(self, rows: Chosen) -> "Cells":
+        """The rows with these indices, or those from one on."""
+        old = self.store
+        store = old.take(rows) if isinstance(old, Grid) else [column.take(rows) for column in old]
+        return replace(self, store=store, lines=None if self.lines is None else self.lines[rows])
+
+    def below_header(self) -> "Cells":
+        """The other rows, under the names in the first."""
+        if len(self) == 1:
+            raise KrimpError("there are no rows below the header")
+        names, body = self.row(0), self.take(slice(1, None))
+        if len(names) < self.widths[0]:  # Last columns without a name, or separators at the end.
+            names += [""] * (min(self.widths[0], body.filled_widths.max(initial=0)) - len(names))
+        if len(body) > 1 and (body.widths == self.widths[0] + 1).all():
+            rownames = body.column(0).spelled().texts  # R writes no name above them.
+            names = (
+                ["", *names] if len(rownames) == len(body) and body.row(0)[len(names) :] else names
+            )
+        return replace(body, names=names)
+
+    def line(self, row: int) -> int:
+        """A row's line: in its file, or in a CSV file of the same cells."""
+        return row + 1 + (self.names is not None) if self.lines is None else int(self.lines[row])
+
+    def place(self, row: int) -> str:
+        """Where a row is, for a message."""
+        return f"row {row} (counted from 0)" if self.lines is None else f"line {self.lines[row]}"
+
+
+def filled(column: Column) -> Bools:
+    has_text: Bools = column.codes != EMPTY
+    return has_text if column.numbers is None else has_text | ~np.isnan(column.numbers)
+
+
+def check_size(rows: int, cells: int) -> None:
+    limits.check("rows", rows)
+    limits.check("cells", cells)
+
+
+def cells_of_lines(numbered: Iterable[tuple[int, Sequence[str]]], origin: Reading) -> Cells:
+    """The cells of a file's rows, each with its line, without the blank ones."""
+    lines = array("q")
+
+    def rows() -> Iterable[Sequence[str]]:
+        for line, row in numbered:
+            if row and (row[0][:1].isalnum() or clean("".join(row))):
+                lines.append(line)
+                yield row
+
+    return Cells(Grid.of(rows()), origin, lines=np.frombuffer(lines, np.int64))

@@ -1,0 +1,1 @@
+"""The second and third step: from `Cells` to a `Reading`, or to a question."""

@@ -1,0 +1,93 @@
+"""The one place that decides how cells are read. Where the evidence leaves it open, it asks."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from krimp.errors import KrimpError
+from krimp.reading.cells import Cells
+from krimp.reading.deciding import orders, roles, shapes, strays
+from krimp.reading.deciding.fitting import fitted
+from krimp.reading.deciding.header import has_header
+from krimp.reading.deciding.roles import Columns, Roles
+from krimp.reading.deciding.slots import has_slots
+from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear
+from krimp.record import Reading
+
+
+def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
+    """The cells below any header, and how to read them."""
+    if cells.origin.source in ("spmf", "db"):
+        if request.wanted not in (None, "baskets") or request.header:
+            raise KrimpError("its format holds baskets, so it has no header and no other layout")
+        request = request._replace(layout="baskets")
+    if request.header is False:
+        cells = replace(cells, names=None)
+    elif cells.names is None and (request.header or has_header(cells, request)):
+        cells = cells.below_header()
+    reading = replace(cells.origin, header=cells.names is not None)
+    if has_slots(cells, request):
+        return cells, _of_baskets(cells, request, reading)
+    names = roles.column_names(cells.names, width_of(cells, request))
+    columns = {name: cells.column(at) for at, name in enumerate(names)}
+    if cells.names:
+        strays.check_below_header(cells, request)
+    given = _row_names(cells, columns, request) | roles.stated(request, names)
+    if request.wanted == "pairs":
+        given = orders.key_and_items(columns, given)
+        given = given if request.columns else dict.fromkeys(names, "unused") | given
+    found = roles.roles_of(columns, request, given)
+    if not request.wanted and roles.are_counts(columns, found):
+        raise Unclear("the columns look like counts of items", ONEHOT, TABLE)
+    if not (request.wanted or request.text or {"list", "flag"} & set(found.values())):
+        orders.check_are_none({n: c for n, c in columns.items() if n not in given}, TABLE)
+    return cells, fitted(reading, columns, found, request)
+
+
+def width_of(cells: Cells, request: Request, width: int = 0) -> int:
+    """The number of columns; refuses rows that have too few or too many cells."""
+    if cells.names is not None:
+        width = len(cells.names)
+    elif not width:
+        widths = cells.widths if cells.lines is None else cells.filled_widths
+        width = int(
+            widths.max() if cells.fits(widths.max()).all() else np.bincount(widths).argmax()
+        )
+    if not width:
+        raise KrimpError("there is no column to read")
+    fitting = cells.filled_widths <= width if "" in request.missing else cells.fits(width)
+    if wrong := np.flatnonzero(~fitting).tolist():
+        count = min(cells.widths[wrong[0]], max(width, cells.filled_widths[wrong[0]]))
+        others = "the header has" if cells.names else "most have"
+        values = f"{count} value{'s' * int(count != 1)}"
+        cause = f"{cells.place(wrong[0])} has {values}, but {others} {width}"
+        raise Unclear(cause, *strays.skipping(cells, wrong), {"missing": ""}, BASKETS)
+    return width
+
+
+def _of_baskets(cells: Cells, request: Request, reading: Reading) -> Reading:
+    """Slots, after any columns with other roles."""
+    rows, marks = shapes.without_padding(cells.head)
+    by_custom = cells.custom == "baskets" and len(set(map(len, rows))) == 1
+    as_they_are = cells.names is None and (request.layout or by_custom)
+    lead = [] if as_they_are else roles.leading_roles(rows, cells.names or [])
+    places = [int(n) + 1 for n in (*request.exclude, *request.text) if n.isdecimal() and len(n) < 6]
+    widest = int(cells.widths.max()) if request.columns else 0
+    names = roles.column_names(cells.names, max(len(cells.names or ()), len(lead), widest, *places))
+    found = dict.fromkeys(names, "slot") | dict(zip(names, lead, strict=False))
+    found |= dict.fromkeys(roles.chosen(request, "columns", names), "slot")
+    start = 0 if request.layout else shapes.series_start(cells.names or []) or 0
+    columns = {names[at]: cells.column(at) for at in range(len(lead), start)}
+    found |= roles.roles_of(columns, Request(missing=request.missing), {}) if columns else {}
+    found |= roles.stated(request, names)
+    return fitted(replace(reading, missing=marks), columns, found, request, "baskets")
+
+
+def _row_names(cells: Cells, columns: Columns, request: Request) -> Roles:
+    """The index that pandas and R write as a first column without a name."""
+    name, column = next(iter(columns.items()))
+    is_unnamed = cells.names and len(columns) > 1 and cells.names[0] in ("", "Unnamed: 0")
+    is_meant = name in (*request.columns, *request.text, *request.transaction, *request.item)
+    if is_unnamed and not is_meant and len(orders.groups_of([column])[1]) == len(cells):
+        return {name: "id"}
+    return {}

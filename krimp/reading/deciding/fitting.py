@@ -1,0 +1,100 @@
+"""From roles to a whole reading: missing marks, the decimal mark, bins and their medians."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from krimp.arrays import Floats
+from krimp.reading import lists, numbers
+from krimp.reading.cells import Column
+from krimp.reading.deciding import orders
+from krimp.reading.deciding.roles import Columns, Roles
+from krimp.reading.labels import label
+from krimp.reading.request import Request, Unclear
+from krimp.record import GIVING, Reading, some
+
+
+def fitted(
+    reading: Reading, columns: Columns, roles: Roles, request: Request, layout: str | None = None
+) -> Reading:
+    reading = replace(reading, roles=roles, layout=layout or _layout_of(roles), decimal_comma=None)
+    if not (layout or reading.having(*GIVING)):
+        choices = ({"text": name} for name in reading.having("id", "time stamp", "free text")[:3])
+        raise Unclear(
+            f"there is no column left to read; left out: {some(reading.exclude)}", *choices
+        )
+    telling = (columns[name] for name in reading.having("number", "flag") if name in columns)
+    marks = {text for column in telling for text in column.texts if numbers.is_mark(text)}
+    numeric = {name: columns[name] for name in reading.numeric}
+    commas = decimal_commas(numeric, reading)
+    edges: dict[str, tuple[float, ...]] = {}
+    medians: dict[str, str] = {}
+    for name, column in numeric.items():
+        if not column.categorical and len(column.values) > numbers.FEW_VALUES:
+            found, typical = _bins(column, commas[name], request)
+            edges |= {name: found} if found else {}
+            medians |= {f"{name}={bin_name}": median for bin_name, median in typical.items()}
+    has_marks = any("," in text or "." in text for c in numeric.values() for text in c.values)
+    keys = reading.transaction
+    return replace(
+        reading,
+        edges=edges,
+        medians=medians,
+        lists={name: list_separator(columns[name]) for name in reading.having("list")},
+        missing=request.missing or tuple(sorted({*reading.missing, *marks})),
+        decimal_comma=any(commas.values()) if has_marks else None,
+        fill_down=bool(keys) and orders.is_named_once(columns[keys[0]]),
+    )
+
+
+def list_separator(column: Column) -> str:
+    return lists.separator_of(column.values, is_list=True) or ","
+
+
+def _layout_of(roles: Roles) -> str:
+    giving = set(roles.values()) & {*GIVING, "transaction"}
+    if "transaction" in giving:
+        return "pairs"
+    return "onehot" if giving == {"flag"} else "baskets" if giving == {"list"} else "table"
+
+
+def decimal_commas(columns: Columns, reading: Reading) -> dict[str, bool]:
+    """Whether each column has decimal commas. Where 1.234 leaves it open, the file decides."""
+    votes = {name: numbers.comma_votes(column.values) for name, column in columns.items()}
+    if any(votes.values()):
+        usual = sum(votes.values()) > 0
+    else:
+        usual = reading.separator == ";" if reading.decimal_comma is None else reading.decimal_comma
+    return {name: vote > 0 if vote else usual for name, vote in votes.items()}
+
+
+def _bins(
+    column: Column, comma: bool, request: Request
+) -> tuple[tuple[float, ...], dict[str, str]]:
+    """A column's edges, and the median of each bin."""
+    values = np.array(
+        [numbers.value("" if t in request.missing else t, comma) for t in column.texts]
+    )
+    ascending = np.concatenate([np.repeat(values, column.counts), _numbers(column, request)])
+    ascending.sort()
+    ascending = ascending[: np.searchsorted(ascending, np.inf)]
+    edges = numbers.quantile_edges(ascending, request.bins)
+    if not edges:
+        return (), {}
+    ends = np.array([0, *np.searchsorted(ascending, edges, "right"), len(ascending)])
+    medians = []
+    for median in ascending[(ends[:-1] + ends[1:] - 1) // 2].tolist():
+        typed = [column.texts[at] for at in np.flatnonzero(values == median)[:1]]
+        is_plain = not typed or (not comma and numbers.spelling(typed[0], median) == label(median))
+        medians.append(label(median) if is_plain else typed[0])
+    return edges, dict(zip(numbers.bin_names(edges), medians, strict=True))
+
+
+def _numbers(column: Column, request: Request) -> Floats:
+    return np.empty(0) if column.numbers is None else known(column.numbers, request.missing)
+
+
+def known(values: Floats, missing: tuple[str, ...]) -> Floats:
+    """The numbers, with NaN for any that is a mark, such as -999."""
+    marks = [numbers.value(mark, False) for mark in missing if numbers.is_number(mark)]
+    return np.where(np.isin(values, marks), np.nan, values) if marks else values

@@ -1,0 +1,159 @@
+"""New data, read as a model's data was. It may be one row long, so the model decides."""
+
+from dataclasses import replace
+
+from krimp.errors import KrimpError
+from krimp.reading.cells import Cells
+from krimp.reading.deciding import roles, shapes
+from krimp.reading.deciding.decide import decide, width_of
+from krimp.reading.deciding.fitting import list_separator
+from krimp.reading.deciding.roles import MANY_ROWS, Roles
+from krimp.reading.numbers import is_flag, is_word
+from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear
+from krimp.record import GIVING, Reading, some
+
+
+def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Reading]:
+    """The cells below any header, and the model's reading fitted to their columns."""
+    if request.wanted not in (None, like.layout) or cells.origin.source in ("spmf", "db"):
+        return decide(cells, request)
+    if like.layout == "baskets" and not like.lists:
+        return _follow_baskets(cells, request, like)
+    if cells.names is None:
+        names = roles.column_names(cells.row(0))
+        header = request.header
+        if header is None and cells.origin.source in ("text", "excel"):
+            # An array saved through pandas has its column numbers as a header.
+            header = like.header or (tuple(names) == like.columns and len(names) > 2)
+        elif header is None:
+            header = like.header and len(cells) > 1 and tuple(names) == like.columns
+        if not (request.wanted or request.header) and _lists_items(cells, like, header):
+            return cells, cells.origin
+        cells = cells.below_header() if header else cells
+    return cells, _reading(cells, request, like, matched(cells, request, like))
+
+
+def matched(cells: Cells, request: Request, like: Reading) -> Roles:
+    """The role of each column, found by its name or else by its position."""
+    request = request._replace(missing=(*request.missing, *like.missing))
+    widths = (n for n in (len(like.columns), len(like.kept)) if cells.fits(n).all())
+    if isinstance(cells.store, list):
+        names = roles.column_names(cells.names, len(cells.store))
+    else:
+        names = roles.column_names(cells.names, width_of(cells, request, next(widths, 0)))
+    is_named = cells.names is not None and request.header is not False
+    if not (is_named and (like.header or set(like.kept) <= set(names))):
+        if len(names) not in (len(like.columns), len(like.kept)):
+            raise KrimpError(
+                f"there are {len(names):,} columns without names, but the model has "
+                f"{len(like.kept):,}: {some(like.kept)}"
+            )
+        names = list(like.columns if len(names) == len(like.columns) else like.kept)
+    if absent := [n for n in like.kept if n not in names and n not in request.exclude]:
+        cause = f"the model needs columns that are missing: {some(absent)}"
+        raise Unclear(cause, {"header": False}, {"skip_line": cells.line(0) - 1})
+    # A new one-hot column is an item that was never seen; any other means nothing to the model.
+    new = "flag" if like.layout == "onehot" else "unused"
+    found = {name: like.roles.get(name, new) for name in names}
+    if cells.names and names[0] not in like.roles and cells.names[0] in ("", "Unnamed: 0"):
+        found[names[0]] = "id"
+    return found
+
+
+def _reading(cells: Cells, request: Request, like: Reading, found: Roles) -> Reading:
+    if request.given():
+        for option in ("transaction", "item"):
+            if getattr(request, option):
+                found = {name: "unused" if r == option else r for name, r in found.items()}
+        found |= roles.stated(request, list(found))
+    names, origin = list(found), cells.origin
+    listed = [name for name in names if found[name] == "list"]
+    separators = {
+        n: like.lists.get(n) or list_separator(cells.column(names.index(n))) for n in listed
+    }
+    if like.layout != "baskets" and not any(role in GIVING for role in found.values()):
+        raise KrimpError("there is no column left to read")
+    if like.layout == "pairs" and "transaction" not in found.values():
+        raise KrimpError("the transaction column cannot be left out")
+    return replace(
+        origin,
+        layout=like.layout,
+        header=cells.names is not None,
+        roles=found,
+        edges={name: edges for name, edges in like.edges.items() if found.get(name) == "number"},
+        medians=like.medians,
+        lists=separators,
+        missing=tuple(dict.fromkeys((*like.missing, *request.missing))),
+        keeps_marks=like.keeps_marks,
+        decimal_comma=like.decimal_comma if like.separator == origin.separator else None,
+        fill_down=like.fill_down,
+    )
+
+
+def _lists_items(cells: Cells, like: Reading, header: bool) -> bool:
+    """Whether rows list the items of a model that was fitted on columns."""
+    if cells.origin.source == "array":
+        return False
+    rows, is_file = cells.head, cells.origin.source in ("text", "excel")
+    fits = cells.fits(len(like.columns)).all() or cells.fits(len(like.kept)).all()
+    if not is_file and not fits:
+        return True
+    if like.layout == "table":
+        return any(
+            like.cell_of(cell) and cell not in like.roles for cell in shapes.values_of(rows[:9])
+        )
+    has_names = header and set(like.kept) <= set(rows[0])
+    if like.layout == "baskets":
+        has_lists = any(mark in cell for cell in rows[0] for mark in (*like.lists.values(), "["))
+        is_alike = fits and not like.header and (is_file or has_lists)
+        return not (has_names or is_alike)
+    if like.layout == "onehot":
+        are_flags = all(map(is_flag, rows[-1])) or shapes.repeating(rows) > 0
+        has_names = has_names and not set(rows[-1]) <= set(like.kept)
+        return not ((fits and are_flags) or has_names or (is_file and shapes.are_flags(rows[1:])))
+    if not is_file:
+        return like.source not in ("rows", "array")
+    is_pairs = fits and (len(rows) > 1 or not header)
+    return set(like.kept).isdisjoint(rows[0]) and not is_pairs
+
+
+def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Reading]:
+    """A model of baskets says nothing about columns, unless its baskets came in these."""
+    if cells.names is None and request.header is not False:
+        names = roles.column_names(cells.row(0))
+        is_named = like.header and set(names) == set(like.columns[: len(names)])
+        if request.header or (is_named and any(map(is_word, names)) and len(cells) > 1):
+            cells = cells.below_header()
+    names = roles.column_names(cells.names)
+    has_its_names = bool(names) and tuple(names) == like.columns[: len(names)]
+    if has_its_names or request.wanted or not _has_columns(cells, like):
+        # Plain lists of items have no ids to leave out.
+        is_alike = has_its_names or (not names and like.source == cells.origin.source)
+        if request.exclude or request.columns or not is_alike:
+            return decide(cells, request.plus(BASKETS))
+        return cells, _reading(cells, request, like, dict(like.roles))
+    try:
+        body, reading = decide(cells, request)
+    except Unclear as unclear:
+        if cells.names is None or unclear.choices not in ((BASKETS, TABLE), (ONEHOT, TABLE)):
+            raise
+        body, reading = decide(cells, request.plus(unclear.choices[0]))
+    if reading.layout == "table":
+        cause = f"this looks like a table of {some(reading.kept)}, but the model is of baskets"
+        raise Unclear(cause, BASKETS, TABLE)
+    return body, reading
+
+
+def _has_columns(cells: Cells, like: Reading) -> bool:
+    """Whether data for a model of baskets plainly has columns."""
+    if cells.names is not None:
+        return True
+    if cells.origin.source == "array":
+        return like.source != "array" and (cells.custom == "onehot" or shapes.are_flags(cells.head))
+    rows = cells.head if cells.lines is not None else []
+    if len(rows) < 2 or len(rows[0]) < 2 or not cells.fits(len(rows[0])).all():
+        return False
+    if shapes.is_plain_header(rows) and not shapes.are_slots(rows[1:]):
+        return True
+    is_pairs = len(rows) >= MANY_ROWS and len(rows[0]) == 2 and not shapes.are_slots(rows)
+    return is_pairs or (shapes.are_flags(rows[1:]) and not all(map(is_flag, rows[0])))

@@ -1,0 +1,228 @@
+"""Order lines: a line for each item of each row, and a key that groups them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from krimp.arrays import Int64s
+from krimp.errors import KrimpError
+from krimp.reading import numbers
+from krimp.reading.cells import EMPTY, Column, filled, merge
+from krimp.reading.deciding import roles, shapes
+from krimp.reading.deciding.roles import MANY_ROWS, ORDER_WORDS, Columns, Roles
+from krimp.reading.request import Options, Unclear
+from krimp.record import LEFT_OUT, some
+
+Key = tuple[str, ...]
+
+# Enough lines to see keys repeat even where they are in random order.
+LINES = 50_000
+_BUYERS = "customer|member|user|client|visitor|patient|household|card"
+_ITEMS = r".*\b(item|product|article|sku|stock|description|goods?|title|movie|page|tag|track)s?\b.*"
+_AMOUNTS = r".*\b(qty|quantity|count|price|amount|total|cost|line|type|category|rating|num)\b.*"
+
+
+def groups_of(key: Sequence[Column], fill_down: bool = False) -> tuple[Int64s, Int64s]:
+    """Each line's group or EMPTY, numbered in the order of their first lines, and those lines."""
+    lines = len(key[0].codes)
+    codes = np.zeros(lines, np.int64)
+    for at, column in enumerate(key):
+        own = column.codes.astype(np.int64)
+        if column.numbers is not None:
+            among = np.unique(column.numbers, return_inverse=True)[1] + len(column.texts)
+            own = np.where(np.isnan(column.numbers), own, among)
+        if fill_down:
+            own = own[np.maximum.accumulate(np.where(own == EMPTY, 0, np.arange(lines)))]
+        blank = (codes == EMPTY) | (own == EMPTY)
+        codes = np.unique(codes * (own.max() + 1) + own, return_inverse=True)[1] if at else own
+        codes[blank] = EMPTY
+    firsts = np.full(codes.max() + 2, lines)
+    firsts[codes[::-1]] = np.arange(lines)[::-1]
+    firsts[EMPTY] = lines
+    order = np.argsort(firsts)[: np.count_nonzero(firsts < lines)]
+    ranks = np.full(len(firsts), EMPTY)
+    ranks[order] = np.arange(len(order))
+    return ranks[codes], firsts[order]
+
+
+def key_column(column: Column, missing: Sequence[str]) -> Column:
+    """A key as it would be without the .0 and the marks that a missing value brings."""
+    texts = ("" if t in missing else re.sub(r"^([0-9]+)\.0$", r"\1", t) for t in column.texts)
+    return Column(*merge(texts, column.codes), column.numbers)
+
+
+def is_named_once(column: Column) -> bool:
+    """Whether only the first line of each order has its key, as with a sheet's merged cells."""
+    there = filled(column)
+    return bool(there[0] and not there.all() and len(groups_of([column])[1]) == there.sum())
+
+
+class Lines:
+    """The first lines of a table, as evidence of which columns are keys and which are items."""
+
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
+        self.count = min(LINES, len(next(iter(columns.values())).codes))
+        firsts = {name: column.cells(slice(0, 3)) for name, column in columns.items()}
+        self.dates = [name for name in columns if any(map(roles.is_time, firsts[name]))]
+        self._groups: dict[Key, tuple[Int64s, Int64s]] = {}
+
+    def groups(self, *key: str) -> tuple[Int64s, Int64s]:
+        if key not in self._groups:
+            heads = [self.columns[name].take(slice(0, self.count)) for name in key]
+            fill_down = _names_orders(key[0]) and is_named_once(heads[0])
+            self._groups[key] = groups_of(heads, fill_down)
+        return self._groups[key]
+
+    def repeats(self, *key: str) -> int:
+        """How many lines have a key that an earlier line has."""
+        codes, firsts = self.groups(*key)
+        return int(np.count_nonzero(codes != EMPTY)) - len(firsts)
+
+    def are_adjacent(self, name: str) -> bool:
+        codes = self.groups(name)[0]
+        adjacent = np.count_nonzero((codes[1:] == codes[:-1]) & (codes[1:] != EMPTY))
+        return bool(adjacent > 0.8 * self.repeats(name))
+
+    def variety(self, key: Key, name: str) -> float:
+        """The share of the repeats of a key that bring a new value of this column."""
+        codes, firsts = self.groups(*key)
+        values, kinds = self.groups(name)
+        pairs = np.unique((codes * (len(kinds) + 1) + values + 1)[codes != EMPTY])
+        return (len(pairs) - len(firsts)) / max(1, self.repeats(*key))
+
+    def determines(self, key: str, name: str) -> bool:
+        """Whether a column has many values, yet one for each key, as an order's date has."""
+        (codes, firsts), (values, kinds) = self.groups(key), self.groups(name)
+        changes = np.count_nonzero((values != values[firsts][codes]) & (codes != EMPTY))
+        return 2 < len(kinds) <= len(firsts) and int(changes) <= 0.05 * self.repeats(key)
+
+    def likely_keys(self) -> list[Key]:
+        """The columns that could be transactions, the likeliest first."""
+        named = [
+            name for name in self.columns if _names_orders(name) and self._repeats_enough(name)
+        ]
+        keys: list[Key] = [(name,) for name in named]
+        if keys:
+            return keys
+        for name in filter(self._repeats_enough, filter(_names_buyers, self.columns)):
+            visits = [(name, date) for date in self.dates[:1] if self.variety((name,), date) > 0.1]
+            keys += [*(key for key in visits if self._repeats_enough(*key)), (name,)]
+        return keys or [(name,) for name in self.columns if self._looks_like_key(name)]
+
+    def _repeats_enough(self, *key: str) -> bool:
+        return self.repeats(*key) >= 0.05 * self.count and len(self.groups(*key)[1]) > 1
+
+    def _looks_like_key(self, name: str) -> bool:
+        column, is_pair = self.columns[name], len(self.columns) == 2
+        values = [value for value in column.values[:50] if not numbers.is_mark(value)]
+        if (
+            len(values) < 3
+            or any(map(numbers.is_fraction, values))
+            or not self._repeats_enough(name)
+        ):
+            return False
+        is_numbered = all(re.search("[0-9]", value) for value in values)
+        is_id = roles.names_ids(name) or (is_numbered and min(map(len, values)) > 3)
+        others = [other for other in self.columns if other != name]
+        if self.are_adjacent(name):
+            is_first = name == next(iter(self.columns))
+            has_items = any(re.fullmatch(_ITEMS, roles.words_of(other)) for other in others)
+            is_plausible = is_id or is_pair or has_items or (is_first and is_numbered)
+            return is_plausible and (is_numbered or len(values) > MANY_ROWS)
+        if not is_id or self.repeats(name) < 0.3 * self.count or len(values) < MANY_ROWS:
+            return is_pair and roles.names_ids(name)
+        return is_pair or any(self.determines(name, other) for other in self.dates)
+
+    def items(self, key: Key) -> list[str]:
+        """The columns that could be the items of these transactions, the likeliest first."""
+        others, ranked = [name for name in self.columns if name not in key], []
+        for name in others:
+            column, words = self.columns[name], roles.words_of(name)
+            if len(others) > 1 and (re.fullmatch(_AMOUNTS, words) or name in self.dates):
+                continue
+            is_named, kinds = bool(re.fullmatch(_ITEMS, words)), len(self.groups(name)[1])
+            is_numeric = numbers.is_numeric(column.values)
+            if is_numeric and any(map(numbers.is_fraction, column.values)):
+                continue
+            could_be = (not is_numeric or roles.names_ids(name)) and 2 < kinds <= 0.9 * self.count
+            if (is_named or could_be or len(others) == 1) and self.variety(key, name) >= 0.5:
+                ranked.append((not is_named, is_numeric, -kinds if not is_named else 0, name))
+        ranked.sort(key=lambda each: each[:3])
+        return [name for is_unnamed, *_, name in ranked if is_unnamed == ranked[0][0]]
+
+    def readings(self, keys: Iterable[Key]) -> list[tuple[Key, str]]:
+        """The likeliest keys with their likeliest items."""
+        found: list[tuple[Key, str]] = []
+        for key in keys:
+            size = self.count / max(1, len(self.groups(*key)[1]))
+            # Where each key has every value, as each year has every country, it is a table.
+            is_named = _names_orders(key[0]) or _names_buyers(key[0])
+            items = [n for n in self.items(key) if is_named or size < 0.9 * len(self.groups(n)[1])]
+            found += [(key, item) for item in items[: 1 if found else 2]]
+        return found[:3]
+
+
+def _names_orders(name: str) -> bool:
+    ending = "( ?(id|no|nr|num|number|code|key|#))?"
+    return bool(re.fullmatch(f"(.* )?({ORDER_WORDS})s?{ending}", roles.words_of(name)))
+
+
+def _names_buyers(name: str) -> bool:
+    ending = "( ?(id|no|nr|num|number|code|key|name|#))?"
+    return bool(re.fullmatch(f"({_BUYERS}){ending}", roles.words_of(name)))
+
+
+def names_transactions(name: str) -> bool:
+    return _names_orders(name) or _names_buyers(name) or name.lower() == "id"
+
+
+def check_are_none(columns: Columns, *others: Options) -> None:
+    """Refuse what looks like order lines, since they are a table too."""
+    if len(columns) > 1 and (found := (lines := Lines(columns)).readings(lines.likely_keys())):
+        choices = ({"transaction": key, "item": item} for key, item in found)
+        raise Unclear("these look like order lines, with a line for each item", *choices, *others)
+
+
+def key_and_items(columns: Columns, given: Roles) -> Roles:
+    """The given roles, with a transaction and an item if they lack one."""
+    columns = {name: column for name, column in columns.items() if given.get(name) not in LEFT_OUT}
+    key = tuple(name for name in columns if given.get(name) == "transaction")
+    items = [name for name in columns if given.get(name) in ("item", "list")]
+    rest = [name for name in columns if name not in (*key, *items)]
+    if key and items:
+        return given
+    if len(rest) < (not key) + (not items):
+        raise KrimpError(f"pairs need a transaction and an item, not just {some(columns)}")
+    lines = Lines(columns)
+    if not key and len(columns) == 2:
+        key = (rest[0] if items else _transaction_of_pair(lines, *rest),)
+    keys = [key] if key else [each for each in lines.likely_keys() if set(each).isdisjoint(items)]
+    if key and len(columns) == len(key) + 1:
+        items = [name for name in columns if name not in key]
+    found = [(each, items[0]) for each in keys] if items else lines.readings(keys)
+    if len(found) == 1:
+        return {found[0][1]: "item"} | given | dict.fromkeys(found[0][0], "transaction")
+    choices: list[Options] = [{"transaction": each, "item": item} for each, item in found]
+    choices = choices or [{"item" if key else "transaction": name} for name in rest[:6]]
+    raise Unclear(f"name the transaction and the item among {some(rest, 12)}", *choices)
+
+
+def _transaction_of_pair(lines: Lines, first: str, second: str) -> str:
+    """The one with a telling name; else the first, unless only the second has adjacent repeats."""
+    telling = list(filter(names_transactions, (first, second)))
+    if len(telling) == 1:
+        return telling[0]
+    if lines.are_adjacent(first) or not lines.are_adjacent(second):
+        return first
+    # Lines may be sorted by item too, so the values must also look like a transaction's.
+    numbered = [
+        n for n in (first, second) if all("0" in shapes.form_of(v) for v in lines.columns[n].values)
+    ]
+    if len(numbered) == 1:
+        return numbered[0]
+    if lines.repeats(second) < lines.repeats(first):
+        return second
+    cause = f"the lines are grouped by {some([second])}, which could be the transaction or the item"
+    raise Unclear(cause, {"transaction": first}, {"transaction": second})

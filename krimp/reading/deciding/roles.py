@@ -1,0 +1,232 @@
+"""The role of each column, judged by most of its values and by its company."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from krimp.errors import KrimpError
+from krimp.reading import lists, numbers
+from krimp.reading.cells import Column, Rows, filled
+from krimp.reading.deciding import shapes
+from krimp.reading.deciding.shapes import ENOUGH_ROWS
+from krimp.reading.numbers import FEW_VALUES, is_flag, is_mark, is_set, is_whole
+from krimp.reading.request import Request
+from krimp.record import LEFT_OUT, some
+
+Columns = dict[str, Column]
+Roles = dict[str, str]
+
+# With fewer rows than this, values may all differ by chance.
+MANY_ROWS = 20
+ORDER_WORDS = "tid|trans|transaction|txn|order|basket|invoice|receipt|bill|billno|cart|session"
+_DATE = re.compile(r"[0-9]{1,4}([-/.])([0-9]{1,2}|[A-Z][a-z]{2})\1[0-9]{1,4}\b|[0-9-]{10}T")
+_CLOCK = re.compile(r"(^|[ T])[0-9]{1,2}:[0-9]{2}(:[0-9]{2}|\s?[AaPp][Mm]|$)")
+
+
+def column_names(header: Sequence[str] | None, width: int = 0) -> list[str]:
+    """A name for each column: its position if it has none, and as pandas does if it is taken."""
+    names: dict[str, None] = {}
+    for position, given in enumerate([*(header or ()), *[""] * (width - len(header or ()))]):
+        name, copy = given or str(position), 0
+        while name in names:
+            name = f"{given or position}.{(copy := copy + 1)}"
+        names[name] = None
+    return list(names)
+
+
+def words_of(name: str) -> str:
+    """A name in small words: "InvoiceNo" and "invoice_no" are "invoice no"."""
+    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|#", name)).lower()
+
+
+def names_ids(name: str) -> bool:
+    pattern = f"(.* )?(id|uuid|nr|#|no)|.+ (number|key)|index|unnamed 0|({ORDER_WORDS}|user)(id)?"
+    return re.fullmatch(pattern, words_of(name)) is not None and name.lower() != "no"
+
+
+def is_time(text: str) -> bool:
+    return bool(_DATE.match(text) or _CLOCK.search(text))
+
+
+def chosen(request: Request, option: str, names: Sequence[str]) -> list[str]:
+    """The columns that an option names: by name, by position, or several between commas."""
+    found = []
+    for given in getattr(request, option):
+        for name in [given] if given in names else map(str.strip, given.split(",")):
+            if name.isdecimal() and name not in names and len(name) < 7 and int(name) < len(names):
+                name = names[int(name)]
+            if name in names:
+                found.append(name)
+            elif not (request.like and option == "exclude" and name in request.like.exclude):
+                raise KrimpError(f"there is no column {name!r} for --{option} among {some(names)}")
+    return found
+
+
+def stated(request: Request, names: Sequence[str]) -> Roles:
+    """The roles that the options give."""
+    only = chosen(request, "columns", names)
+    roles = dict.fromkeys(set(names) - set(only), "excluded") if only else {}
+    for option in ("text", "list", "item", "transaction", "exclude"):
+        role = {"text": "category", "exclude": "excluded"}.get(option, option)
+        roles |= dict.fromkeys(chosen(request, option, names), role)
+    return roles
+
+
+def roles_of(columns: Columns, request: Request, given: Roles) -> Roles:
+    """Every column's role in a table, in which some roles may be given."""
+    wanted, first = chosen(request, "columns", list(columns)), next(iter(columns))
+    roles = {
+        name: _role(name, column, request, name in wanted)
+        for name, column in columns.items()
+        if name not in given
+    }
+    flags = [name for name, role in roles.items() if role == "flag" and columns[name].texts]
+    others = [name for name, role in roles.items() if role not in ("flag", *LEFT_OUT)]
+    if others == [first] and len(flags) > 1 and not wanted and _are_distinct(columns[first]):
+        roles[others.pop()] = "id"
+    is_onehot = request.layout == "onehot"
+    is_flagged = flags and (not others or len(flags) >= max(4, 2 * len(others)))
+    if is_onehot or (is_flagged and request.layout != "table"):
+        for name in others:
+            if _may_count(columns[name]) if is_onehot else _share_set(columns[name]) <= 0.5:
+                roles[name] = "flag"
+            elif len(columns[name].values) == 1 and name not in wanted:
+                roles[name] = "flag" if is_set(columns[name].values[0]) else "constant"
+    else:
+        roles |= {n: _giving_role(columns[n], request) for n in roles if roles[n] == "flag"}
+    if not given and all(role in LEFT_OUT for role in roles.values()):  # They cannot all be ids.
+        roles |= {n: "number" for n in roles if _giving_role(columns[n], request) == "number"}
+    return {name: given.get(name) or roles[name] for name in columns}
+
+
+def _role(name: str, column: Column, request: Request, is_wanted: bool) -> str:
+    if _holds_flags(column, request.missing):
+        return "flag"
+    if request.layout != "table" and lists.separator_of(column.values):
+        return "list"
+    role = _giving_role(column, request)
+    if role == "number" and names_ids(name) and _are_whole(column):
+        role = "category" if len(column.values) > FEW_VALUES else role
+    if is_wanted or column.categorical:
+        return role
+    if names_ids(name) and _are_distinct(column):
+        return "id"
+    if role == "number":
+        return "id" if _counts_up(column) else role
+    return _why_unusable(column) or role
+
+
+def _giving_role(column: Column, request: Request) -> str:
+    values = [value for value in column.values if value not in request.missing]
+    return "number" if numbers.is_numeric(values) else "category"
+
+
+def _why_unusable(column: Column) -> str | None:
+    """The role of texts that hardly repeat."""
+    column = column.spelled()
+    count = int(column.counts.sum())
+    is_stamp = column.share(is_time) > 0.8
+    if is_stamp and column.share(_CLOCK.search) > 0.8 and len(column.texts) > 2 * FEW_VALUES:
+        return "time stamp"
+    if count < MANY_ROWS:
+        forms = set(map(shapes.form_of, column.texts))
+        is_series = len(forms) == 1 and "0" in min(forms, default="")
+        if not (len(column.texts) == count >= ENOUGH_ROWS and (is_stamp or is_series)):
+            return None
+    elif len(column.texts) <= 0.7 * count:
+        return None
+    is_worded = column.share(lambda text: " " in text or text.isalpha()) > 0.5
+    return "time stamp" if is_stamp else "free text" if is_worded else "id"
+
+
+def _are_whole(column: Column) -> bool:
+    return column.share(lambda text: is_whole(text) or is_mark(text)) > 0.9
+
+
+def _are_distinct(column: Column) -> bool:
+    """Whether every row has a value of its own, but for the odd one."""
+    rows = len(column.codes)
+    if column.numbers is None:
+        return rows > 1 and len(column.texts) > 0.95 * rows
+    return len(column.texts) + len(np.unique(column.numbers)) > 0.95 * rows
+
+
+def _counts_up(column: Column) -> bool:
+    """Whether whole numbers go up one by one, or are long and in order, as running numbers are."""
+    cells = column.cells(slice(0, 200))
+    if len(cells) < ENOUGH_ROWS or not all(cell.isdecimal() for cell in cells[:ENOUGH_ROWS]):
+        return False
+    steps = np.diff([float(cell) for cell in cells if cell.isdecimal()])
+    is_long = len(cells) >= MANY_ROWS and len(cells[0]) > 5 and abs(np.sign(steps).mean()) > 0.95
+    return (is_long or (steps == 1).mean() > 0.8) and _are_whole(column) and _are_distinct(column)
+
+
+def _holds_flags(column: Column, missing: Sequence[str]) -> bool:
+    """Whether a column is flags but for a few words, which are errors to report, not values."""
+    if column.numbers is not None or len(column.texts) > FEW_VALUES:
+        return False
+    odd = [at for at, text in enumerate(column.texts) if not is_flag(text) and text not in missing]
+    if not odd:
+        return True
+    words, rows = {column.texts[at].lower() for at in odd}, column.counts[odd].sum()
+    if len(words) == 1 and words <= numbers.TICKS and rows < len(column.codes):
+        return all(is_mark(text) or not is_flag(text) for text in column.texts)
+    return bool(10 * rows <= column.counts.sum()) and not any(map(numbers.is_number, words))
+
+
+def _may_count(column: Column) -> bool:
+    """Whether a column can say which rows have an item. Prices, which every row has, cannot."""
+    states = set(map(is_set, column.values))
+    is_price = False not in states and filled(column).all() and not _are_whole(column)
+    return states != {None} and not (is_price and numbers.is_numeric(column.values))
+
+
+def _share_set(column: Column) -> float:
+    """For a column of counts, the share of its cells that are above 0; else 1."""
+    is_whole_ = column.share(lambda text: is_whole(text) or is_flag(text)) > 0.9
+    if column.numbers is not None or not is_whole_:
+        return 1
+    return float(column.counts[[bool(is_set(t)) for t in column.texts]].sum() / len(column.codes))
+
+
+def are_counts(columns: Columns, roles: Roles) -> bool:
+    """Whether most columns are whole numbers that are mostly 0 or empty, as in a pivot table."""
+    kept = [name for name, role in roles.items() if role not in LEFT_OUT]
+    numeric = [columns[name] for name in kept if roles[name] == "number"]
+    if len(numeric) < max(3, 2 / 3 * len(kept)):
+        return False
+    shares = [(_share_set(column), all(map(is_flag, column.values))) for column in numeric]
+    has_counts = any(share <= 0.5 and not are_flags for share, are_flags in shares)
+    return has_counts and 2 * sum(share for share, _ in shares) <= len(shares)
+
+
+def leading_roles(rows: Rows, names: Sequence[str]) -> list[str]:
+    """The roles of the ids, time stamps and counts that stand before the slots of baskets."""
+    roles: list[str] = []
+    while len(rows) > 2 and all(len(row) > len(roles) for row in rows):
+        at = len(roles)
+        cells, rest = [row[at] for row in rows], [row[at + 1 :] for row in rows]
+        others, distinct = shapes.values_of(rest), set(cells)
+        is_enough = len(rows) >= ENOUGH_ROWS
+        counted = sum(cell == str(len(row)) for cell, row in zip(cells, rest, strict=True))
+        if is_enough and counted > 0.9 * len(rows) and len(distinct) > 2:
+            roles.append("count of items")
+        elif others and all(map(is_time, distinct)) and not any(map(is_time, others)):
+            roles.append("time stamp")
+        elif others and len(distinct) > 0.95 * len(rows) and _are_ids(cells, rest, names[at:]):
+            roles.append("id")
+        else:
+            break
+    return roles
+
+
+def _are_ids(cells: list[str], rest: Rows, names: Sequence[str]) -> bool:
+    if names and (names_ids(names[0]) or not names[0]):
+        return True
+    others = shapes.values_of(rest)
+    recur = len(cells) >= ENOUGH_ROWS and len(others) <= 0.7 * sum(map(len, rest))
+    if _counts_up(Column.of(cells)):
+        return recur or not all(map(str.isdigit, others))
+    is_series = len(cells) >= MANY_ROWS or len(set(map(shapes.form_of, cells))) == 1
+    return is_series and recur and others.isdisjoint(cells)

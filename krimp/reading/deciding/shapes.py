@@ -1,0 +1,156 @@
+"""What the first rows show of a header and of slots. They come without their empty last cells."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+
+from krimp.reading import lists
+from krimp.reading.cells import Rows
+from krimp.reading.numbers import is_flag, is_fraction, is_mark, is_number, is_word
+
+# Fewer rows than this may have any shape by chance.
+ENOUGH_ROWS = 6
+_HEADING = (
+    r"(?i)((item|product|basket|transaction|article|good)s?|v|x|col(umn)?)[ _.]?(\(s\)|[0-9]*)"
+)
+
+
+def columns_of(rows: Rows) -> list[tuple[str, ...]]:
+    return list(zip_longest(*rows, fillvalue=""))
+
+
+def values_of(rows: Rows) -> set[str]:
+    return set(chain.from_iterable(rows)) - {""}
+
+
+def form_of(cell: str) -> str:
+    """What ids or dates of one kind have in common."""
+    return re.sub("[0-9]+", "0", cell)
+
+
+def holds_numbers(column: Sequence[str]) -> bool:
+    """Whether the values are numbers, but for marks and the odd word."""
+    values = [cell for cell in set(column) if cell and not is_mark(cell)]
+    numbers = sum(map(is_number, values))
+    return numbers > 0 and len(values) - numbers <= (numbers + 7) // 10
+
+
+def has_fractions(rows: Rows) -> bool:
+    return any(is_fraction(cell) for cell in values_of(rows) if not cell.isdigit())
+
+
+def repeating(rows: Rows, padding: Sequence[str] = ("",)) -> float:
+    """The share of the rows that hold a value twice, which a basket has no reason to."""
+    filled = ([cell for cell in row if cell not in padding] for row in rows)
+    return sum(len(set(row)) < len(row) for row in filled) / max(1, len(rows))
+
+
+def are_flags(rows: Rows) -> bool:
+    """Whether the cells are all flags, and more of them than could be the item ids 0 and 1."""
+    values = values_of(rows)
+    return all(map(is_flag, values)) and (repeating(rows) > 0 or any(map(str.isalpha, values)))
+
+
+def without_padding(rows: Rows) -> tuple[Rows, tuple[str, ...]]:
+    """Rows without the marks, such as NA, that fill them up to one length; and those marks."""
+    marks = set(filter(is_mark, {row[-1] for row in rows if row}))
+    if not marks or len(set(map(len, rows))) > 1:
+        return rows, ()
+    bare = [[cell for cell in row if cell not in marks] for row in rows]
+    only_at_ends = all(short == row[: len(short)] for short, row in zip(bare, rows, strict=True))
+    return (bare, tuple(sorted(marks))) if only_at_ends else (rows, ())
+
+
+def are_slots(rows: Rows) -> bool:
+    """Whether values move between columns yet hardly repeat in a row, as items in baskets do."""
+    if 10 * sum("" in row for row in rows) > len(rows) or has_fractions(rows):
+        return False
+    if repeating(rows) > max(0.1, 1 / max(4, len(rows))):
+        return False
+    counts = Counter(chain.from_iterable(rows))
+    places = Counter(chain.from_iterable(map(set, columns_of(rows))))
+    recurring = {cell: count for cell, count in counts.items() if cell and count > 1}
+    moving = sum(count for cell, count in recurring.items() if places[cell] > 1)
+    return 2 * moving > sum(recurring.values())
+
+
+def chance_repeats(rows: Rows) -> float:
+    """How often a row would hold a value twice if the columns were independent."""
+    pairs = sum(n * n for n in Counter(chain.from_iterable(rows)).values())
+    within = sum(n * n for column in columns_of(rows) for n in Counter(column).values())
+    return (pairs - within) / 2 / len(rows)
+
+
+def is_padded(rows: Rows) -> bool:
+    """Whether the rows are baskets that a spreadsheet may have filled up with separators."""
+    width, gaps = max(map(len, rows)), any("" in row for row in rows)
+    return not gaps and 2 * sum(len(row) == width for row in rows) <= len(rows)
+
+
+def series_start(names: Sequence[str]) -> int | None:
+    """Where the last names begin that only count up, as Item 1, Item 2 do."""
+    forms = [form_of(name).replace("Unnamed: 0", "") for name in names]
+    start = len(forms) - 1
+    while start > 0 and forms[start - 1] == forms[-1]:
+        start -= 1
+    is_series = start < len(forms) - 1 and ("0" in forms[-1] or not forms[-1])
+    return (start - (start > 0 and not forms[-1])) if is_series else None
+
+
+def is_heading(row: Sequence[str], body: Rows) -> bool:
+    """Whether a row above baskets says what they are: "Products", or "Id, Item 1, Item 2"."""
+    if not values_of([row]).isdisjoint(values_of(body)) or not any(map(is_word, row)):
+        return False
+    is_usual = any(re.fullmatch(_HEADING, cell) for cell in row) or series_start(row) is not None
+    return (is_usual or not row[0]) and form_of(row[-1]) not in map(form_of, values_of(body))
+
+
+def is_header(names: Sequence[str], body: Rows) -> bool:
+    """Whether a row names the columns below it, as opposed to being one more row of data."""
+    if not body:
+        return False
+    if are_flags(body):
+        return not all(map(is_flag, names))
+    if list(names) == ["", *map(str, range(len(names) - 1))]:  # As pandas numbers its columns.
+        return True
+    below = list(zip(names, columns_of(body), strict=False))
+    for name, column in below:
+        if separator := lists.separator_of(list(set(column) - {""})):
+            known = {part for cell in column for part in lists.parts(cell, separator)}
+            return name not in known and lists.parts(name, separator) == [name] and is_word(name)
+    over_numbers = [name for name, column in below if holds_numbers(column)]
+    if any(is_word(name) for name, column in below if name in over_numbers and name not in column):
+        return sum(map(is_number, names)) < len(names) - 1 or not any(map(is_number, over_numbers))
+    if any(_is_like_its_column(name, column) for name, column in below):
+        return False
+    # A name may be a value too, as in a column "bruises" of "bruises" and "no", but few are.
+    values = values_of(body)
+    categories = sum(len(set(column)) < len(column) for _, column in below)
+    return 2 * sum(name in values for name in names) < max(1, categories)
+
+
+def is_plain_header(rows: Rows) -> bool:
+    """A stricter `is_header`, for the first row of what would otherwise be baskets."""
+    if len(rows) < ENOUGH_ROWS or not rows[0] or not all(map(is_word, rows[0])):
+        return False
+    values = values_of(rows[1:])
+    recur = 2 * len(values) < sum(map(len, rows[1:])) or any(
+        map(holds_numbers, columns_of(rows[1:]))
+    )
+    return values.isdisjoint(rows[0]) and recur and is_header(rows[0], rows[1:])
+
+
+def _is_like_its_column(name: str, column: Sequence[str]) -> bool:
+    """Whether a cell is a number above numbers, or a date or an id above more of its form."""
+    if is_number(name):
+        return holds_numbers(column)
+    forms = [form_of(cell) for cell in column if cell]
+    return "0" in form_of(name) and 2 * forms.count(form_of(name)) > len(forms)
+
+
+def have_lists(rows: Rows) -> bool:
+    """Whether there is a list column. Among baskets, an item may have a comma too."""
+    if len(set(map(len, rows))) > 2 and is_padded(rows):
+        return False
+    return any(lists.separator_of(list(set(c) - {""})) for c in columns_of(rows)[:100])

@@ -1,0 +1,185 @@
+"""A reading, applied to cells, gives the database. Nothing is decided here."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from krimp.arrays import BLOCK, Int32s, Int64s, as_sets, row_of_each, starts_of, take_rows
+from krimp.database import Database
+from krimp.reading import limits, lists, numbers
+from krimp.reading.cells import EMPTY, Cells, Codes, Column, Grid, check_size, merge, used
+from krimp.reading.deciding import orders
+from krimp.reading.deciding.fitting import decimal_commas, known
+from krimp.reading.request import Unclear
+from krimp.record import GIVING, Reading, punctuation_of, some
+
+# Spreadsheets, R and pandas each spell these their own way.
+BOOLEANS = {"TRUE": "True", "true": "True", "FALSE": "False", "false": "False"}
+
+Ragged = tuple[Int64s, Int32s]
+
+
+def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None]:
+    """The database, and for order lines the row that each line went to."""
+    numbered: dict[str, int] = defaultdict(count().__next__)
+
+    def lookup(labels: Sequence[str]) -> Int32s:
+        limits.check("different items", max(len(labels), len(numbered)))
+        return np.array([*(numbered[label] for label in labels), EMPTY], np.int32)
+
+    pieces: list[Ragged] = []
+    singles = item_columns(cells, reading)
+    if singles:
+        pieces.append(_side_by_side([(lookup(c.texts), c.codes) for c in singles.values()]))
+    are_sets = len(numbered) == sum(len(column.texts) for column in singles.values())
+    for grid in _grids(cells, reading):
+        texts, codes = used(grid.texts, grid.codes)
+        is_first, numbers_ = not numbered, lookup(texts)
+        pieces.append((grid.starts, codes if is_first else numbers_[codes]))
+        are_sets = False
+    limits.check("different items", len(numbered))
+    starts, items = _joined(pieces, len(cells))
+    labels, lines, ids, row_of = list(numbered), cells.lines, None, None
+    if reading.transaction:
+        key = [cells.column(reading.columns.index(name)) for name in reading.transaction]
+        key = [orders.key_column(column, reading.missing) for column in key]
+        row_of, firsts = orders.groups_of(key, reading.fill_down)
+        starts, items = _grouped(starts, items, row_of)
+        labels, items = used(labels, items)
+        ids = tuple(map(", ".join, zip(*(column.cells(firsts) for column in key), strict=True)))
+        lines, are_sets = None if lines is None else lines[firsts], False
+        reading = replace(reading, loose_lines=int(np.count_nonzero(row_of == EMPTY)))
+    if not are_sets:
+        starts, items = as_sets(starts, items)
+    if len(items) > limits.LIMITS["items in a row"]:
+        longest = int(np.diff(starts).argmax())
+        place = f"row {longest}" if lines is None else f"line {lines[longest]}"
+        limits.check("items in a row", int(starts[longest + 1] - starts[longest]), place)
+    if reading.layout != "table":
+        reading = replace(reading, punctuation=punctuation_of(labels))
+    return Database(tuple(labels), starts, items, lines, reading, ids), row_of
+
+
+def item_columns(cells: Cells, reading: Reading) -> dict[str, Column]:
+    """Each column that gives at most one item in a row, with the items' labels as its texts."""
+    roles, by_row = reading.roles, ("list", "slot")
+    if not isinstance(cells.store, Grid):
+        further = range(len(roles), len(cells.store))
+        roles, by_row = roles | {f" {at}": "slot" for at in further}, ("list", "")
+    giving = (each for each in enumerate(roles) if roles[each[1]] in GIVING)
+    columns = {name: cells.column(at) for at, name in giving if roles[name] not in by_row}
+    commas = decimal_commas({name: columns[name] for name in reading.numeric}, reading)
+    for name, column in columns.items():
+        if roles[name] == "number":
+            columns[name] = _numbers(name, column, reading, commas[name])
+        elif roles[name] == "flag":
+            columns[name] = _flags(name, column, reading, cells)
+        else:
+            column = column.spelled()
+            labels = ["" if text in reading.missing else text for text in column.texts]
+            if roles[name] == "category":
+                labels = [text and f"{name}={BOOLEANS.get(text, text)}" for text in labels]
+            columns[name] = Column(*merge(labels, column.codes))
+    return columns
+
+
+def _numbers(name: str, column: Column, reading: Reading, comma: bool) -> Column:
+    """Numbers in one spelling, or as the names of their bins. Other texts stay."""
+    edges = reading.edges.get(name, ())
+    column, bins = (column, numbers.bin_names(edges)) if edges else (column.spelled(), [])
+
+    def label_of(text: str) -> str:
+        if text in reading.missing or (numbers.is_mark(text) and not reading.keeps_marks):
+            return ""
+        value = numbers.value(text, comma)
+        if value != value:
+            return f"{name}={BOOLEANS.get(text, text)}"
+        return (
+            f"{name}={bins[bisect_left(edges, value)] if edges else numbers.spelling(text, value)}"
+        )
+
+    labels = list(map(label_of, column.texts))
+    if column.numbers is None:
+        return Column(*merge(labels, column.codes))
+    values = known(column.numbers, reading.missing)
+    codes = np.full(len(values), len(labels), np.int32)
+    for edge in edges:
+        codes += values > edge
+    np.copyto(codes, column.codes, where=np.isnan(values), casting="unsafe")
+    return Column(*used(*merge([*labels, *(f"{name}={each}" for each in bins)], codes)))
+
+
+def _flags(name: str, column: Column, reading: Reading, cells: Cells) -> Column:
+    states = [False if text in reading.missing else numbers.is_set(text) for text in column.texts]
+    if None in states:
+        text = column.texts[states.index(None)]
+        place = cells.place(int(np.argmax(column.codes == states.index(None))))
+        cause = f"{place} has {some([text])} in the column {some([name])} of flags or counts"
+        raise Unclear(cause, {"missing": text}, {"text": name}, {"layout": "table"})
+    is_set = np.array([*states, False])[column.codes]
+    if column.numbers is not None:
+        is_set |= known(column.numbers, reading.missing) > 0
+    return Column([name] * bool(is_set.any()), is_set.astype(np.int8) - 1)
+
+
+def _grids(cells: Cells, reading: Reading) -> list[Grid]:
+    """The items of the list columns and of the slots, row by row."""
+    grids = []
+    for name, separator in reading.lists.items():
+        column = cells.column(reading.columns.index(name)).spelled()
+        prefix = f"{name}=" * (len(reading.lists) > 1)  # Two questions may have the same answers.
+        texts = ("" if numbers.is_mark(text) else text for text in column.texts)
+        split = (lists.parts(text, separator) for text in [*texts, ""])
+        distinct = Grid.of(
+            [prefix + part for part in row if part not in reading.missing] for row in split
+        )
+        rows = column.codes.astype(np.int64) % (len(column.texts) + 1)
+        check_size(len(rows), int(np.diff(distinct.starts)[rows].sum()))
+        grids.append(distinct.take(rows))
+    grid = cells.store
+    if isinstance(grid, Grid) and reading.layout == "baskets" and not reading.lists:
+        texts_, codes = grid.texts, grid.codes
+        if others := [at for at, role in enumerate(reading.roles.values()) if role != "slot"]:
+            codes = codes.copy()
+            for at in others:
+                codes[grid.starts[:-1][cells.widths > at] + at] = EMPTY
+        if reading.missing:
+            texts_, codes = merge((text * (text not in reading.missing) for text in texts_), codes)
+        grids.append(Grid(texts_, grid.starts, codes))
+    return grids
+
+
+def _side_by_side(columns: list[tuple[Int32s, Codes]]) -> Ragged:
+    """Rows of the items of columns, each of which is a lookup table and codes for it."""
+    rows, step = len(columns[0][1]), max(1024, BLOCK // len(columns))
+    starts = np.zeros(rows + 1, np.int64)
+    items = np.empty(sum(np.count_nonzero(codes != EMPTY) for _, codes in columns), np.int32)
+    for first in range(0, rows, step):
+        block = np.array([lookup[codes[first : first + step]] for lookup, codes in columns])
+        there = block != EMPTY
+        ends = starts[first] + np.cumsum(there.sum(axis=0))
+        starts[first + 1 : first + 1 + step] = ends
+        items[starts[first] : ends[-1]] = block.T.ravel() if there.all() else block.T[there.T]
+    return starts, items
+
+
+def _joined(pieces: list[Ragged], rows: int) -> Ragged:
+    """Each row's items from all pieces."""
+    if len(pieces) == 1:
+        return pieces[0]
+    starts = sum((piece[0] for piece in pieces), np.zeros(rows + 1, np.int64))
+    items, ends = np.empty(starts[-1], np.int32), starts[:-1].copy()
+    for own, values in pieces:
+        items[(ends - own[:-1])[row_of_each(own)] + np.arange(len(values))] = values
+        ends += np.diff(own)
+    return starts, items
+
+
+def _grouped(starts: Int64s, items: Int32s, row_of: Int64s) -> Ragged:
+    order = np.argsort(row_of, kind="stable")[np.count_nonzero(row_of == EMPTY) :]
+    starts, items = take_rows(starts, items, order)
+    return starts[starts_of(np.bincount(row_of[order]))], items

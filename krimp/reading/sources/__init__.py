@@ -1,0 +1,1 @@
+"""The first step: each kind of source as `Cells`."""
