@@ -46,9 +46,20 @@ class CodeTable(PlainTable):
 
         return scores_frame(self, data, cover=cover, **reading)
 
+    def match(self, data: Any, **reading: "Unpack[ReadingOptions]") -> "DataFrame":
+        """Whether each row contains each pattern, with a column for each line of `to_frame`.
+
+        `data` is read, and its rows are indexed, as by `score`.
+        """
+        from krimp.show.frames import matches_frame
+
+        return matches_frame(self, data, **reading)
+
     def to_frame(self, *, singletons: bool = False) -> "DataFrame":
         """Each `pattern` with its `length`, `usage`, `support`, code `bits` and what it `saves`.
 
+        `share` is its support over all rows, `expected` the support that independent items would
+        give it, and `lift` its support over that.
         The largest saving comes first. `singletons=True` appends the used single items.
         """
         from krimp.show.frames import patterns_frame
@@ -56,7 +67,7 @@ class CodeTable(PlainTable):
         return patterns_frame(self, singletons=singletons)
 
     def plot(self, top: int = 15) -> "Figure":
-        """A matplotlib figure of the patterns that save the most."""
+        """A matplotlib figure of the patterns that save the most, with their shares and lifts."""
         from krimp.show.plot import plot
 
         return plot(self, top=top)
@@ -76,7 +87,7 @@ class CodeTable(PlainTable):
         return report(self)
 
     def _repr_html_(self) -> str:
-        from krimp.show.html import to_html
+        from krimp.show.notebook import to_html
 
         return to_html(self)
 

@@ -1,1 +1,1 @@
-"""Code tables and scores as text, CSV, `.ct` files, HTML and plots."""
+"""Code tables, scores and comparisons as text, data files, pages and plots."""

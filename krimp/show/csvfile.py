@@ -4,17 +4,14 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from krimp.plaintable import PlainTable
-from krimp.show.ranking import ranked
+from krimp.show.ranking import COLUMNS, Entry
 from krimp.show.spelling import spell
 
 
-def patterns_csv(table: PlainTable, *, top: int | None = None, singletons: bool = False) -> str:
-    rows = (
-        (spell(items), len(items), usage, support, bits, saves)
-        for items, usage, support, bits, saves in ranked(table, singletons=singletons)[:top]
-    )
-    return to_csv(("pattern", "length", "usage", "support", "bits", "saves"), rows)
+def patterns_csv(entries: Iterable[Entry]) -> str:
+    # Three decimals suit bits, but not shares and lifts, which can be of any size.
+    rows = ((spell(e.items), *e.numbers[:5], *(f"{n:.6g}" for n in e.numbers[5:])) for e in entries)
+    return to_csv(COLUMNS, rows)
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:

@@ -1,14 +1,28 @@
-"""Patterns as a pandas data frame."""
+"""Patterns, and the rows that contain them, as pandas data frames."""
+
+from typing import Any
 
 import pandas as pd
 
 from krimp.plaintable import PlainTable
-from krimp.show.ranking import Entry, ranked
+from krimp.show.ranking import COLUMNS, Filters, ranked
+from krimp.show.spelling import spell
 
 
 def patterns_frame(table: PlainTable, *, singletons: bool = False) -> pd.DataFrame:
-    frame = pd.DataFrame(ranked(table, singletons=singletons), columns=list(Entry._fields))
-    frame.insert(1, "length", frame["items"].map(len))
-    types = {"length": int, "usage": int, "support": int, "bits": float, "saves": float}
-    # `frame.items` is a method of every frame, so the column gets another name.
-    return frame.astype(types).rename(columns={"items": "pattern"})
+    rows = [(entry.items, *entry.numbers) for entry in ranked(table, Filters(singletons))]
+    types = dict.fromkeys(COLUMNS[1:4], int) | dict.fromkeys(COLUMNS[4:], float)
+    return pd.DataFrame(rows, columns=list(COLUMNS)).astype(types)
+
+
+def matches_frame(table: PlainTable, data: Any, **reading: Any) -> pd.DataFrame:
+    from krimp.covers import holders  # Listing the patterns needs neither engine nor reader.
+    from krimp.reading.source import read
+    from krimp.show.scores import scores_frame
+
+    reading.setdefault("like", table.reading)
+    database = read(data, **reading)
+    itemsets = [entry.items for entry in ranked(table)]
+    held = holders(table, database, itemsets)
+    index = scores_frame(table, data, cover=False, **reading).index
+    return pd.DataFrame(held, index, list(map(spell, itemsets)), copy=False)

@@ -1,8 +1,14 @@
 """The used elements of a code table, ranked by what they save."""
 
+from collections.abc import Sequence
+from math import fsum, inf, log10
+from sys import float_info
 from typing import NamedTuple
 
 from krimp.plaintable import PlainTable
+
+# The columns of every export. The items go by `pattern`, since `items` is a method of a frame.
+COLUMNS = ("pattern", "length", "usage", "support", "bits", "saves", "share", "expected", "lift")
 
 
 class Entry(NamedTuple):
@@ -14,21 +20,76 @@ class Entry(NamedTuple):
     bits: float
     """The length of its code."""
     saves: float
-    """Bits gained on spelling it out in the standard code at each use, less its table entry."""
+    """Bits gained on spelling it out at each use, less its table entry."""
+    share: float
+    """Its support, over all rows."""
+    log_lift: float
+    """To base 10: the lift of a few hundred rare items is beyond any float."""
+
+    @property
+    def lift(self) -> float:
+        return 10**self.log_lift if self.log_lift < float_info.max_10_exp else inf
+
+    @property
+    def expected(self) -> float:
+        """How many rows would hold it if its items were independent."""
+        return self.support * 10**-self.log_lift
+
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        """What stands in `COLUMNS` after the pattern."""
+        counts = len(self.items), self.usage, self.support
+        return *counts, self.bits, self.saves, self.share, self.expected, self.lift
 
 
-def ranked(table: PlainTable, *, singletons: bool = False) -> list[Entry]:
+class Filters(NamedTuple):
+    """Which entries a listing has."""
+
+    singletons: bool = False
+    contains: Sequence[str] = ()
+    """Each of these is part of some item's label, in either case."""
+    min_usage: int = 0
+    min_length: int = 0
+
+    def admit(self, entry: Entry) -> bool:
+        return (
+            entry.usage >= self.min_usage
+            and len(entry.items) >= max(self.min_length, 1 if self.singletons else 2)
+            and all(
+                any(text.casefold() in item.casefold() for item in entry.items)
+                for text in self.contains
+            )
+        )
+
+    def describe(self) -> str:
+        """Empty if nothing is filtered out."""
+        parts = [f"containing {text!r}" for text in self.contains]
+        parts += [f"used in at least {self.min_usage:,} rows"] * (self.min_usage > 1)
+        parts += [f"of at least {self.min_length:,} items"] * (self.min_length > 1)
+        return ", ".join(parts)
+
+
+ALL_PATTERNS = Filters()
+
+
+def ranked(table: PlainTable, filters: Filters = ALL_PATTERNS) -> list[Entry]:
     """The patterns by falling saving; on request the used singletons after them."""
+    return list(filter(filters.admit, table.derived(_entries)))
+
+
+def surprisals(table: PlainTable) -> dict[str, float]:
+    """For each item, the logarithm of one over its share of the rows."""
+    return {item: log10(table.rows / rows) for item, rows in table.supports.items() if rows}
+
+
+def _entries(table: PlainTable) -> list[Entry]:
+    surprisal = table.derived(surprisals)
     entries = []
     for element, bits in zip(table.elements, table.code_lengths, strict=True):
-        if element.usage and (singletons or len(element.items) > 1):
-            entries.append(Entry(*element, bits, table.code.saves(element, bits)))
+        if element.usage:
+            own = log10(table.rows / element.support)
+            log_lift = fsum(map(surprisal.__getitem__, element.items)) - own
+            saves = table.code.saves(element, bits)
+            entries.append(Entry(*element, bits, saves, element.support / table.rows, log_lift))
     # Rounded, so that the last digits of a logarithm never decide between equals.
     return sorted(entries, key=lambda entry: (len(entry.items) == 1, -round(entry.saves, 6)))
-
-
-def rarest_first(table: PlainTable, entries: list[Entry]) -> list[Entry]:
-    """For people: the items that set a pattern apart go before those that most rows have."""
-    return [
-        e._replace(items=tuple(sorted(e.items, key=table.supports.__getitem__))) for e in entries
-    ]

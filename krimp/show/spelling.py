@@ -1,9 +1,9 @@
-"""Labels as text that no terminal or spreadsheet acts on, and that reads back in one way only."""
+"""Labels and numbers as text that no terminal or spreadsheet acts on, and that reads one way."""
 
 import json
 import re
 from collections.abc import Iterable
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 
 # A start that makes a spreadsheet compute, or a character that this notation itself uses.
 _NEEDS_QUOTES = re.compile(r'^[=+\-@\s"]|^$|\s$|, |[{}]')
@@ -53,3 +53,25 @@ def counted(number: int, noun: str) -> str:
     """
     digits = f"{number:,}" if number < 10**30 else f"{Decimal(number):.3e}"
     return f"{digits} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """A share, which rounding never turns into none or all.
+
+    >>> [percent(share) for share in (0, 0.00004, 0.0204, 0.99999, 1)]
+    ['0%', '<0.1%', '2.0%', '>99.9%', '100%']
+    """
+    if share in (0, 1):
+        return f"{share:.0%}"
+    return "<0.1%" if share < 0.0005 else ">99.9%" if share >= 0.9995 else f"{share:.1%}"
+
+
+def power_of_ten(exponent: float) -> str:
+    """The number with this logarithm, to two digits or as a whole number, at any size.
+
+    >>> [power_of_ten(exponent) for exponent in (-400.5, -2, 0, 0.4, 3.5, 6, 412.5)]
+    ['3.2e-401', '0.010', '1.0', '2.5', '3,162', '1.0e+6', '3.2e+412']
+    """
+    if not -3 <= exponent < 6:
+        return f"{Context(Emax=MAX_EMAX, Emin=MIN_EMIN).power(10, Decimal(exponent)):.1e}"
+    return f"{10**exponent:,.0f}" if exponent > 0.997 else f"{10**exponent:#.2g}"

@@ -1,66 +1,85 @@
 """A code table as plain text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from textwrap import wrap
+from typing import NamedTuple
 
 from krimp.plaintable import PlainTable
-from krimp.show.ranking import Entry, ranked, rarest_first
-from krimp.show.spelling import spell, spell_label
-from krimp.show.summary import summary
+from krimp.show.listing import HEADINGS, cells, folded, legend, listing
+from krimp.show.names import Names, names_of
+from krimp.show.ranking import ALL_PATTERNS, Filters
+from krimp.show.spelling import printable
+from krimp.show.summary import summary, why_empty
 
 TOP = 10
-HEADINGS = ("bits saved", "usage", "support")
+BELOW = "~ "
+_INDENT = 4
+
+
+class Line(NamedTuple):
+    """An itemset with its figures."""
+
+    cells: Sequence[str]
+    items: Sequence[str]
+    mark: str = ""
+    note: str = ""
 
 
 def report(
-    table: PlainTable, *, top: int | None = TOP, singletons: bool = False, width: int | None = None
+    table: PlainTable,
+    filters: Filters = ALL_PATTERNS,
+    *,
+    top: int | None = TOP,
+    width: int | None = None,
 ) -> str:
-    """The summary and the `top` patterns (None: all), wrapped to `width` columns if given."""
-    entries = ranked(table, singletons=singletons)
-    shown = rarest_first(table, entries[:top])
-    parts = [labelled(summary(table))]
-    if shown:
-        parts.append(_listing(shown, width))
-    if 0 < len(shown) < len(entries):
-        parts[-1] += f"\n... and {len(entries) - len(shown):,} more"
-    if not entries and table.finished:
-        parts.append(why_empty(table))
+    """The summary and the `top` main patterns, or with None every pattern, in `width` columns."""
+    shown, more = listing(table, filters, top)
+    lines = []
+    for main, variants in shown:
+        note = f"+ {folded(variants)}" if variants and top is not None else ""
+        lines.append(Line(cells(main), main.items, note=note))
+        lines += [Line(cells(v), v.items, BELOW) for v in variants if top is None]
+    only = {"Only": printable(f"patterns {filters.describe()}")} if filters.describe() else {}
+    parts = [labelled(summary(table) | only, width)]
+    if lines:
+        rest = f"\n... and {more:,} more" if more else ""
+        notes = legend(main for main, _ in shown)
+        if any(line.mark for line in lines):
+            notes.append(f"{BELOW}marks a little used variant of the pattern above.")
+        parts += [tabulated(HEADINGS, lines, table.derived(names_of), width) + rest]
+        parts += ["\n".join(notes)]
+    if not table.itemsets or not (lines or more):
+        parts.append(why_empty(table, filters))
     return "\n\n".join(parts)
 
 
-def why_empty(table: PlainTable) -> str:
-    if (table.settings.min_support or 1) > 2:
-        return "No pattern was found at this min-support. Try a lower one, or leave it out."
-    return "No pattern was found that makes this data shorter."
+def labelled(lines: Mapping[str, str], width: int | None = None) -> str:
+    start = max(map(len, lines)) + 2
+    parts = []
+    for heading, line in lines.items():
+        # Options and names stay whole, so that they can be copied.
+        broken = width and wrap(
+            line, max(width - start, 20), break_long_words=False, break_on_hyphens=False
+        )
+        parts.append(heading.ljust(start) + ("\n" + " " * start).join(broken or [line]))
+    return "\n".join(parts)
 
 
-def labelled(lines: Mapping[str, str]) -> str:
-    width = max(map(len, lines))
-    return "\n".join(f"{heading:<{width}}  {line}" for heading, line in lines.items())
-
-
-def numbers(entry: Entry) -> tuple[str, ...]:
-    """The cells under `HEADINGS`."""
-    return f"{round(entry.saves):,}", f"{entry.usage:,}", f"{entry.support:,}"
-
-
-def _listing(entries: list[Entry], width: int | None) -> str:
-    cells = [HEADINGS, *map(numbers, entries)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    starts = ["".join(f"{c:>{w}}  " for c, w in zip(row, widths, strict=True)) for row in cells]
-    lines = [starts[0] + "pattern"]
-    for start, entry in zip(starts[1:], entries, strict=True):
-        parts = wrap(entry.items, width - len(start)) if width else [spell(entry.items)]
-        lines.append(start + ("\n" + " " * len(start)).join(parts))
-    return "\n".join(lines)
-
-
-def wrap(items: tuple[str, ...], width: int) -> list[str]:
-    """The itemset on lines of this width, broken between items only."""
-    lines = [spell_label(items[0])]
-    for label in map(spell_label, items[1:]):
-        if len(lines[-1]) + len(label) + len(", ,") <= width:
-            lines[-1] += f", {label}"
+def tabulated(
+    headings: Sequence[str], lines: Sequence[Line], names: Names, width: int | None
+) -> str:
+    """Figures on the left. Items stand beside them, or below them if they are sentences."""
+    rows = [headings, *(line.cells for line in lines)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    starts = ["".join(f"{c:>{w}}  " for c, w in zip(row, widths, strict=True)) for row in rows]
+    text = [starts[0].rstrip() if names.stacked else starts[0] + "pattern"]
+    for start, line in zip(starts[1:], lines, strict=True):
+        start += line.mark
+        indent = _INDENT + len(line.mark) if names.stacked else len(start)
+        parts = names.lines(line.items, width and width - indent) + [line.note] * bool(line.note)
+        if names.stacked:
+            text += ["", start.rstrip()]
         else:
-            lines[-1] += ","
-            lines.append(label)
-    return lines
+            text.append(start + parts.pop(0))
+        text += [" " * indent + part for part in parts]
+    return "\n".join(text)

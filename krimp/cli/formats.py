@@ -1,0 +1,52 @@
+"""The output of commands that write several formats."""
+
+import sys
+import warnings
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from krimp.cli.streams import is_stdout, note, terminal_width, write_bytes, write_text
+from krimp.errors import KrimpError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PICTURES = ("png", "pdf", "svg")
+_SUFFIXES = {"": "text", "txt": "text", "htm": "html"}
+
+
+def add_output(parser: ArgumentParser, formats: Sequence[str]) -> None:
+    add = parser.add_argument
+    add("-o", "--output", metavar="FILE", help="write to FILE, in the format of its suffix")
+    add("--format", choices=formats, help="default: by the suffix of FILE, or text")
+
+
+def format_of(args: Namespace, formats: Sequence[str]) -> str:
+    suffix = Path(args.output or "").suffix.lower().removeprefix(".")
+    kind: str = args.format or _SUFFIXES.get(suffix, suffix)
+    if kind not in formats:
+        raise KrimpError(
+            f"cannot tell a format from {args.output}; add --format {'|'.join(formats)}"
+        )
+    if kind in (*PICTURES, "xlsx") and is_stdout(args.output) and sys.stdout.isatty():
+        raise KrimpError(f"this format needs a file: add -o patterns.{kind}")
+    return kind
+
+
+def write_listing(text: Callable[[int | None], str], output: str) -> None:
+    """`text` takes the width to wrap at."""
+    write_text(
+        f"{text(terminal_width() if is_stdout(output) else None)}\n", output, for_people=True
+    )
+
+
+def write_picture(draw: Callable[[], "Figure"], kind: str, output: str) -> None:
+    from krimp.show.bars import to_image
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        write_bytes(to_image(draw(), kind), output)
+    if any("missing from" in str(warning.message) for warning in caught):
+        note("the font lacks some characters of the labels; set font.family in a matplotlibrc")

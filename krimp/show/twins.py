@@ -1,0 +1,52 @@
+"""Columns that repeat each other. Their patterns are true, and crowd out the rest."""
+
+from collections import Counter, defaultdict
+
+from krimp.plaintable import PlainTable
+
+# The table does not tell every row: this share must be shown to agree. One value is exempt, as
+# it needs no pattern once all the others have theirs.
+PROVEN = 0.95
+
+
+def twin_columns(table: PlainTable) -> list[list[str]]:
+    """Groups of columns whose values have the same supports, and stand in the same rows."""
+    if table.reading.layout != "table":
+        return []
+    column_of, supports = {}, defaultdict(list)
+    for item, support in table.supports.items():
+        if support and (cell := table.reading.cell_of(item)):
+            column_of[item] = cell[0]
+            supports[cell[0]].append(support)
+    alike = defaultdict(list)
+    for column in table.reading.kept:
+        if len(supports[column]) > 1:
+            alike[tuple(sorted(supports[column]))].append(column)
+    leader = {column: columns[0] for columns in alike.values() for column in columns[1:]}
+    agreeing = _agreeing_rows(table, column_of, leader)
+    groups = (
+        [first, *(column for column in rest if agreeing[column] >= PROVEN * sum(counts[:-1]))]
+        for counts, (first, *rest) in alike.items()
+    )
+    return [group for group in groups if len(group) > 1]
+
+
+def _agreeing_rows(
+    table: PlainTable, column_of: dict[str, str], leader: dict[str, str]
+) -> Counter[str]:
+    """By column, the rows known to pair its value with its leader's value of equal support."""
+    used, held = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for items, usage, support in table.patterns if leader else ():
+        item_of = {column_of[item]: item for item in items if item in column_of}
+        for column, item in item_of.items():
+            other = item_of.get(leader.get(column, ""))
+            if other and table.supports[other] == table.supports[item]:
+                used[item, other] += usage
+                held[item, other] = max(held[item, other], support)
+    agreeing, partnered = Counter[str](), set()
+    for (item, _), rows in (used | held).most_common():
+        # A value has one partner, although several may have its support.
+        if item not in partnered:
+            partnered.add(item)
+            agreeing[column_of[item]] += rows
+    return agreeing
