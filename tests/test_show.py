@@ -317,6 +317,14 @@ def test_a_question_is_shortened_and_its_answer_never():
         assert any(f"= {answer}" in words for answer in answers)
 
 
+def test_ticked_boxes_stand_together_behind_their_question():
+    question = "Which of these desserts do you have at home? Please select all that you like."
+    ticks = [True, True, False] * 20
+    boxes = {f"{question}   - {dish}": np.where(ticks, dish, "") for dish in ("Flan", "Fudge")}
+    table = krimp.compress(pd.DataFrame(boxes | {"age": ["old", "young"] * 30}), layout="table")
+    assert re.search(f"    {re.escape(question)} = (Flan . Fudge|Fudge . Flan)\n", str(table))
+
+
 def sheets(table):
     book = openpyxl.load_workbook(io.BytesIO(to_workbook(table, ranked(table))))
     assert all(cell.data_type != "f" for sheet in book for row in sheet for cell in row)

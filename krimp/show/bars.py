@@ -16,7 +16,7 @@ from krimp.show.names import Names
 
 MOST = 200
 # Distinct for colour-blind readers too.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9")
 GREY = "#B8B8B8"
 LINE_INCHES = 0.15
 
@@ -76,7 +76,7 @@ def chart(title: str, captions: list[str], widths: Sequence[int], bars: int = 1)
     return Chart(figure, panels, places)
 
 
-def as_shares(panel: Axes, largest: float, spare: float) -> None:
+def as_shares(panel: Axes, series: list[str], largest: float, spare: float) -> None:
     """An axis of percentages with `spare` room for the bars' labels, and a legend above it."""
     end = (largest or 1) * (1 + spare)
     panel.set_xlim(0, end)
@@ -84,7 +84,14 @@ def as_shares(panel: Axes, largest: float, spare: float) -> None:
     panel.xaxis.set_major_formatter(PercentFormatter(1))
     panel.set_xlabel("share of the rows")
     if largest:
-        legend = panel.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False)
+        legend = panel.legend(
+            panel.containers,
+            series,
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
+            ncols=2,
+            frameon=False,
+        )
         for text in legend.get_texts():
             text.set(fontsize=9, parse_math=False, usetex=False)
 

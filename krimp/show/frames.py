@@ -1,12 +1,16 @@
-"""Patterns, and the rows that contain them, as pandas data frames."""
+"""Patterns, the rows that contain them, and differences between groups as pandas data frames."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from krimp.plaintable import PlainTable
+from krimp.show.comparison import columns
 from krimp.show.ranking import COLUMNS, Filters, ranked
 from krimp.show.spelling import spell
+
+if TYPE_CHECKING:
+    from krimp.comparing.differences import Comparison
 
 
 def patterns_frame(table: PlainTable, *, singletons: bool = False) -> pd.DataFrame:
@@ -26,3 +30,15 @@ def matches_frame(table: PlainTable, data: Any, **reading: Any) -> pd.DataFrame:
     held = holders(table, database, itemsets)
     index = scores_frame(table, data, cover=False, **reading).index
     return pd.DataFrame(held, index, list(map(spell, itemsets)), copy=False)
+
+
+def differences_frame(comparison: "Comparison") -> pd.DataFrame:
+    names, headings = comparison.groups.names, columns(comparison)
+    rows = [
+        (d.items, names[d.group], d.difference, 10**d.log_p, d.explained_by, *d.shares)
+        for d in comparison.differences
+    ]
+    frame = pd.DataFrame(rows, columns=headings)
+    frame = frame.astype(dict.fromkeys(["difference", "p_value", *headings[5:]], float))
+    frame.attrs["rows"] = dict(zip(names, comparison.groups.sizes.tolist(), strict=True))
+    return frame

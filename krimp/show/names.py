@@ -18,7 +18,7 @@ LONGEST_NAME = 32
 _GAP = "..."
 _OPENER = re.compile(r"(\S+ ){0,2}\S+, ")  # "Generally speaking, "
 # Survey tools name a column of a grid or of check boxes "question - option" or "question [option]".
-_OPTION = re.compile(r"(.{20,}?\S)(?: - (.+)| \[(.+)\])")
+_OPTION = re.compile(r"(.{20,}?\S)\s+(?:- (.+)|\[(.+)\])")
 
 
 class Name(NamedTuple):
@@ -31,7 +31,9 @@ class Name(NamedTuple):
 class Names:
     def __init__(self, reading: Reading, supports: Mapping[str, int]) -> None:
         self._reading, self._supports = reading, supports
-        columns = reading.kept if reading.layout in ("table", "onehot") else ()
+        # The parts of a single list column go without its name.
+        lists = ("list",) * (len(reading.lists) > 1)
+        columns = reading.having("category", "number", "flag", *lists)
         self.stacked = any(len(column) > LONGEST_NAME for column in columns)
         self._parts = {column: _question_and_option(column) for column in columns}
         self._short = shortened({question for question, _ in self._parts.values()})
@@ -52,13 +54,24 @@ class Names:
 
     def lines(self, items: Iterable[str], width: int | None = None) -> list[str]:
         """The itemset on lines of this width. Only sentences are broken within an item."""
-        labels = self.in_order(items)
         if not self.stacked:
-            return _filled(list(map(spell_label, labels)), width)
-        return [line for label in labels for line in _sentence(self.of(label), width)]
+            return _filled(list(map(spell_label, self.in_order(items))), width)
+        return [line for name in self.merged(items) for line in _sentence(name, width)]
+
+    def merged(self, items: Iterable[str]) -> list[Name]:
+        """The answers to one question, such as ticked boxes, stand together."""
+        asked = defaultdict(list)
+        for label in self.in_order(items):
+            asked[self.of(label).question or (label,)].append(self.of(label))
+        return [
+            first._replace(answer=" + ".join(n.answer for n in (first, *rest))) if rest else first
+            for first, *rest in asked.values()
+        ]
 
     def _name(self, label: str) -> Name:
-        column, value = self._reading.cell_of(label) or (label, "")
+        listed = (name for name in self._reading.lists if label.startswith(f"{name}="))
+        column = max(listed, key=len, default=label)
+        column, value = self._reading.cell_of(label) or (column, label[len(column) + 1 :])
         if column not in self._parts:
             return Name("", label)
         question, option = self._parts[column]

@@ -11,8 +11,6 @@ PROVEN = 0.95
 
 def twin_columns(table: PlainTable) -> list[list[str]]:
     """Groups of columns whose values have the same supports, and stand in the same rows."""
-    if table.reading.layout != "table":
-        return []
     column_of, supports = {}, defaultdict(list)
     for item, support in table.supports.items():
         if support and (cell := table.reading.cell_of(item)):

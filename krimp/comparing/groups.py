@@ -1,0 +1,103 @@
+"""Which row is in which group."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from krimp.arrays import Int64s
+from krimp.comparing.differences import Groups
+from krimp.comparing.scales import cut, scale_of
+from krimp.errors import KrimpError
+from krimp.order import label_keys
+from krimp.reading.cells import Column, merge
+from krimp.reading.numbers import FEW_VALUES
+from krimp.record import some
+
+MOST_GROUPS = 100
+REST = "the rest"
+# More transactions than this with lines in several groups, and the column is one of the lines.
+_MOST_MIXED = 0.05
+
+
+def groups_of(
+    column: Column,
+    name: str,
+    row_of: Int64s,
+    rows: int,
+    picked: Sequence[str],
+    split: Sequence[str],
+) -> Groups:
+    """From a column with a cell for each line, and the row that each line went to."""
+    is_used = (row_of >= 0) & (column.codes >= 0)
+    codes, row_of = column.codes[is_used].astype(np.int64), row_of[is_used]
+    names, group_of = _named(column.texts, name, codes, row_of, picked, split)
+    of_line = group_of[codes]
+    low, high = np.full(rows, len(names)), np.full(rows, -1)
+    np.minimum.at(low, row_of[of_line >= 0], of_line[of_line >= 0])
+    np.maximum.at(high, row_of, of_line)
+    mixed, blank = np.count_nonzero(low < high), np.count_nonzero(high < 0)
+    if mixed > _MOST_MIXED * rows:
+        raise KrimpError(
+            f"{some([name])} changes within {mixed:,} of {rows:,} transactions; compare by a "
+            "column that has one value for each"
+        )
+    notes = [f"{blank:,} without a value"] * bool(blank)
+    notes += [f"{mixed:,} with lines in several groups"] * bool(mixed)
+    groups = _occurring(Groups(names, np.where(low == high, high, -1), name, " and ".join(notes)))
+    return checked(_picked(groups, picked) if picked else groups)
+
+
+def checked(groups: Groups) -> Groups:
+    if len(groups.names) < 2:
+        only = f"only the group {some(groups.names)}" if groups.names else "no group"
+        raise KrimpError(f"there is {only}, so nothing to compare")
+    if len(groups.names) > MOST_GROUPS:
+        raise KrimpError(
+            f"there are {len(groups.names):,} groups, and at most {MOST_GROUPS} can be compared; "
+            f"pick some with --group (groups=) among {some(groups.names)}"
+        )
+    return groups
+
+
+def _named(
+    texts: list[str],
+    name: str,
+    codes: Int64s,
+    row_of: Int64s,
+    picked: Sequence[str],
+    split: Sequence[str],
+) -> tuple[list[str], Int64s]:
+    """The groups in their natural order, and the group of each text."""
+    scale = scale_of(texts, name) if split or (len(texts) > FEW_VALUES and not picked) else None
+    if scale:
+        _, first_lines = np.unique(row_of, return_index=True)
+        return cut(scale, split, scale.values[codes[first_lines]])
+    if split:
+        raise KrimpError(
+            f"--split needs numbers, dates or times, but {some([name])} has {some(texts)}"
+        )
+    order = sorted(range(len(texts)), key=label_keys(texts).__getitem__)
+    return [texts[at] for at in order], np.argsort(order)
+
+
+def _occurring(groups: Groups) -> Groups:
+    names = (name * bool(size) for name, size in zip(groups.names, groups.sizes, strict=True))
+    kept, of_row = merge(names, groups.of_row)
+    return groups._replace(names=kept, of_row=of_row.astype(np.int64))
+
+
+def _picked(groups: Groups, picked: Sequence[str]) -> Groups:
+    """These groups alone or, if it is a single one, beside all the others together."""
+    names = list(dict.fromkeys(picked))
+    if unknown := [name for name in names if name not in groups.names]:
+        from difflib import get_close_matches
+
+        alike = [name for name in groups.names if name.casefold() == unknown[0].casefold()]
+        near = alike or get_close_matches(unknown[0], groups.names)
+        known = f"did you mean {some(near[:1])}?" if near else f"it has {some(groups.names)}"
+        raise KrimpError(f"{some([groups.column])} has no group {some(unknown[:1])}; {known}")
+    others = 1 if len(names) == 1 else -1
+    number = [names.index(name) if name in names else others for name in groups.names]
+    if len(names) == 1:
+        names.append(REST if names != [REST] else "the others")
+    return _occurring(groups._replace(names=names, of_row=np.array([*number, -1])[groups.of_row]))

@@ -1,0 +1,121 @@
+"""A comparison of groups as text and as CSV."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from krimp.record import some
+from krimp.show.csvfile import to_csv
+from krimp.show.names import names_of
+from krimp.show.spelling import counted, percent, power_of_ten, printable, spell, spell_label
+from krimp.show.text import BELOW, Line, labelled, tabulated
+
+if TYPE_CHECKING:
+    from krimp.comparing.differences import Comparison, Difference
+
+TOP = 20
+# With more groups than this, people see the one that stands out beside all the other rows.
+FEW_GROUPS = 5
+NOTHING = "No pattern or item differs between the groups more than chance explains."
+_NAMED_GROUPS = 12
+_LONGEST_PREFIX = 16
+
+
+def columns(comparison: "Comparison") -> list[str]:
+    """Those of the CSV and of the frame."""
+    shares = (f"share_{name}" for name in comparison.groups.names)
+    return ["pattern", "group", "difference", "p_value", "explained_by", *shares]
+
+
+def group_names(comparison: "Comparison") -> list[str]:
+    """For people. Names such as 0 and 1 say nothing without their column."""
+    names, column = comparison.groups.names, comparison.groups.column
+    are_bare = all(len(name) <= 2 or name.lower() in ("yes", "true", "false") for name in names)
+    prefix = f"{column}=" if are_bare and 0 < len(column) <= _LONGEST_PREFIX else ""
+    return [printable(prefix + name) for name in names]
+
+
+def first(comparison: "Comparison", top: int | None) -> Iterator["Difference"]:
+    """The first `top` differences that nothing explains, each with those that it explains."""
+    leaders = 0
+    for difference in comparison.differences:
+        leaders += difference.explained_by is None
+        if top is not None and leaders > top:
+            return
+        yield difference
+
+
+def comparison_csv(comparison: "Comparison", top: int | None) -> str:
+    rows = (
+        [
+            spell(d.items),
+            spell_label(comparison.groups.names[d.group]),
+            *(f"{number:.6g}" for number in (d.difference, 10**d.log_p)),
+            spell(d.explained_by or ()),
+            *(f"{share:.6g}" for share in d.shares),
+        ]
+        for d in first(comparison, top)
+    )
+    return to_csv(list(map(printable, columns(comparison))), rows)
+
+
+def comparison_text(comparison: "Comparison", top: int | None, width: int | None = None) -> str:
+    names = group_names(comparison)
+    shown = list(first(comparison, top))
+    parts = [labelled(_summary(comparison), width)]
+    if not comparison.differences:
+        parts.append(NOTHING)
+    if shown:
+        who, few = "more in" if len(names) == 2 else "stands out", len(names) <= FEW_GROUPS
+        shares = [*names, who] if few else [who, "there", "elsewhere"]
+        # A part that is in the same rows as its pattern would only repeat it.
+        shares_of = {d.items: d.shares for d in shown}
+        telling = (d for d in shown if not d.explained_by or d.shares != shares_of[d.explained_by])
+        lines = [Line(_cells(d, names), d.items, BELOW * bool(d.explained_by)) for d in telling]
+        text = tabulated([*shares, "points", "p-value"], lines, names_of(comparison.table), width)
+        more = len(comparison.differences) - len(shown)
+        notes = [
+            "points: that group's share less that of the other rows. "
+            "p-value: corrected for all tests."
+        ]
+        if any(line.mark for line in lines):
+            notes.append(
+                f"{BELOW}marks a part of the pattern above, which explains its difference."
+            )
+        parts += [text + (f"\n... and {more:,} more" if more else ""), "\n".join(notes)]
+    return "\n\n".join(parts)
+
+
+def _cells(difference: "Difference", names: list[str]) -> list[str]:
+    shares, name = list(map(percent, difference.shares)), names[difference.group]
+    against = [name, shares[difference.group], percent(difference.elsewhere)]
+    figures = [f"{100 * difference.difference:+.1f}", power_of_ten(difference.log_p)]
+    return ([*shares, name] if len(names) <= FEW_GROUPS else against) + figures
+
+
+def _groups(comparison: "Comparison") -> str:
+    groups, has_baskets = comparison.groups, comparison.table.reading.layout != "table"
+    sizes = groups.sizes.tolist()
+    named = sorted(range(len(sizes)), key=lambda group: -sizes[group])[:_NAMED_GROUPS]
+    listed = ", ".join(
+        f"{groups.names[group]} ({counted(sizes[group], 'row')}"
+        + (f" of {comparison.lengths[group]:,.1f} items)" if has_baskets else ")")
+        for group in (sorted(named) if len(named) == len(sizes) else named)
+    )
+    if more := len(sizes) - len(named):
+        listed += f" and {more:,} smaller"
+    return f"by {some([groups.column])}: {listed}" if groups.column else listed
+
+
+def _summary(comparison: "Comparison") -> dict[str, str]:
+    table, groups, tested, found, _ = comparison
+    patterns = sum(len(difference.items) > 1 for difference in found)
+    lines = {
+        "Groups": _groups(comparison),
+        "Left out": f"rows: {groups.note}" if groups.note else "",
+        "Read as": table.reading.describe(),
+        "Tested": f"{counted(table.itemsets, 'pattern')} and "
+        f"{counted(tested - table.itemsets, 'item')} of all groups together",
+        "Differ": f"{counted(patterns, 'pattern')} and {counted(len(found) - patterns, 'item')}",
+        "Unfinished": "" if table.finished else "the search for patterns was stopped early",
+    }
+    return {heading: printable(line) for heading, line in lines.items() if line}
