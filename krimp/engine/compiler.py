@@ -94,8 +94,14 @@ def _optimise(module: Any, machine: Any) -> None:
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name != ENTRY:
             value.linkage = "internal"
+    for function in module.functions:
+        # A routine that LLVM chose to inline would be optimised again at each call.
+        ours = function.name.startswith("_ZN5krimp")
+        if ours and b"alwaysinline" not in b" ".join(function.attributes):
+            function.add_function_attribute("noinline")
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.loop_vectorization, options.slp_vectorization = True, False
+    options.loop_interleaving = False  # Most loops are short, and the copies take long to compile.
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
     module.verify()
