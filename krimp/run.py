@@ -7,12 +7,11 @@ stays in Python, where it sees Ctrl-C and the clock, and draws the progress.
 import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import wait
 from contextlib import ExitStack, contextmanager
-from threading import Event
+from threading import Event, Thread
 from typing import TypeVar
 
-from krimp.engine.lanes import Lanes
+from krimp.engine.lanes import Lanes, Task
 from krimp.engine.waiting import waiting
 
 Result = TypeVar("Result")
@@ -54,17 +53,24 @@ class Run(Lanes):
         Ctrl-C then raises KeyboardInterrupt, unless the result is to be kept. Even so it does if
         the work waits for the compiler with nothing to lose.
         """
-        with self._pool, ExitStack() as stack:
-            stack.callback(self._abandon)  # Whatever goes wrong here, end the work.
-            draw: Callable[[str], None] | None = None
-            # The work waits for the loop below, the only place that is ready for Ctrl-C.
-            watched = Event()
-            stack.callback(watched.set)
-            future = self._pool.submit(lambda: (watched.wait(), work())[1])
-            while not future.done():
+        watched = Event()
+
+        def once_watched() -> Result:
+            watched.wait()  # For the loop below, the only place that is ready for Ctrl-C.
+            waiting.watch = self._compiling
+            return work()
+
+        task = Task(once_watched)
+        draw: Callable[[str], None] | None = None
+        with ExitStack() as stack:
+            Thread(target=task.run, name="krimp", daemon=True).start()
+            # Whatever goes wrong here, end the work. The last is called first.
+            for step in self.dismiss, task.wait, watched.set, self._abandon:
+                stack.callback(step)
+            while not task.done:
                 try:
                     watched.set()
-                    wait([future], TICK_SECONDS)
+                    task.wait(TICK_SECONDS)
                     if not self.stopped() and self._progress and self._elapsed() > QUIET_SECONDS:
                         draw = draw or _progress_line(stack)
                         draw(self.status())
@@ -75,7 +81,7 @@ class Run(Lanes):
                         self.stop()
                     else:
                         self._abandon()
-            return future.result()
+            return task.result()
 
     def _abandon(self) -> None:
         """Stop, and wait for no compiler."""
@@ -85,9 +91,6 @@ class Run(Lanes):
     def _elapsed(self) -> float:
         """Seconds so far, without those spent compiling."""
         return (self._compiling_since or clock()) - self._started
-
-    def _start_thread(self) -> None:
-        waiting.watch = self._compiling
 
     @contextmanager
     def _compiling(self) -> Iterator[Callable[[], None]]:

@@ -55,7 +55,7 @@ def _run(argv: Sequence[str] | None) -> int:
 
 
 def _fail(message: str) -> int:
-    print(f"krimp: {printable(message)}", file=sys.stderr)
+    print("krimp:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
     return BAD_INPUT
 
 
