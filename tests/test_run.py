@@ -10,7 +10,7 @@ from test_krimp import assert_matches
 from test_slim import itemsets_of
 
 import krimp
-from krimp.engine.cubes import by_falling_support
+from krimp.engine.cubes import in_order
 from krimp.engine.engine import Engine
 from krimp.engine.state import STOP
 from krimp.run import Run
@@ -59,8 +59,8 @@ def test_slow_mining_yields_the_high_supports_first(second_per_insertion, monkey
     monkeypatch.setattr("krimp.search.frequent.FIRST_STEPS", 1000)
     mined = []
     monkeypatch.setattr(
-        "krimp.search.frequent.by_falling_support",
-        lambda cubes: mined.extend(cubes.records["support"]) or by_falling_support(cubes),
+        "krimp.search.frequent.in_order",
+        lambda cubes, keep: mined.extend(cubes.records["support"][keep]) or in_order(cubes, keep),
     )
     assert krimp.compress(ROWS, min_support=1, max_seconds=1).itemsets == 1
     assert min(mined) > 100

@@ -4,22 +4,25 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from krimp.arrays import Int32s
+from krimp.arrays import Bools, Int32s
 from krimp.engine.cubes import Cubes
 from krimp.engine.engine import Engine
-from krimp.engine.scan import FRESH, GAIN, PAUSED, Position, new_expansion, scan
+from krimp.engine.lanes import Lanes
+from krimp.engine.members import new_expansion
+from krimp.engine.scan import GAIN, PAUSED, Position, scan
 from krimp.engine.state import FRONT
-from krimp.run import Run
 
 # Steps, of a cube or a row each, after which waking other threads pays.
 PATIENCE = 1_500
 FOREVER = 1 << 62
 
-Gain = tuple[int, int, int, list[int]]
+# In Krimp's order: the support's cubes, minus the length, the cube if ties are listed, the items.
+Gain = tuple[int, int, int, int, list[int]]
+Result = tuple[int, int, int, int, int, int]
 
 
 class Scanner:
-    def __init__(self, engine: Engine, run: Run) -> None:
+    def __init__(self, engine: Engine, run: Lanes) -> None:
         self.tried = 0
         self._engine, self._run = engine, run
         self._after = np.empty_like(engine.scratches[0].itemset)
@@ -27,39 +30,38 @@ class Scanner:
 
     def gains(self, cubes: Cubes) -> Iterator[tuple[Int32s, int]]:
         """Each candidate that shortens the table as it is by then, with its support."""
-        position = Position(0, FRESH, 0, False)
-        while gains := self._next_gains(cubes, position):
-            first, negative_length, cube, items = min(gains)
+        spent = [np.empty(len(cubes.records), bool) for _ in self._expansions]
+        position = Position(0, 0, 0, 0, False)
+        while gains := self._next_gains(cubes, spent, position):
+            first, end, negative_length, cube, items = min(gains)
             self._after[: len(items)] = items
-            yield self._after[: len(items)], int(cubes.records[first]["support"])
+            yield self._after[: len(items)], int(cubes.records["support"][first])
             listed = self._engine.ties_listed
-            position = Position(first, -negative_length, cube + 1 if listed else first, not listed)
+            place = cube + 1 if listed else first
+            position = Position(first, end, -negative_length, place, not listed)
 
-    def _next_gains(self, cubes: Cubes, position: Position) -> list[Gain]:
-        """Each lane's first gain from the position on, as keys that sort in Krimp's order."""
-        lanes = len(self._expansions)
+    def _next_gains(self, cubes: Cubes, spent: list[Bools], position: Position) -> list[Gain]:
+        """Gains from the position on, of which the least is the next."""
+        state, scratches, expansions = self._engine.state, self._engine.scratches, self._expansions
+
+        def scan_lane(lane: int, lanes: int = len(spent), patience: int = FOREVER) -> Result:
+            memory = state, scratches[lane], expansions[lane], cubes, spent[lane]
+            return scan(*memory, position, lane, lanes, patience)
+
         self._run.signals[FRONT] = FOREVER
-        results = [self._scan(cubes, position, 0, 1, PATIENCE if lanes > 1 else FOREVER)]
-        outcome, first, length, cube, _ = results[0]
+        results = [scan_lane(0, 1, PATIENCE if len(spent) > 1 else FOREVER)]
+        outcome, first, end, length, cube, tried = results[0]
         if outcome == PAUSED:
-            self.tried += results[0][-1]
+            self.tried += tried
             after = position.after and (first, length) == (position.first, position.length)
-            paused = Position(first, length, cube, after)
-            results = self._run.on_lanes(
-                lambda lane: self._scan(cubes, paused, lane, lanes, FOREVER), lanes
-            )
+            position = Position(first, end, length, cube, after)
+            results = self._run.on_lanes(scan_lane, len(spent))
         self.tried += sum(result[-1] for result in results)
         if self._run.stopped():
             return []
         listed = self._engine.ties_listed
         return [
-            (first, -length, cube * listed, self._expansions[lane].best[:length].tolist())
-            for lane, (outcome, first, length, cube, _) in enumerate(results)
+            (first, end, -length, cube * listed, expansions[lane].best[:length].tolist())
+            for lane, (outcome, first, end, length, cube, _) in enumerate(results)
             if outcome == GAIN
         ]
-
-    def _scan(
-        self, cubes: Cubes, position: Position, lane: int, lanes: int, patience: int
-    ) -> tuple[int, int, int, int, int]:
-        state, scratch = self._engine.state, self._engine.scratches[lane]
-        return scan(state, scratch, self._expansions[lane], cubes, position, lane, lanes, patience)

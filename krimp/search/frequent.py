@@ -7,7 +7,7 @@ from decimal import Decimal
 import numpy as np
 
 from krimp.arrays import Int64s, as_sets
-from krimp.engine.cubes import CUBE, Cubes, by_falling_support
+from krimp.engine.cubes import CUBE, Cubes, digit_bits, in_order, set_bounds
 from krimp.engine.mine import DONE, STACK_FULL, TOO_MUCH, Window, mine, new_miner
 from krimp.engine.rows import Rows, index_rows
 from krimp.engine.state import NEXT_TASK, SUPPORT
@@ -80,7 +80,7 @@ class FrequentSets:
             # Each window mines all those above it again, so it must be allowed to cost more.
             max_steps = max(max_steps, 4 * steps)
             high, low = low - 1, max(low - width, low // 2, self._min_support)
-            yield by_falling_support(cubes)
+            yield cubes
             del cubes
         self.complete = True
 
@@ -92,18 +92,19 @@ class FrequentSets:
         records = np.empty((lanes, share), CUBE)
         items = np.empty((lanes, share * ITEMS_PER_CUBE), np.int32)
         branches = np.flatnonzero(self._supports >= window.low)[::-1].astype(np.int32)
-        signals = self._run.signals
+        signals, bits = self._run.signals, digit_bits(len(self._ranks))
 
         def mine_lane(lane: int) -> tuple[int, int, int]:
             miner, cubes = (
                 new_miner(self._rows, self._stack_size),
-                Cubes(records[lane], items[lane]),
+                Cubes(records[lane], items[lane], bits),
             )
             self._histograms.append(miner.histogram)
             outcome, stored, steps = mine(
                 self._rows, branches, self._ranks, window, miner, cubes, signals
             )
             signals[NEXT_TASK] = len(branches)  # If this lane gave up, the others need not go on.
+            set_bounds(cubes._replace(records=records[lane, :stored]))
             records[lane, :stored]["start"] += lane * items.shape[1]
             return outcome, stored, steps
 
@@ -117,5 +118,5 @@ class FrequentSets:
         if STACK_FULL in outcomes:
             self._stack_size *= 2
             return self._mine(window, capacity)
-        used = [records[lane, :count] for lane, count in enumerate(stored)]
-        return Cubes(np.concatenate(used), items.reshape(-1)), max(steps)
+        used = np.concatenate([lane * share + np.arange(n) for lane, n in enumerate(stored)])
+        return in_order(Cubes(records.reshape(-1), items.reshape(-1), bits), used), max(steps)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from krimp.database import Database
-from krimp.engine.cubes import Cubes, listed_cubes
+from krimp.engine.cubes import Cubes, in_order, listed_cubes
 from krimp.engine.engine import Engine
 from krimp.engine.rows import merge_equal, picked
 from krimp.engine.support import count_supports
@@ -42,7 +42,6 @@ class ListedSets:
         frequent = supports >= self._min_support
         self.count = int(np.count_nonzero(frequent))
         keep = np.flatnonzero(frequent & (np.diff(starts) > 1))
-        if self._engine.ties_listed:
-            keep = keep[np.argsort(places[keep])]
-        yield listed_cubes(starts, items, supports, keep)
+        ties = places if self._engine.ties_listed else None
+        yield in_order(listed_cubes(starts, items, supports, ties), keep)
         self.complete = True
