@@ -70,3 +70,14 @@ def test_candidates_that_cannot_be_meant(candidates):
         candidates("\n", SAMPLES / "baskets.csv")
     with pytest.raises(KrimpError, match="must be a path or an iterable"):
         read_candidates(5, read([[1]]))
+
+
+@pytest.mark.parametrize("text", ["red pen ink #SUP: 2\n# so far\n", "1 2 #SUP: 2\n"])
+def test_spmf_output_by_name_or_by_number(candidates, tmp_path, text):
+    (tmp_path / "data").write_text("@ITEM=1=red pen\n@ITEM=2=ink\n1 2\n# more\n1 2\n")
+    assert candidates(text, tmp_path / "data") == [{"red pen", "ink"}]
+
+
+def test_old_isc_files_are_refused_by_name(candidates):
+    with pytest.raises(KrimpError, match=r"version 1\.3"):
+        candidates("ficfis-1.2\n3 1 2\n", SAMPLES / "baskets.db")

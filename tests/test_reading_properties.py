@@ -23,6 +23,7 @@ MODELS = [
     read(SAMPLES / "baskets.db"),
 ]
 PIECES = [*',,,;\t| "\n\n\n\r#@0011a', "b", "2.5", "1e999", "é", "true", "tid", "sep=", "(3)"]
+PIECES += ["NA", "[", "]", "'", "order", "1/2/30"]
 
 quick = settings(max_examples=250, derandomize=True, deadline=None, database=None)
 
@@ -45,6 +46,11 @@ options = st.fixed_dictionaries(
         "layout": st.sampled_from(LAYOUTS),
         "header": st.booleans(),
         "exclude": st.sampled_from([0, "a"]),
+        "transaction": st.sampled_from([0, "order"]),
+        "list": st.just(1),
+        "columns": st.just("0,1"),
+        "skip_line": st.just(2),
+        "missing": st.sampled_from(["", "1"]),
         "like": st.sampled_from([model.reading for model in MODELS]),
     },
 )
@@ -71,16 +77,19 @@ def check(database):
 
 @quick
 @given(contents, options)
-def test_any_bytes_as_data(path, content, options):
+def test_any_bytes_give_a_database_or_offers_that_work(path, content, options):
     path.write_bytes(content)
     try:
         database = read(path, **options)
-    except KrimpError:
+    except KrimpError as error:
+        for offer in getattr(error, "offers", ()):
+            chosen = read(path, **offer.options, like=options.get("like"))
+            assert (len(chosen), len(chosen.labels), chosen[0]) == offer[1:]
         return
     check(database)
     stored = json.loads(json.dumps(database.reading.to_json()))
     assert Reading.from_json(stored) == database.reading
-    if not {"like", "layout"} & set(options):
+    if not {"like", "layout", "skip_line"} & set(options):
         assert list(map(set, read(path, like=database.reading))) == list(map(set, database))
 
 

@@ -27,11 +27,17 @@ Rows = Sequence[Sequence[str]]
 Chosen = slice | Int64s
 
 
+def narrowest(texts: int) -> type[np.signedinteger[Any]]:
+    return np.int8 if texts < 2**7 else np.int16 if texts < 2**15 else np.int32
+
+
 def merge(texts: Iterable[str], codes: NDArray[Any]) -> tuple[list[str], Codes]:
     """The same cells with one code for equal texts, and EMPTY for the empty text."""
     merged: dict[str, int] = {}
     renumbered = [merged.setdefault(text, len(merged)) if text else EMPTY for text in texts]
-    kind = np.int8 if len(merged) < 2**7 else np.int16 if len(merged) < 2**15 else np.int32
+    kind = narrowest(len(merged))
+    if len(merged) == len(renumbered):
+        return list(merged), codes.astype(kind, copy=False)
     return list(merged), np.array([*renumbered, EMPTY], kind)[codes]
 
 
@@ -40,10 +46,13 @@ def used(texts: list[str], codes: Codes) -> tuple[list[str], Codes]:
     if len(codes) < len(texts):
         present, codes = np.unique(codes, return_inverse=True)
         return merge(("" if code == EMPTY else texts[code] for code in present.tolist()), codes)
-    counts = counts_of(codes, len(texts)).tolist()
-    if all(counts):
-        return texts, codes
-    return merge((text if n else "" for text, n in zip(texts, counts, strict=True)), codes)
+    counts = counts_of(codes[:SAMPLE_CELLS], len(texts))
+    absent = np.flatnonzero(counts == 0).tolist()
+    if len(absent) > 5:
+        counts = counts_of(codes, len(texts))
+    else:  # As below a header, where a look for each is quicker than a count of all.
+        counts[absent] = [(codes == code).any() for code in absent]
+    return merge((text if n else "" for text, n in zip(texts, counts.tolist(), strict=True)), codes)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,17 @@ import numpy as np
 from krimp.arrays import BLOCK, Int32s, Int64s, as_sets, row_of_each, starts_of, take_rows
 from krimp.database import Database
 from krimp.reading import limits, lists, numbers
-from krimp.reading.cells import EMPTY, Cells, Codes, Column, Grid, check_size, merge, used
+from krimp.reading.cells import (
+    EMPTY,
+    Cells,
+    Codes,
+    Column,
+    Grid,
+    check_size,
+    merge,
+    narrowest,
+    used,
+)
 from krimp.reading.deciding import orders
 from krimp.reading.deciding.fitting import decimal_commas, known
 from krimp.reading.request import Unclear
@@ -106,9 +116,9 @@ def _numbers(name: str, column: Column, reading: Reading, comma: bool) -> Column
     if column.numbers is None:
         return Column(*merge(labels, column.codes))
     values = known(column.numbers, reading.missing)
-    codes = np.full(len(values), len(labels), np.int32)
+    codes = np.full(len(values), len(labels), narrowest(len(labels + bins)))
     for edge in edges:
-        codes += values > edge
+        np.add(codes, values > edge, out=codes)
     np.copyto(codes, column.codes, where=np.isnan(values), casting="unsafe")
     return Column(*used(*merge([*labels, *(f"{name}={each}" for each in bins)], codes)))
 
@@ -159,11 +169,13 @@ def _side_by_side(columns: list[tuple[Int32s, Codes]]) -> Ragged:
     starts = np.zeros(rows + 1, np.int64)
     items = np.empty(sum(np.count_nonzero(codes != EMPTY) for _, codes in columns), np.int32)
     for first in range(0, rows, step):
-        block = np.array([lookup[codes[first : first + step]] for lookup, codes in columns])
+        block = np.array([lookup.take(codes[first : first + step]) for lookup, codes in columns])
         there = block != EMPTY
-        ends = starts[first] + np.cumsum(there.sum(axis=0))
+        is_full = there.all()
+        lengths = np.full(block.shape[1], len(block)) if is_full else there.sum(axis=0)
+        ends = starts[first] + np.cumsum(lengths)
         starts[first + 1 : first + 1 + step] = ends
-        items[starts[first] : ends[-1]] = block.T.ravel() if there.all() else block.T[there.T]
+        items[starts[first] : ends[-1]] = block.T.ravel() if is_full else block.T[there.T]
     return starts, items
 
 

@@ -75,7 +75,8 @@ def _bins(
     values = np.array(
         [numbers.value("" if t in request.missing else t, comma) for t in column.texts]
     )
-    ascending = np.concatenate([np.repeat(values, column.counts), _numbers(column, request)])
+    counts = column.counts if column.texts else 0
+    ascending = np.concatenate([np.repeat(values, counts), _numbers(column, request)])
     ascending.sort()
     ascending = ascending[: np.searchsorted(ascending, np.inf)]
     edges = numbers.quantile_edges(ascending, request.bins)

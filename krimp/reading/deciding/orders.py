@@ -48,7 +48,7 @@ def groups_of(key: Sequence[Column], fill_down: bool = False) -> tuple[Int64s, I
 
 def key_column(column: Column, missing: Sequence[str]) -> Column:
     """A key as it would be without the .0 and the marks that a missing value brings."""
-    texts = ("" if t in missing else re.sub(r"^([0-9]+)\.0$", r"\1", t) for t in column.texts)
+    texts = ("" if t in missing else t.removesuffix(".0") for t in column.texts)
     return Column(*merge(texts, column.codes), column.numbers)
 
 
@@ -66,6 +66,7 @@ class Lines:
         self.count = min(LINES, len(next(iter(columns.values())).codes))
         firsts = {name: column.cells(slice(0, 3)) for name, column in columns.items()}
         self.dates = [name for name in columns if any(map(roles.is_time, firsts[name]))]
+        self.items_named = {name for name in columns if re.fullmatch(_ITEMS, roles.words_of(name))}
         self._groups: dict[Key, tuple[Int64s, Int64s]] = {}
 
     def groups(self, *key: str) -> tuple[Int64s, Int64s]:
@@ -115,22 +116,17 @@ class Lines:
         return self.repeats(*key) >= 0.05 * self.count and len(self.groups(*key)[1]) > 1
 
     def _looks_like_key(self, name: str) -> bool:
-        column, is_pair = self.columns[name], len(self.columns) == 2
-        values = [value for value in column.values[:50] if not numbers.is_mark(value)]
-        if (
-            len(values) < 3
-            or any(map(numbers.is_fraction, values))
-            or not self._repeats_enough(name)
-        ):
-            return False
+        values = [value for value in self.columns[name].values[:50] if not numbers.is_mark(value)]
         is_numbered = all(re.search("[0-9]", value) for value in values)
+        is_plausible = len(values) > (2 if is_numbered else MANY_ROWS)
+        if not is_plausible or any(map(numbers.is_fraction, values)):
+            return False
         is_id = roles.names_ids(name) or (is_numbered and min(map(len, values)) > 3)
-        others = [other for other in self.columns if other != name]
-        if self.are_adjacent(name):
-            is_first = name == next(iter(self.columns))
-            has_items = any(re.fullmatch(_ITEMS, roles.words_of(other)) for other in others)
-            is_plausible = is_id or is_pair or has_items or (is_first and is_numbered)
-            return is_plausible and (is_numbered or len(values) > MANY_ROWS)
+        is_pair, is_first = len(self.columns) == 2, name == next(iter(self.columns))
+        if not (is_id or is_pair or self.items_named or (is_first and is_numbered)):
+            return False
+        if not self._repeats_enough(name) or self.are_adjacent(name):
+            return self._repeats_enough(name)
         if not is_id or self.repeats(name) < 0.3 * self.count or len(values) < MANY_ROWS:
             return is_pair and roles.names_ids(name)
         return is_pair or any(self.determines(name, other) for other in self.dates)
@@ -142,7 +138,7 @@ class Lines:
             column, words = self.columns[name], roles.words_of(name)
             if len(others) > 1 and (re.fullmatch(_AMOUNTS, words) or name in self.dates):
                 continue
-            is_named, kinds = bool(re.fullmatch(_ITEMS, words)), len(self.groups(name)[1])
+            is_named, kinds = name in self.items_named, len(self.groups(name)[1])
             is_numeric = numbers.is_numeric(column.values)
             if is_numeric and any(map(numbers.is_fraction, column.values)):
                 continue

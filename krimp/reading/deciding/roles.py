@@ -125,7 +125,7 @@ def _giving_role(column: Column, request: Request) -> str:
 def _why_unusable(column: Column) -> str | None:
     """The role of texts that hardly repeat."""
     column = column.spelled()
-    count = int(column.counts.sum())
+    count = np.count_nonzero(filled(column))
     is_stamp = column.share(is_time) > 0.8
     if is_stamp and column.share(_CLOCK.search) > 0.8 and len(column.texts) > 2 * FEW_VALUES:
         return "time stamp"
@@ -169,7 +169,10 @@ def _holds_flags(column: Column, missing: Sequence[str]) -> bool:
     odd = [at for at, text in enumerate(column.texts) if not is_flag(text) and text not in missing]
     if not odd:
         return True
-    words, rows = {column.texts[at].lower() for at in odd}, column.counts[odd].sum()
+    words = {column.texts[at].lower() for at in odd}
+    if len(odd) == len(column.texts) and len(words) > 1:
+        return False
+    rows = column.counts[odd].sum()
     if len(words) == 1 and words <= numbers.TICKS and rows < len(column.codes):
         return all(is_mark(text) or not is_flag(text) for text in column.texts)
     return bool(10 * rows <= column.counts.sum()) and not any(map(numbers.is_number, words))

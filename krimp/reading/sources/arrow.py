@@ -1,9 +1,11 @@
 """Columns from Arrow, which reads large rectangles of CSV, Parquet, and other libraries' frames."""
 
 import re
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import compress, count, islice
 from typing import Any
 
 import numpy as np
@@ -15,13 +17,25 @@ from pyarrow import csv
 from krimp.arrays import Floats, Int64s
 from krimp.errors import KrimpError
 from krimp.reading import limits, numbers
-from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Column, check_size, filled, merge
+from krimp.reading.cells import (
+    EMPTY,
+    SAMPLE_ROWS,
+    Cells,
+    Codes,
+    Column,
+    check_size,
+    filled,
+    merge,
+    narrowest,
+)
 from krimp.reading.labels import cell_label, clean, name_label
 from krimp.reading.request import Request, Unclear
 from krimp.reading.sources.files import Text
 from krimp.reading.sources.objects import array_column
 from krimp.record import Reading
 
+BLOCK_BYTES = 1 << 27
+COLUMN_BYTES = 40_000
 _PLAIN = re.compile(r" ?-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+][0-9]+)?")
 
 
@@ -31,118 +45,139 @@ def rectangle(
     """The columns and lines of a CSV text; None if its rows differ in length, or need tidying."""
     first: list[list[str]] = []
     with suppress(Unclear):  # The head may end inside quotes.
-        first.extend(row for line, row in islice(head, SAMPLE_ROWS) if row)
-    title = next((n for n in range(len(first)) if n + 1 not in request.skip_line), 0)
-    if len(set(map(len, first[title:]))) != 1 or not separator.isascii():
+        first.extend(row for _, row in islice(head, SAMPLE_ROWS))
+    title = next((n for n in range(len(first)) if first[n] and n + 1 not in request.skip_line), 0)
+    first = list(filter(None, first[title:]))
+    if len(set(map(len, first))) != 1 or not separator.isascii():
         return None
-    width = len(first[-1])
-    typed = request.text or request.item or request.wanted == "baskets"
-    builders = [
-        _Builder(not typed and _are_many_numbers(c)) for c in zip(*first[title:], strict=True)
-    ]
-    names, rows = list(map(str, range(width))), 0
-    options = (
-        csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 26),
-        csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
-        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    )
+    as_typed = bool(request.text or request.item or request.wanted == "baskets")
+    builders = [_Builder(set() if as_typed else set(c)) for c in zip(*first, strict=True)]
+    rows, failures = 0, 0
     try:
-        for chunk in _whole_records(text, separator, title, width):
-            table = csv.read_csv(pa.BufferReader(chunk), *options)
-            check_size(rows := rows + len(table), rows * width)
-            for builder, cells in zip(builders, table.columns, strict=True):
-                builder.add(cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks())
+        for chunk in _whole_records(text, separator, title, len(builders)):
+            # Fractions are quickest parsed on the spot, which a header or a mark prevents.
+            direct = [builder.has_fractions and rows > 0 and failures < 3 for builder in builders]
+            try:
+                table = _parsed(chunk, separator, direct)
+            except pa.ArrowInvalid:
+                table, failures = _parsed(chunk, separator, [False] * len(direct)), failures + 1
+            check_size(rows := rows + len(table[0]), rows * len(table))
+            for builder, cells in zip(builders, table, strict=True):
+                builder.add(cells)
         heights = np.ones(rows, np.int64)
-        columns = [builders.pop(0).column(heights) for _ in names]
+        columns = [builder.column(heights) for builder in builders]
     except pa.ArrowInvalid:
         return None
     lines, blank = np.cumsum(heights) - heights + 1, np.ones(rows, np.bool_)
     for column in columns:
-        blank &= ~filled(column)
-    kept = np.flatnonzero(~blank)
-    if len(kept) < rows:
-        columns, lines = [columns.pop(0).take(kept) for _ in names], lines[kept]
-    return columns, lines
+        if blank.any():
+            blank &= ~filled(column)
+    kept = np.flatnonzero(~blank) if blank.any() else None
+    return (columns, lines) if kept is None else ([c.take(kept) for c in columns], lines[kept])
+
+
+def _parsed(chunk: bytes, separator: str, are_floats: list[bool]) -> list[Any]:
+    types = {str(at): pa.float64() if each else pa.string() for at, each in enumerate(are_floats)}
+    quote = b'"' in chunk and '"'
+    table = csv.read_csv(
+        pa.BufferReader(chunk),
+        csv.ReadOptions(column_names=list(types), use_threads=False, block_size=len(chunk) + 1),
+        csv.ParseOptions(
+            delimiter=separator,
+            quote_char=quote,
+            newlines_in_values=bool(quote),
+            ignore_empty_lines=False,
+        ),
+        csv.ConvertOptions(column_types=types, null_values=[], check_utf8=False),
+    )
+    columns = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
+    columns = [
+        np.from_dlpack(c) if each else c for c, each in zip(columns, are_floats, strict=True)
+    ]
+    if not all(np.abs(c).max() < 1e15 for c in compress(columns, are_floats)):
+        raise pa.ArrowInvalid("inf, nan and long numbers stay as typed")
+    return columns
 
 
 def _whole_records(text: Text, separator: str, title: int, width: int) -> Iterator[bytes]:
     """Chunks that end outside quotes. The lines of a skipped title are made to fit."""
-    held = ""
+    held: list[bytes] = []
+    size, quotes, edge = 0, 0, separator.encode()
     for chunk in text.chunks():
         if title:
-            *above, chunk = chunk.split("\n", title)
-            cells = (re.sub(f'["{re.escape(separator)}]', " ", line) for line in above)
-            chunk, title = (
-                "".join(f"{cell}{separator * (width - 1)}\n" for cell in cells) + chunk,
-                0,
-            )
-        held += chunk
-        if '"' not in held or held.count('"') % 2 == 0:
-            yield held.encode()
-            held = ""
-        elif len(held) > limits.LIMITS["bytes in a line"]:
-            break
-    if held:
+            *above, chunk = chunk.split(b"\n", title)
+            cells = (line.replace(b'"', b"").replace(edge, b" ") for line in above)
+            chunk, title = b"".join(cell + edge * (width - 1) + b"\n" for cell in cells) + chunk, 0
+        held.append(chunk)
+        size, quotes = size + len(chunk), quotes + (b'"' in chunk and chunk.count(b'"'))
+        # Each column costs a few calls for each chunk, so a wide table needs larger ones.
+        if size > min(BLOCK_BYTES // 2, width * COLUMN_BYTES) and quotes % 2 == 0:
+            yield b"".join(held)
+            held, size = [], 0
+        elif size > BLOCK_BYTES:
+            raise pa.ArrowInvalid("a quote may be open")
+    if quotes % 2:
         raise pa.ArrowInvalid("a quote may be open")
-
-
-def _are_many_numbers(cells: Iterable[str]) -> bool:
-    values = set(cells)
-    plain = list(filter(_PLAIN.fullmatch, values))
-    # Only a value such as 1.5 shows that the point in 1.500 does not group thousands.
-    is_clear = "." not in "".join(plain) or numbers.comma_votes([v.strip() for v in plain]) < 0
-    return len(plain) > max(100, 0.95 * len(values)) and is_clear
+    yield from filter(None, [b"".join(held)])
 
 
 class _Builder:
-    """One column, collected chunk by chunk."""
+    """One column, collected chunk by chunk. Its first values show if it has many numbers."""
 
-    def __init__(self, has_numbers: bool) -> None:
-        self.coded: list[Any] = []
-        self.numbers: list[Floats] | None = [] if has_numbers else None
+    def __init__(self, values: set[str]) -> None:
+        plain = [v.strip() for v in values if _PLAIN.fullmatch(v)] if len(values) > 100 else []
+        # Only a value such as 1.5 shows that the point in 1.500 does not group thousands.
+        has_points, is_clear = "." in "".join(plain), numbers.comma_votes(plain) < 0
+        has_numbers = len(plain) > max(100, 0.95 * len(values)) and is_clear == has_points
+        self.has_fractions = has_numbers and any(map(numbers.is_fraction, plain))
+        self.numbers = array("d") if has_numbers else None
+        self.typed: dict[str, int] = defaultdict(count().__next__)
+        self.codes: list[Codes] = [np.empty(0, np.int8)]
 
     def add(self, cells: Any) -> None:
         if self.numbers is not None:
-            values = _plain_numbers(cells)
-            self.numbers.append(values)
-            cells = cells.filter(_mask(np.isnan(values)))
-        self.coded.append(cells.dictionary_encode())
+            values = cells if isinstance(cells, np.ndarray) else _plain_numbers(cells)
+            self.numbers.frombytes(values.data.cast("B"))
+            if not (others := np.isnan(values)).any():
+                return
+            cells = cells.filter(_mask(others))
+        coded = cells.dictionary_encode()
+        lookup = list(map(self.typed.__getitem__, coded.dictionary.to_pylist()))
+        limits.check("different values", len(self.typed))
+        indices: Any = np.from_dlpack(coded.indices)
+        self.codes.append(np.array(lookup, narrowest(len(self.typed))).take(indices))
 
     def column(self, heights: Int64s) -> Column:
         """The column. Each line break in it is added to its row's height."""
-        coded = pa.chunked_array(self.coded).combine_chunks()
-        self.coded.clear()
-        limits.check("different values", len(coded.dictionary))
-        typed, codes = (
-            coded.dictionary.to_pylist(),
-            np.asarray(np.from_dlpack(coded.indices), np.int32),
-        )
-        values = None if self.numbers is None else np.concatenate(self.numbers)
-        if values is not None:
-            codes, among_texts = np.full(len(values), EMPTY, np.int32), codes
-            codes[np.isnan(values)] = among_texts
-        joined = "\0" + "\0".join(typed)
+        codes, joined = np.concatenate(self.codes), "\0" + "\0".join(self.typed)
+        self.codes.clear()
         if '"' in joined and re.search('\0 +"', joined):
             raise pa.ArrowInvalid("padding hides a quote")
+        values = None if self.numbers is None else np.frombuffer(self.numbers)
+        if values is not None:
+            codes, of_texts = np.full(len(values), EMPTY, codes.dtype), codes
+            codes[np.isnan(values)] = of_texts
         if "\n" in joined:
-            heights += np.array([*(cell.count("\n") for cell in typed), 0])[codes]
-        return Column(*merge(map(clean, typed), codes), values)
+            heights += np.array([*(cell.count("\n") for cell in self.typed), 0])[codes]
+        return Column(*merge(map(clean, self.typed), codes), values)
 
 
 def _plain_numbers(cells: Any) -> Floats:
     """The value of each cell that is a number with no leading zero; NaN for the others."""
     _, offsets, data = cells.buffers()
-    starts, values = np.frombuffer(offsets, np.int32)[: len(cells) + 1], np.full(len(cells), np.nan)
-    characters = np.frombuffer(data or b"?", np.uint8)
+    starts = np.frombuffer(offsets, np.int32)[: len(cells) + 1].astype(np.intp)
+    characters, lengths = np.frombuffer(data or b"?", np.uint8), np.diff(starts)
     first, second = (characters.take(starts[:-1] + n, mode="clip") for n in (0, 1))
-    lengths = np.diff(starts)
     if ((first == ord(" ")) & (lengths > 0)).any():
         return _plain_numbers(pc.ascii_trim_whitespace(cells))
     plain = (first - ord("0") < 10) | ((first == ord("-")) & (lengths > 1))
     plain &= (lengths > 0) & ((first != ord("0")) | (lengths == 1) | (second == ord(".")))
+    values = np.full(len(cells), np.nan)
     with suppress(pa.ArrowInvalid):  # Then they all stay texts, which is slower and no less right.
-        chosen = cells if plain.all() else cells.filter(_mask(plain))
-        values[plain] = np.from_dlpack(chosen.cast(pa.float64()))
+        places, chosen = (
+            (slice(None), cells) if plain.all() else (plain, cells.filter(_mask(plain)))
+        )
+        values[places] = np.from_dlpack(chosen.cast(pa.float64()))
     values[np.abs(values) >= 1e15] = np.nan
     return values
 

@@ -26,7 +26,7 @@ def delimited_cells(text: Text, request: Request) -> Cells:
     sample = _sample(text.head, request.skip_line)
     separator = request.separator or _declared(text.head)
     separator = separator or _separator_of(sample, request, text.file.is_csv)
-    origin = Reading(source="text", encoding=text.encoding, separator=separator)
+    origin = Reading(source="text", separator=separator)
     custom = "baskets" if separator == " " else None
     if separator == " " and (found := digit_grid(text.chunks())):
         return Cells(found[0], origin, lines=found[1], custom=custom)

@@ -15,7 +15,7 @@ MAX_DIGITS = 9
 LOOKUP_SIZE = 1 << 25
 
 
-def digit_grid(chunks: Iterable[str]) -> tuple[Grid, Int64s] | None:
+def digit_grid(chunks: Iterable[bytes]) -> tuple[Grid, Int64s] | None:
     """The rows and lines of a text of short numbers and white space; None for any other text."""
     keys, widths = array("i"), array("i")
     for piece in _pieces(chunks):
@@ -31,12 +31,12 @@ def digit_grid(chunks: Iterable[str]) -> tuple[Grid, Int64s] | None:
     return Grid(texts, starts_of(all_widths[filled]), codes), filled + 1
 
 
-def _pieces(chunks: Iterable[str]) -> Iterator[bytes]:
+def _pieces(chunks: Iterable[bytes]) -> Iterator[bytes]:
     for chunk in chunks:
         start = 0
         while start < len(chunk):
-            end = chunk.find("\n", start + PIECE_BYTES) + 1 or len(chunk)
-            yield chunk[start:end].encode(errors="replace")
+            end = chunk.find(b"\n", start + PIECE_BYTES) + 1 or len(chunk)
+            yield chunk[start:end]
             start = end
 
 

@@ -69,7 +69,7 @@ def arff_cells(text: Text) -> Cells:
         )
     ]
     names = [clean(name) for name, _ in found["attributes"]]
-    return Cells(columns, Reading(source="arff", encoding=text.encoding), names)
+    return Cells(columns, Reading(source="arff"), names)
 
 
 def json_cells(text: Text, like: Reading | None) -> Cells | None:
@@ -98,13 +98,13 @@ def json_cells(text: Text, like: Reading | None) -> Cells | None:
     if not like and any(isinstance(value, list | dict) for value in only):
         raise KrimpError("this JSON is one object, not a list of rows or a row on each line")
     cells = row_cells(rows[0] if is_nested else rows, like)
-    origin = Reading(source="json", encoding=text.encoding)
+    origin = Reading(source="json")
     return replace(cells, origin=origin, lines=None if is_nested else np.array(lines))
 
 
 def _whole(text: Text) -> str:
-    content = io.StringIO()
+    content = io.BytesIO()
     for chunk in text.chunks():
         content.write(chunk)
         limits.check(_WHOLE, content.tell())
-    return content.getvalue()
+    return content.getvalue().decode()

@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -92,7 +92,7 @@ class File:
 
 def _counted(stream: IO[bytes]) -> Iterator[bytes]:
     size = 0
-    while block := stream.read(CHUNK):
+    while block := stream.read(CHUNK) + stream.readline(CHUNK):
         limits.check("bytes", size := size + len(block))
         yield block
 
@@ -112,63 +112,81 @@ class Text:
     """A file as text with line feeds for its line ends."""
 
     def __init__(self, file: File, encoding: str | None, earlier: str | None = None) -> None:
-        self.file = file
-        self._errors = "strict" if encoding else "surrogateescape"
-        self.encoding = encoding or _encoding_of(file, earlier)
+        self.file, self._earlier, self._is_told = file, earlier, bool(encoding)
+        self.encoding = encoding or "ascii"
+        """Unless it was given, ASCII until a block shows otherwise."""
         try:
             "a".encode(self.encoding)
         except (LookupError, TypeError, ValueError):
             raise KrimpError(f"{encoding!r} is not a known text encoding") from None
-        self.head = next(self.chunks(), "")
+        self.head = next(self.chunks(), b"").decode()
 
-    def chunks(self) -> Iterator[str]:
-        """Runs of whole lines, each ended by a line feed."""
-        inner = codecs.getincrementaldecoder(self.encoding)(self._errors)
-        decoder, rest, line = io.IncrementalNewlineDecoder(inner, translate=True), "", 1
-        try:
-            for number, block in enumerate(self.file.blocks()):
-                text = rest + decoder.decode(block)
-                text = text if number else text.removeprefix("\ufeff")
-                end = text.rfind("\n") + 1
-                limits.check("bytes in a line", len(rest := text[end:]))
-                if end:
-                    yield self._checked(text[:end], line)
-                    line += text.count("\n")
-            # Some of the LUCS-KDD datasets end with the end-of-file mark of DOS.
-            if rest := (rest + decoder.decode(b"", final=True)).removesuffix("\x1a"):
-                yield self._checked(rest.removesuffix("\n") + "\n", line)
-        except UnicodeError as error:
-            line += getattr(error, "object", b"")[: getattr(error, "start", 0)].count(b"\n")
-            raise KrimpError(
-                f"line {line} is not {self.encoding} text; set another --encoding"
-            ) from None
+    def chunks(self) -> Iterator[bytes]:
+        """Runs of whole lines in UTF-8, each ended by a line feed."""
+        rest = b""
+        for number, block in enumerate(self._recoded()):
+            block = rest + (block if number else block.removeprefix(codecs.BOM_UTF8))
+            if b"\r" in block:  # A last one waits for the line feed that may follow it.
+                body = block[:-1] if block.endswith(b"\r") else block
+                block = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n") + block[len(body) :]
+            end = block.rfind(b"\n") + 1
+            limits.check("bytes in a line", len(rest := block[end:]))
+            if end:
+                yield block[:end]
+        # Some of the LUCS-KDD datasets end with the end-of-file mark of DOS.
+        if rest := rest.removesuffix(b"\x1a"):
+            yield rest.removesuffix(b"\r") + b"\n"
 
     def lines(self) -> Iterator[str]:
         for chunk in self.chunks():
-            yield from io.StringIO(chunk)
+            yield from io.StringIO(chunk.decode())
 
-    def _checked(self, text: str, line: int) -> str:
-        if "\0" in text:
-            line += text.count("\n", 0, text.index("\0"))
-            raise KrimpError(f"line {line} has a NUL character: it is damaged, or not a text file")
-        has_strays = not text.isascii() and re.search("[\udc80-\udcff]", text)
-        return text.translate(_STRAY_BYTES) if has_strays else text
+    def _recoded(self) -> Iterator[bytes]:
+        decoder = None
+        for number, block in enumerate(chain(self.file.blocks(), [b""])):
+            is_plain = block.isascii() and (number or b"\0" not in block[:200])
+            if not (is_plain or self._is_told) and self.encoding == "ascii":
+                self.encoding = _encoding_of(block, self._earlier, is_first=not number)
+            errors = (
+                "surrogateescape" if self.encoding == "utf-8" and not self._is_told else "strict"
+            )
+            try:
+                if decoder or not (is_plain and self.encoding in ("ascii", "utf-8")):
+                    decoder = decoder or codecs.getincrementaldecoder(self.encoding)(errors)
+                    block = _in_utf8(decoder.decode(block, final=not block))
+            except UnicodeError as error:
+                line = self._line(number, block[: getattr(error, "start", 0)])
+                problem = f"line {line} is not {self.encoding} text; set another --encoding"
+                raise KrimpError(problem) from None
+            if b"\0" in block:
+                line = self._line(number, block[: block.index(0)])
+                raise KrimpError(
+                    f"line {line} has a NUL character: it is damaged, or not a text file"
+                )
+            yield block
+
+    def _line(self, blocks: int, more: bytes) -> int:
+        """The line that is reached after some blocks and some more bytes."""
+        return 1 + sum(b.count(b"\n") for b in chain(islice(self.file.blocks(), blocks), [more]))
 
 
-def _encoding_of(file: File, earlier: str | None) -> str:
-    """Unicode if the file is that, but for stray bytes; else what chardet makes of it."""
-    first = next(file.blocks(), b"")[: 1 << 16]
-    if first.startswith((codecs.BOM_LE, codecs.BOM_BE)) or b"\0" in first[:200]:
-        found = _detect(first, WIDE)
-        if not found:
-            raise KrimpError("this is not a text file, nor another format that is read")
-        return max(found, key=found.__getitem__)
-    odd = (block for block in file.blocks() if not block.isascii())
-    lines = (line for block in odd for line in block.splitlines() if not line.isascii())
-    sample = b"\n".join(islice(lines, 1000))[: 1 << 16]
+def _in_utf8(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return text.translate(_STRAY_BYTES).encode(errors="replace")
+
+
+def _encoding_of(block: bytes, earlier: str | None, is_first: bool) -> str:
+    """Unicode if the text is that, but for stray bytes; else what chardet makes of it."""
+    if is_first and (block.startswith((codecs.BOM_LE, codecs.BOM_BE)) or b"\0" in block[:200]):
+        if found := _detect(block[: 1 << 16], WIDE):
+            return next(iter(found))
+        raise KrimpError("this is not a text file, nor another format that is read")
+    sample = b"\n".join(line for line in block.splitlines() if not line.isascii())[: 1 << 16]
     text = sample.decode(errors="surrogateescape")
     if len(re.findall("[\udc80-\udcff]", text)) <= len(re.findall("[^\0-\x7f\udc80-\udcff]", text)):
-        return "utf-8-sig" if first.startswith(codecs.BOM_UTF8) else "utf-8" if text else "ascii"
+        return "utf-8"
     if earlier and not earlier.lower().startswith(("utf", "ascii")):
         return earlier
     western, found = sample.decode(WESTERN, "replace"), _detect(sample, LEGACY)

@@ -36,6 +36,11 @@ def file_cells(file: File, request: Request) -> Cells:
     if request.sheet:
         raise KrimpError("only a spreadsheet has sheets")
     text = Text(file, request.encoding, request.like.encoding if request.like else None)
+    cells = _text_cells(text, request)
+    return replace(cells, origin=replace(cells.origin, encoding=text.encoding))
+
+
+def _text_cells(text: Text, request: Request) -> Cells:
     if re.match(r"\s*fic-[0-9.]+\s+mi:", text.head):
         return _db_cells(text)
     if documents.is_arff(text.head):
@@ -70,7 +75,7 @@ def _spmf_cells(text: Text) -> Cells:
                 names[named[1]] = clean(named[2])
             yield "" if _COMMENT.match(line) else line
 
-    origin = Reading(source="spmf", encoding=text.encoding, names=names)
+    origin = Reading(source="spmf", names=names)
     return relabelled(cells_of_lines(words(lines()), origin), lambda item: names.get(item, item))
 
 
@@ -87,7 +92,7 @@ def _db_cells(text: Text) -> Cells:
         numbering = tuple(map(str, range(count)))
     if len(set(numbering)) < len(numbering):
         raise KrimpError("its `it:` line has an item twice")
-    origin = Reading(source="db", encoding=text.encoding, numbering=numbering)
+    origin = Reading(source="db", numbering=numbering)
     return replace(_translated(cells, numbering, "the `it:` line"), origin=origin)
 
 
