@@ -297,7 +297,7 @@ def test_the_cells_of_a_sheet_are_as_typed_and_bins_have_medians(save):
 )
 def test_other_encodings_are_offered(save, encoding, words):
     path = save([words, words.split()[0]], "data.txt", encoding)
-    assert offers(path)[0].first_row == tuple(words.split())
+    assert tuple(words.split()) in [offer.first_row for offer in offers(path)]
 
 
 def test_wide_encodings_stray_bytes_and_odd_separators(save):

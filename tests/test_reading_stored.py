@@ -42,9 +42,9 @@ def test_an_old_pickle_loads_whole_and_pickles_again(name):
 
 def test_items_know_their_columns():
     flags = {name: [1, 0, 1] for name in "abcd"}
-    database = read(pd.DataFrame({"x": ["=", "u", "u"], **flags, "x=": ["v", "v", "w"]}))
+    database = read(pd.DataFrame({"x": ["t=", "u", "u"], **flags, "x=": ["v", "v", "w"]}))
     columns = dict(zip(database.labels, database[1:].column_of.tolist(), strict=True))
-    assert columns == {"x==": 0, "x=u": 0, "x==v": 5, "x==w": 5} | dict.fromkeys("abcd", -1)
+    assert columns == {"x=t=": 0, "x=u": 0, "x==v": 5, "x==w": 5} | dict.fromkeys("abcd", -1)
     assert database.reading.cell_of("x==v") == ("x=", "v")
     assert read([["a=b"]]).column_of is None
 

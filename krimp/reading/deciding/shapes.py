@@ -100,10 +100,13 @@ def series_start(names: Sequence[str]) -> int | None:
 
 def is_heading(row: Sequence[str], body: Rows) -> bool:
     """Whether a row above baskets says what they are: "Products", or "Id, Item 1, Item 2"."""
-    if not values_of([row]).isdisjoint(values_of(body)) or not any(map(is_word, row)):
+    values, names = values_of(body), list(filter(None, row))
+    if len(names) > 2 and names == list(map(str, range(len(names)))):  # As pandas numbers columns.
+        return all(map(is_word, values_of([each[1:] for each in body])))
+    if not values.isdisjoint(row) or not any(map(is_word, row)):
         return False
     is_usual = any(re.fullmatch(_HEADING, cell) for cell in row) or series_start(row) is not None
-    return (is_usual or not row[0]) and form_of(row[-1]) not in map(form_of, values_of(body))
+    return (is_usual or not row[0]) and form_of(row[-1]) not in map(form_of, values)
 
 
 def is_header(names: Sequence[str], body: Rows) -> bool:

@@ -23,7 +23,7 @@ _TOTAL = r"(?i)((grand |sub)?totals?|summe|gesamt|sum):?"
 
 def without_skipped(cells: Cells, request: Request) -> Cells:
     """The cells without the lines to skip, and without any that the model's data had too."""
-    earlier = set(request.like.skipped.values()) if request.like else set()
+    earlier = set(request.like.skipped.values()) - {0} if request.like else set()
     if not (request.skip_line or earlier) or not len(cells):
         return cells
     lines = np.arange(len(cells)) + cells.line(0) if cells.lines is None else cells.lines
@@ -40,7 +40,7 @@ def without_skipped(cells: Cells, request: Request) -> Cells:
 
 
 def _checksum(row: Sequence[str]) -> int:
-    return zlib.crc32("\n".join(row).encode(errors="replace"))
+    return zlib.crc32("".join(filter(str.isalnum, "".join(row))).encode())
 
 
 def _is_above_data(cells: Cells, row: int) -> bool:
@@ -69,7 +69,11 @@ def check_no_title(cells: Cells) -> None:
     """Refuse short lines above a header."""
     rows = cells.head
     sizes = [sum(map(bool, row)) for row in rows[: MAX_TITLE_ROWS + 1]]
-    top = next(at for at, size in enumerate(sizes) if size > 0.6 * max(sizes))
+    is_short = [
+        len(row) < max(sizes) or size < 0.6 * max(sizes)
+        for row, size in zip(rows, sizes, strict=False)
+    ]
+    top = is_short.index(False)
     names, body = rows[top], rows[top + 1 :]
     # pandas and R leave the first name blank, which is no sign of a title.
     if top == 0 or len(body) < 2 or (top == 1 and all(rows[0][1:]) and len(rows[0]) == len(names)):
