@@ -18,7 +18,7 @@ from krimp.record import Reading
 def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
     """The cells below any header, and how to read them."""
     if cells.origin.source in ("spmf", "db"):
-        if request.wanted not in (None, "baskets") or request.header:
+        if request.wanted not in (None, "baskets") or request.header or request.list:
             raise KrimpError("its format holds baskets, so it has no header and no other layout")
         request = request._replace(layout="baskets")
     if request.header is False:

@@ -122,7 +122,7 @@ def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cell
     if cells.names is None and request.header is not False:
         names = roles.column_names(cells.row(0))
         is_named = like.header and set(names) == set(like.columns[: len(names)])
-        if request.header or (is_named and any(map(is_word, names)) and len(cells) > 1):
+        if request.header or (is_named and (len(names) > 2 or any(map(is_word, names))) and len(cells) > 1):
             cells = cells.below_header()
     names = roles.column_names(cells.names)
     has_its_names = bool(names) and tuple(names) == like.columns[: len(names)]
