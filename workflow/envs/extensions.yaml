@@ -1,5 +1,5 @@
 # For `--sdm conda`. The Snakefile sets KRIMP_PROJECT to its own folder, and pip fills it in.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - c-compiler
