@@ -1,28 +1,31 @@
 import pickle
+import warnings
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.exceptions import ConvergenceWarning, InconsistentVersionWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils import estimator_checks
 
 import krimp
 from krimp import Krimp, KrimpClassifier, KrimpError, Slim, api
+from krimp.estimators import KrimpImputer, KrimpOutliers
 
 ROWS = [[0, 1, 2]] * 9 + [[3, 4]] * 6 + [[0, 3], [1]]
 ONEHOT = np.array([[item in row for item in range(5)] for row in ROWS])
 FRAME = pd.DataFrame({"drink": ["tea", "beer"] * 10, "snack": ["cake", "crisps"] * 10})
 ESTIMATORS = [Krimp(min_support=2), Slim(), KrimpClassifier(), KrimpClassifier(min_support=None)]
+ESTIMATORS += [Krimp(), KrimpImputer(), KrimpOutliers()]
 
 
-@pytest.mark.filterwarnings("ignore:X is read as a table")
 @estimator_checks.parametrize_with_checks(ESTIMATORS)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
@@ -104,11 +107,6 @@ def test_padding_does_not_make_ids_a_table():
         Krimp(2).fit(np.array([[7, 0, 0], [8, -1, -1], [7, 8, 9]]))
 
 
-def test_a_few_repeats_make_a_table_but_not_silently():
-    with pytest.warns(UserWarning, match="layout='baskets'"):
-        assert Krimp(2).fit(np.array([[1, 2], [2, 3], [4, 4]])).table_.reading.layout == "table"
-
-
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("form", [np.array, list])
 @pytest.mark.parametrize("rows", [[[2, 2, 1], [3, 1, 3]], [["y", "y", "n"], ["n", "y", "n"]]])
@@ -141,8 +139,6 @@ def test_pairs_are_refused_as_they_would_change_the_number_of_rows():
 
 def test_reading_options_reach_an_estimator_through_read():
     frame = pd.DataFrame(ONEHOT).add_prefix("item").assign(invoice=range(100, 100 + len(ROWS)))
-    with pytest.raises(KrimpError, match=r"(?s)exclude='invoice'.*krimp\.read\(X"):
-        Slim().fit(frame)
     database, labels = krimp.read(frame, exclude="invoice"), [len(row) for row in ROWS]
     assert (Slim().fit(database).transform(frame) != Slim().fit_transform(ROWS)).nnz == 0
     assert KrimpClassifier().fit(database, labels).predict(frame).tolist()[:15] == labels[:15]
@@ -169,7 +165,9 @@ def test_options_survive_clone_and_reach_the_search():
 
 
 def test_no_min_support_is_guessed():
-    assert Krimp().fit(ROWS).table_ == Slim().fit(ROWS).table_ == krimp.compress(ROWS)
+    assert Krimp().fit(ROWS).table_ == krimp.compress(ROWS)
+    assert Slim().fit(ROWS).table_ == krimp.compress(ROWS, objective="total")
+    assert Slim(objective="evidence", effort=0).fit(ROWS).table_ == krimp.compress(ROWS, effort=0)
 
 
 @pytest.mark.parametrize("estimator", [Krimp(2), Slim()])
@@ -196,3 +194,80 @@ def test_a_stopped_search_never_passes_unnoticed(monkeypatch):
     monkeypatch.setattr(api, "compress", lambda *_, **__: stopped)
     with pytest.warns(ConvergenceWarning, match="max_seconds"):
         assert Slim(max_seconds=1).fit(ROWS).table_ is stopped
+
+
+def test_a_question_of_the_reader_tells_how_to_answer_it():
+    with pytest.raises(KrimpError, match=r"krimp\.read\(X"):
+        Slim().fit(np.array([[1, 2, 3], [3, 1, 2], [4, 5, 1]] * 5))
+
+
+@pytest.mark.parametrize("kind", [Krimp, Slim, KrimpOutliers])
+@pytest.mark.parametrize("form", [list, iter, pd.Series, krimp.read])
+def test_a_weight_counts_how_often_a_row_occurs(kind, form):
+    rows = [[0, 1, 2], [3, 4], [0, 3], [1]]
+    weighted = kind(threads=-1).fit(form(rows), sample_weight=[9, 6.0, 1, 1])
+    assert weighted.table_.elements == kind().fit(ROWS).table_.elements
+
+
+def test_weights_leave_the_number_of_results_alone():
+    rows, weights = [[0, 1, 2], [3, 4], [5]], [9, 6, 0]
+    assert Krimp().fit_transform(iter(rows), sample_weight=weights).shape[0] == 3
+    assert KrimpOutliers().fit_predict(iter(rows), sample_weight=weights).tolist() == [1, 1, -1]
+
+
+@pytest.mark.parametrize(
+    ("weights", "message"),
+    [
+        ([1, 0.5], "whole numbers from 0, not 0.5"),
+        ([1, -1], "not -1"),
+        ([1, np.nan], "not nan"),
+        ([1, np.inf], "the limit is"),
+        ([1, 10**12], "the limit is"),
+        ([1], "X has 2 rows"),
+        ([0, 0], "zero"),
+    ],
+)
+def test_weights_that_are_no_counts_are_refused(weights, message):
+    with pytest.raises(KrimpError, match=message):
+        Krimp().fit([["a"], ["b"]], sample_weight=weights)
+
+
+def test_a_database_works_in_cross_validation():
+    frame = FRAME.assign(size=np.arange(20) + 0.5)
+    database, y = krimp.read(frame, bins=2), [0, 1] * 10
+    assert cross_val_score(KrimpClassifier(), database, y, cv=2).tolist() == [1, 1]
+    pipeline = make_pipeline(KrimpImputer(), Krimp(), LogisticRegression())
+    search = GridSearchCV(pipeline, {"krimp__min_support": [None, 2]}, cv=2, error_score="raise")
+    assert search.fit(database, y).best_score_ == 1
+
+
+NEW_ROWS = [["beer", "crisps"], ["butter", "crisps", "olives"], ["bread", "butter", "jam"]]
+
+
+@pytest.fixture(scope="module")
+def stored():
+    """Estimators that were pickled with models of version 1, each with the results that it gave."""
+    with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
+        return pickle.loads((Path(__file__).parent / "fixtures/estimators-v1.pickle").read_bytes())
+
+
+@pytest.mark.parametrize("name", ["Krimp", "Krimp without min-support", "Slim"])
+def test_a_stored_transformer_gives_the_results_that_it_gave(stored, name):
+    estimator, features, scores, names = stored[name]
+    rows = FRAME[:3].assign(age=[20.5, 21.5, 22.5]) if name == "Slim" else NEW_ROWS
+    for each in (estimator, pickle.loads(pickle.dumps(estimator))):
+        assert each.transform(rows).toarray().tolist() == features
+        assert each.score_samples(rows) == pytest.approx(scores)
+        assert each.get_feature_names_out().tolist() == names
+    assert clone(estimator).fit(rows).table_.settings.objective == "total"
+
+
+def test_a_stored_classifier_keeps_its_tables_and_predicts(stored):
+    classifier, predicted, sizes, scores = stored["KrimpClassifier"]
+    for table, size, bits in zip(classifier.tables_, sizes, scores, strict=True):
+        assert table.total_bits == pytest.approx(size)
+        assert table.score(NEW_ROWS).bits.tolist() == pytest.approx(bits)
+    for each in (classifier, pickle.loads(pickle.dumps(classifier))):
+        assert each.predict(NEW_ROWS).tolist() == predicted
+        assert each.explain(NEW_ROWS).groupby("row")["class"].first().tolist() == predicted
+    assert len(clone(classifier).fit(NEW_ROWS, predicted).evidence_tables_) == 2

@@ -1,20 +1,23 @@
 """What the estimators share: reading `X`, and fitting one code table."""
 
 import warnings
-from typing import Any, Unpack
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from krimp import api
+from krimp.arrays import Int64s
 from krimp.codetable import CodeTable
 from krimp.database import Database
 from krimp.errors import KrimpError
 from krimp.estimators.inputs import has_columns, prepare
-from krimp.reading.options import Reading
-from krimp.reading.request import ReadingOptions
+from krimp.estimators.weights import repeated
 from krimp.reading.source import read
+from krimp.record import Reading
 from krimp.settings import is_integer
 
 _SEARCH_OPTIONS = (
@@ -24,14 +27,23 @@ _SEARCH_OPTIONS = (
     "sanitize",
     "item_order",
     "objective",
+    "effort",
     "max_seconds",
     "threads",
 )
 
 
-def _read(X: Any, **options: Unpack[ReadingOptions]) -> Database:
+class Training(NamedTuple):
+    X: Any
+    database: Database
+    counts: Int64s | None
+    """How often each given row stands in `X` and the database; None without weights."""
+
+
+@contextmanager
+def _hinting() -> Iterator[None]:
     try:
-        return read(X, **options)
+        yield
     except KrimpError as error:
         error.add_note("For an option that the estimator lacks, pass krimp.read(X, ...) as X.")
         raise
@@ -46,9 +58,16 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.sparse = tags.input_tags.allow_nan = True
         return tags
 
-    def _read_training(self, X: Any) -> Database:
-        X, layout = prepare(X, self.layout)
-        database = _read(X, layout=layout, bins=self.bins)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A stored estimator lacks the parameters that were added since."""
+        super().__setstate__(vars(type(self)()) | state)
+
+    def _read_training(self, X: Any, sample_weight: Any) -> Training:
+        (X, layout), counts = prepare(X, self.layout), None
+        if sample_weight is not None:
+            X, counts = repeated(X, sample_weight)
+        with _hinting():
+            database = self._read(X, layout)
         least: Any = getattr(self, "min_support", None)
         if is_integer(least) and least > len(database):
             raise KrimpError(f"min_support={least} is more than n_samples={len(database)}")
@@ -57,7 +76,12 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
         if has_columns(X, database.reading.layout):
             validate_data(self, X, skip_check_array=True)
         self._reading: Reading = database.reading
-        return database
+        return Training(X, database, counts)
+
+    def _read(self, X: Any, layout: str | None) -> Database:
+        if isinstance(X, Database) and self.bins == type(self)().bins:
+            return read(X, layout=layout)  # It has its bins, which a default does not contradict.
+        return read(X, layout=layout, bins=self.bins)
 
     def _read_new(self, X: Any) -> Database:
         check_is_fitted(self)
@@ -65,7 +89,8 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
         X, _ = prepare(X, layout)
         if has_columns(X, layout) and hasattr(self, "n_features_in_"):
             validate_data(self, X, reset=False, skip_check_array=True)
-        database = _read(X, like=self._reading)
+        with _hinting():
+            database = read(X, like=self._reading)
         as_baskets = layout == "table" and database.reading.layout == "baskets"
         if as_baskets and not all("=" in item for item in database.labels):
             raise KrimpError(

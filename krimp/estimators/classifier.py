@@ -1,44 +1,46 @@
 """Classification by compression: a code table per class, and the shortest code wins."""
 
-from collections.abc import Iterator
-from math import log
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import log_softmax
 from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, column_or_1d
 
 from krimp.api import Candidates
 from krimp.arrays import Floats
+from krimp.classifying import Coders, calibrate, classes_of, log_chances
 from krimp.codetable import CodeTable
-from krimp.covers import labelled_covers
 from krimp.database import Database
 from krimp.errors import KrimpError
 from krimp.estimators.base import CodeTableEstimator
-from krimp.scoring import score
 from krimp.settings import MinSupport, check_max_seconds, is_integer
+from krimp.show.decisions import decisions_frame
 
 # "auto" uses Krimp while the rows together have at most this many subsets.
 FEW_SUBSETS = 10_000_000
 
 
 class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc]
-    """Give each row the class whose code table writes it in the fewest bits.
+    """Give each row the class whose code tables write it in the fewest bits.
+
+    Each class gets a table under the talk's code and one under the evidence code. Their lengths
+    add up, and are weighed against independent columns and the sizes of the classes.
 
     Args:
-        min_support: None for Slim; for Krimp, a number of rows or a share of each class. "auto"
-            is Slim, unless rows are so short that Krimp can try every itemset that occurs twice.
-        prune: off by default, as the patterns that it drops still help to tell new rows apart.
-        max_seconds: for the whole fit; each class gets an equal part.
-        candidates, item_order, threads, layout, bins: as for `Krimp`.
+        min_support: for the talk's code. None for Slim; for Krimp, a number of rows or a share of
+            each class. "auto" is Slim, unless rows are so short that Krimp can try every itemset
+            that occurs twice.
+        prune: for the talk's code; off, as the patterns that it drops still tell new rows apart.
+        max_seconds: for the whole fit; each search gets an equal part.
+        candidates, item_order, effort, threads, layout, bins: as for `Krimp`.
 
     Attributes:
         classes_: the class labels, sorted.
-        tables_: the `CodeTable` of each class, in the same order.
+        tables_, evidence_tables_: each class's `CodeTable` under either code, in the same order.
+        weights_: what both codes, independent columns and the class sizes alone count for.
 
     >>> rows = [["bread", "butter"], ["beer", "crisps"]] * 5
     >>> classifier = KrimpClassifier(min_support=2).fit(rows, ["morning", "evening"] * 5)
@@ -48,6 +50,8 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
 
     classes_: NDArray[Any]
     tables_: list[CodeTable]
+    evidence_tables_: list[CodeTable]
+    weights_: Floats
 
     def __init__(
         self,
@@ -56,6 +60,7 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
         candidates: Candidates | None = None,
         prune: bool = False,
         item_order: str | int = "frequent",
+        effort: float = 1.0,
         max_seconds: float | None = None,
         threads: int | None = None,
         layout: str | None = None,
@@ -65,6 +70,7 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
         self.candidates = candidates
         self.prune = prune
         self.item_order = item_order
+        self.effort = effort
         self.max_seconds = max_seconds
         self.threads = threads
         self.layout = layout
@@ -73,59 +79,66 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "tables_")
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Find a code table for the rows of each class. All tables share the items of `X`."""
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name != "_coders"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "tables_" in state:
+            if "weights_" not in state:  # Stored with the talk's code alone, it goes by that.
+                self.evidence_tables_, self.weights_ = [], np.array([1.0, 0, 0])
+            self._coders = Coders.of(self.tables_, self.evidence_tables_)
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Find the code tables of each class. A weight counts how often a row occurs."""
         check_max_seconds(self.max_seconds)
-        database = self._read_training(X)
-        self.classes_, class_of = np.unique(_targets(y, len(database)), return_inverse=True)
+        _, database, counts = self._read_training(X, sample_weight)
+        targets = _targets(y, len(database if counts is None else counts))
+        targets = targets if counts is None else targets.repeat(counts)
+        self.classes_, class_of = np.unique(targets, return_inverse=True)
         min_support = self._min_support(database)
-        seconds = self.max_seconds and self.max_seconds / len(self.classes_)
-        classes = (database.take(np.flatnonzero(class_of == i)) for i in range(len(self.classes_)))
-        self.tables_ = [
-            self._compress(
-                rows,
-                min_support=_at_most(min_support, len(rows)),
-                max_seconds=seconds,
-                objective="total",
-            )
-            for rows in classes
-        ]
+        seconds = self.max_seconds and self.max_seconds / (2 * len(self.classes_))
+        growth = {"min_support": None, "candidates": None, "prune": True}
+        talk, evidence = [], []
+        for rows in classes_of(database, class_of):
+            least = _at_most(min_support, len(rows))
+            talk += [
+                self._compress(rows, objective="total", max_seconds=seconds, min_support=least)
+            ]
+            evidence += [self._compress(rows, objective="evidence", max_seconds=seconds, **growth)]
+        self._coders = Coders.of(talk, evidence)
+        self.weights_ = calibrate(self._coders.own_signs(database, class_of), class_of)
+        self.tables_, self.evidence_tables_ = talk, evidence
         return self
 
     def code_lengths(self, X: Any) -> Floats:
-        """Each row's length in bits under each class's table, as (rows, classes)."""
+        """Each row's length in bits under each class's two tables, as (rows, classes)."""
         database = self._read_new(X)
-        return np.column_stack([score(table, database) for table in self.tables_])
+        return self._coders.lengths(database)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The class with the shortest code; on a tie, the first of `classes_`."""
-        shortest = self.predict_log_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[shortest])
+        """The likeliest class; on a tie, the first of `classes_`."""
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[likeliest])
 
     def predict_log_proba(self, X: Any) -> Floats:
         """The natural logarithm of `predict_proba`."""
-        return np.asarray(log_softmax(-log(2) * self.code_lengths(X), axis=1))
+        database = self._read_new(X)
+        return log_chances(self._coders.signs(database), self.weights_)
 
     def predict_proba(self, X: Any) -> Floats:
-        """Probabilities in proportion to 2 ** -bits. No class is favoured for being frequent."""
+        """Each class's probability, calibrated on the training rows."""
         return np.exp(self.predict_log_proba(X))
 
     def explain(self, X: Any) -> pd.DataFrame:
-        """The patterns behind each decision: a line per `row`, `class` and `pattern` of its cover.
+        """The patterns behind each decision: a line per `row`, `class`, `code` and `pattern`.
 
         A row's lines start with the predicted class. `usage` is how many training rows of the
-        class took the pattern, and its `bits` add up to the class's `total_bits`.
+        class took the pattern, and its `bits` add up to the class's `total_bits`. The empty
+        pattern stands for all that the row lacks, which the evidence code writes too.
         """
         database = self._read_new(X)
-        lines = [
-            (row, name, total, pattern, usage, bits)
-            for name, table in zip(self.classes_.tolist(), self.tables_, strict=True)
-            for row, total, pattern, usage, bits in _itemise(table, database)
-        ]
-        columns = ["row", "class", "total_bits", "pattern", "usage", "bits"]
-        return pd.DataFrame(lines, columns=columns).sort_values(
-            ["row", "total_bits"], ignore_index=True
-        )
+        return decisions_frame(self._coders, self.weights_, self.classes_, database)
 
     def _min_support(self, database: Database) -> MinSupport | None:
         """Slim can settle on one way to group the columns, and miss the patterns across it."""
@@ -138,18 +151,6 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
 def _at_most(min_support: Any, rows: int) -> Any:
     """One small class should not make the whole fit fail."""
     return min(min_support, rows) if is_integer(min_support) else min_support
-
-
-def _itemise(
-    table: CodeTable, database: Database
-) -> Iterator[tuple[int, float, tuple[str, ...], int, float]]:
-    code, scores = table.code.smoothed(), score(table, database)
-    known = {
-        e.items: (e.usage, bits) for e, bits in zip(table.elements, code.elements, strict=True)
-    }
-    for row, cover in enumerate(labelled_covers(table, database)):
-        for pattern in cover:
-            yield row, scores[row], pattern, *known.get(pattern, (0, code.escape))
 
 
 def _targets(y: Any, rows: int) -> NDArray[Any]:

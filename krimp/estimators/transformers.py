@@ -1,5 +1,6 @@
 """Krimp and Slim as transformers and anomaly scorers."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -28,14 +29,17 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "table_")
 
-    def fit(self, X: Any, y: object = None) -> Self:
-        """Find the code table of `X`. `y` is ignored."""
-        self._fit(X)
+    def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
+        """Find the code table of `X`. `y` is ignored; a weight counts how often a row occurs."""
+        self._fit(X, sample_weight)
         return self
 
-    def fit_transform(self, X: Any, y: object = None) -> Any:
-        """`fit`, then `transform`, reading `X` only once."""
-        return self._features(self._fit(X))
+    def fit_transform(self, X: Any, y: object = None, sample_weight: Any = None) -> Any:
+        """`fit`, then `transform`; without weights, `X` is read only once."""
+        if sample_weight is None:
+            return self._features(self._fit(X, None))
+        X = list(X) if isinstance(X, Iterator) else X
+        return self._features(self.fit(X, y, sample_weight)._read_new(X))
 
     def transform(self, X: Any) -> Any:
         """A column for each element of `table_`: 1 where the row's cover takes it, else 0."""
@@ -57,8 +61,8 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
         elements = self.table_.elements[: self._width()]
         return np.array([spell(_rename(i, names) for i in e.items) for e in elements], object)
 
-    def _fit(self, X: Any) -> Database:
-        database = self._read_training(X)
+    def _fit(self, X: Any, sample_weight: Any) -> Database:
+        database = self._read_training(X, sample_weight).database
         self.table_ = self._compress(database)
         return database
 
@@ -68,7 +72,7 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
         starts = found.starts.astype(np.int32) if found.starts[-1] < 2**31 else found.starts
         shape = (len(database), len(self.table_.elements))
         features = csr_array((np.ones(len(found.elements)), found.elements, starts), shape)
-        features = features[:, : self._width()]
+        features = features if self.singletons else features[:, : self._width()]
         return features if self.sparse_output else features.toarray()
 
     def _width(self) -> int:
@@ -95,8 +99,9 @@ class Krimp(_PatternTransformer):
 
     Args:
         min_support: a number of rows, or a share such as "10%" or 0.1. No value suits all data,
-            so none is guessed: without one and without `candidates`, Slim finds the candidates.
-        candidates, prune, sanitize, item_order, objective, max_seconds, threads: as for
+            so none is guessed: without one and without `candidates`, the patterns are grown, and
+            kept only if they go beyond chance.
+        candidates, prune, sanitize, item_order, objective, effort, max_seconds, threads: as for
             `krimp.compress`.
         layout: "baskets", "table" or "onehot", where `X` could be more than one of them.
         bins: quantile bins for each numeric column with many values.
@@ -123,6 +128,7 @@ class Krimp(_PatternTransformer):
         sanitize: bool = False,
         item_order: str | int = "frequent",
         objective: Objective | None = None,
+        effort: float = 1.0,
         max_seconds: float | None = None,
         threads: int | None = None,
         layout: str | None = None,
@@ -136,6 +142,7 @@ class Krimp(_PatternTransformer):
         self.sanitize = sanitize
         self.item_order = item_order
         self.objective = objective
+        self.effort = effort
         self.max_seconds = max_seconds
         self.threads = threads
         self.layout = layout
@@ -156,6 +163,7 @@ class Slim(_PatternTransformer):
         sanitize: bool = False,
         item_order: str | int = "frequent",
         objective: Objective = "total",
+        effort: float = 1.0,
         max_seconds: float | None = None,
         threads: int | None = None,
         layout: str | None = None,
@@ -166,6 +174,7 @@ class Slim(_PatternTransformer):
         self.sanitize = sanitize
         self.item_order = item_order
         self.objective = objective
+        self.effort = effort
         self.max_seconds = max_seconds
         self.threads = threads
         self.layout = layout

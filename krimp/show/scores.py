@@ -3,27 +3,39 @@
 import re
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from krimp.covers import labelled_covers
+from krimp.database import Database
 from krimp.plaintable import PlainTable
 from krimp.reading.labels import label
 from krimp.reading.source import read
 from krimp.record import Reading
-from krimp.scoring import score_columns
+from krimp.scoring import read_row, score_columns
+from krimp.show.symbols import Symbol, symbols
 
 
 def scores_frame(table: PlainTable, data: Any, *, cover: bool, **reading: Any) -> pd.DataFrame:
     reading.setdefault("like", table.reading)
     database = read(data, **reading)
-    frame = pd.DataFrame(score_columns(table, database))
+    columns = score_columns(table, database)
     if cover:
-        frame["cover"] = pd.Series(labelled_covers(table, database), dtype=object)
+        columns["cover"] = np.fromiter(labelled_covers(table, database), object, len(database))
+    return pd.DataFrame(columns, row_index(database, data), copy=False)
+
+
+def row_index(database: Database, data: Any) -> "pd.Index[Any]":
+    """The transactions of order lines, the index of `data`, or else numbers from 0."""
     if database.ids is not None:
-        frame.index = _transactions(database.ids, database.reading, data)
-    elif isinstance(data, pd.DataFrame | pd.Series):
-        frame.index = data.index
-    return frame
+        return _transactions(database.ids, database.reading, data)
+    if isinstance(data, pd.DataFrame | pd.Series) and len(data) == len(database):
+        return data.index
+    return pd.RangeIndex(len(database))
+
+
+def explanation_frame(table: PlainTable, row: Any) -> pd.DataFrame:
+    return pd.DataFrame(symbols(table, read_row(table, row)), columns=list(Symbol._fields))
 
 
 def _transactions(ids: tuple[str, ...], reading: Reading, data: Any) -> "pd.Index[Any]":

@@ -1,0 +1,63 @@
+"""`krimp fill`."""
+
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
+
+from krimp.cli.options import MODEL, add_limits, given
+from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.streams import check_writable, note, write_bytes
+from krimp.errors import KrimpError
+from krimp.record import some
+from krimp.show.spelling import counted
+
+_NOT_TEXT = (".xlsx", ".xls", ".ods", ".json", ".parquet", ".gz", ".zip")
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s DATA [--model MODEL.json] [-o FILLED.csv] [options]"
+    add = parser.add_argument
+    add("data", metavar="DATA", help="a table as text, perhaps gzipped; - for standard input")
+    add("--model", metavar="MODEL.json", help=f"{MODEL}; by default, DATA's own patterns")
+    add("-o", "--output", metavar="FILLED.csv", help="write to this file")
+    add("--effort", type=float, metavar="X", help="as for compress, without a model")
+    add_limits(add, "without a model, search for at most S seconds")
+    add_reading(parser, "As the model's data was read, or detected, unless given.")
+
+
+def run(args: Namespace) -> None:
+    check_writable(args.output, args.data, *filter(None, [args.model]))
+    if Path(args.output or "").suffix.lower() in _NOT_TEXT:
+        raise KrimpError(f"the table is written as text, so {args.output} would not open; use .csv")
+    if args.model and (unused := given(args, "effort", "max_seconds", "bins")):
+        option = next(iter(unused)).replace("_", "-")
+        raise KrimpError(f"--{option} shapes the search, but --model has its patterns already")
+    from krimp.api import compress
+    from krimp.codetable import load
+    from krimp.filling import Filler, fit_tables
+    from krimp.reading.source import read_sheet
+    from krimp.show.filled import filled_file
+
+    if args.model:
+        filler = Filler([load(args.model)])
+        sheet = read_sheet(args.data, like=filler.reading, **reading_options(args))
+    else:
+        sheet = read_sheet(args.data, **reading_options(args))
+    reading = sheet.database.reading
+    if reading.layout != "table":
+        raise KrimpError(
+            f"only a table has cells to fill in, but this is read as {reading.describe()}; "
+            "if it is a table, pass --layout table"
+        )
+    if reading.source != "text":
+        raise KrimpError("fill writes into text files; save this as CSV, or use krimp.KrimpImputer")
+    if not args.model:
+        search = partial(compress, threads=args.threads)
+        filler = Filler(fit_tables(sheet.database, search, **given(args, "effort", "max_seconds")))
+    fillings = filler.fillings(sheet.database)
+    write_bytes(filled_file(sheet, fillings, filler.reading), args.output)
+    cells = sum(len(filling.rows) for filling in fillings)
+    note(f"filled {counted(cells, 'cell')} in {counted(len(fillings), 'column')}")
+    meant = {*(f.column for f in fillings), *reading.having("flag", "list", "excluded")}
+    if left := [name for name in sheet.names if name not in meant and sheet.missing(name).any()]:
+        note(f"left the gaps in {some(left)}: only categories and numbers with a value are filled")

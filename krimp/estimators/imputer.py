@@ -1,0 +1,174 @@
+"""Fill in missing cells by the shortest code."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import issparse
+from sklearn.base import OneToOneFeatureMixin, TransformerMixin
+
+from krimp.codetable import CodeTable
+from krimp.database import Database
+from krimp.errors import KrimpError
+from krimp.estimators.base import CodeTableEstimator
+from krimp.filling import Filler, Filling, first_rows, fit_tables
+
+_NUMBERS = ("integer", "floating", "mixed-integer-float")
+
+
+class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator):  # type: ignore[misc]
+    """Fill each missing cell of a table with the value that gives its row the shortest code.
+
+    Known cells, the index and the dtypes stay as they are. A binned number gets its bin's median.
+
+    Args:
+        effort, max_seconds, threads, bins: as for `Krimp`; `max_seconds` is for the whole fit.
+
+    Attributes:
+        tables_: a `CodeTable` under the evidence code and one under the talk's. Their lengths add.
+
+    >>> orders = pd.DataFrame({"drink": ["tea", "beer"] * 20, "snack": ["cake", "crisps"] * 20})
+    >>> KrimpImputer().fit(orders).transform(pd.DataFrame({"drink": ["beer"], "snack": [None]}))
+      drink   snack
+    0  beer  crisps
+    """
+
+    layout = "table"
+    tables_: list[CodeTable]
+
+    def __init__(
+        self,
+        *,
+        effort: float = 1.0,
+        max_seconds: float | None = None,
+        threads: int | None = None,
+        bins: int = 5,
+    ) -> None:
+        self.effort = effort
+        self.max_seconds = max_seconds
+        self.threads = threads
+        self.bins = bins
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = False
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "tables_")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name != "_filler"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "tables_" in state:
+            self._filler = Filler(self.tables_)
+
+    def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
+        """Find the patterns of `X`, which may have gaps itself. `y` is ignored."""
+        X, database, _ = self._read_training(_as_table(X), sample_weight)
+        tables = fit_tables(database, self._compress, self.effort, self.max_seconds)
+        self._filler, self._values, self.tables_ = Filler(tables), _values(X, database), tables
+        return self
+
+    def fit_transform(self, X: Any, y: object = None, sample_weight: Any = None) -> Any:
+        """`fit`, then `transform`."""
+        X = _as_table(X)
+        return self.fit(X, y, sample_weight).transform(X)
+
+    def transform(self, X: Any) -> Any:
+        """A copy of `X` with its gaps filled, but for columns that `fit` saw no items in."""
+        X = _as_table(X)
+        database = self._read_new(X)
+        if isinstance(X, Database):
+            return self._filler.filled(database)
+        fillings, filled = self._filler.fillings(database), X.copy()
+        places = {name: at for at, name in enumerate(database.reading.columns)}
+        for filling in fillings:
+            at, values = places[filling.column], [self._values[label] for label in filling.labels]
+            if isinstance(X, pd.DataFrame):
+                filled.isetitem(at, _filled_column(X.iloc[:, at], filling, values))
+            else:
+                filled = filled.astype(_dtype_for(filled.dtype, values), copy=False)
+                filled[filling.rows, at] = np.array(values, object)[filling.choices]
+        return filled
+
+
+def _as_table(X: Any) -> Any:
+    """`X` as a pandas frame, an array or a `Database`."""
+    if issparse(X):
+        raise TypeError("a sparse matrix has no missing cells; pass a dense array or a data frame")
+    if isinstance(X, str | os.PathLike):
+        raise KrimpError("pass a data frame, not a path; the command krimp fill fills in a file")
+    if isinstance(X, pd.DataFrame | Database | np.ndarray):
+        return X
+    if hasattr(X, "to_pandas"):
+        return X.to_pandas()
+    if hasattr(X, "__array__"):
+        return np.asarray(X)
+    rows = list(X) if isinstance(X, Iterator) else X
+    if len(rows) and isinstance(rows[0], Mapping):
+        return pd.DataFrame(rows)
+    cells = np.array(rows, object)
+    are_numbers = pd.api.types.infer_dtype(cells.ravel(), skipna=False) in _NUMBERS
+    return np.array(rows) if are_numbers else cells
+
+
+def _values(X: Any, database: Database) -> dict[str, Any]:
+    """For each item of a column, a value of the type that the column has in `X`."""
+    reading, values = database.reading, {}
+    places = {name: at for at, name in enumerate(reading.columns)}
+    columns: dict[str, Any] = {}
+    for label, row in first_rows(database).items():
+        if not (cell := reading.cell_of(label)):
+            continue
+        name, value = cell[0], reading.typical(label)
+        if isinstance(X, Database):
+            own = 0.0 if name in reading.numeric else value
+        else:
+            if name not in columns:
+                at = places[name]
+                columns[name] = X.iloc[:, at].array if isinstance(X, pd.DataFrame) else X[:, at]
+            own = columns[name][row]
+        if label not in reading.medians and not isinstance(X, Database):
+            values[label] = own
+        else:
+            values[label] = value if isinstance(own, str) else _number(str(value))
+    return values
+
+
+def _number(text: str) -> Any:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text.replace(",", "."))
+    return text
+
+
+def _filled_column(column: Any, filling: Filling, values: list[Any]) -> Any:
+    """Only a type that cannot hold the values, as that of a column of NaN alone, is widened."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind not in "mM":
+        filled = column.to_numpy().astype(_dtype_for(column.dtype, values))
+    elif isinstance(column.dtype, pd.CategoricalDtype):
+        filled = column.array.add_categories([v for v in values if v not in column.cat.categories])
+    else:
+        filled = column.array.copy()
+    cells = np.array(values, object)[filling.choices]
+    try:
+        filled[filling.rows] = cells
+    except (TypeError, ValueError):
+        filled = np.array(filled, object)
+        filled[filling.rows] = cells
+    return pd.Series(filled, column.index, dtype=filled.dtype, copy=False)
+
+
+def _dtype_for(dtype: np.dtype[Any], values: list[Any]) -> np.dtype[Any]:
+    if dtype.kind == "U":
+        return np.result_type(dtype, np.array(values, str))
+    are_numbers = all(isinstance(v, Real) and not isinstance(v, bool) for v in values)
+    return dtype if dtype.kind == "f" and are_numbers else np.dtype(object)
