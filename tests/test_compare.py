@@ -216,6 +216,11 @@ def test_every_way_to_name_the_groups_gives_the_same_result(people):
     pd.testing.assert_frame_equal(krimp.compare({"f": others[:150], "m": others[150:]}), found)
 
 
+def test_a_group_is_picked_as_the_file_spells_it(people):
+    people["sex"] = people.sex.map({"f": "TRUE", "m": "FALSE"})
+    assert krimp.compare(people, by="sex", groups="TRUE").attrs["rows"]["True"] == 150
+
+
 def test_nothing_differs_in_an_empty_frame_with_the_columns(people):
     found = krimp.compare(people, people)
     assert found.empty

@@ -12,7 +12,8 @@ from krimp.covers import holders
 from krimp.database import Database
 from krimp.plaintable import PlainTable
 
-LEVEL = 0.05
+# Stricter than the usual 0.05, since people compare by one column after another.
+LEVEL = 0.01
 _CELLS_AT_ONCE = 2**24
 
 Itemset = tuple[str, ...]

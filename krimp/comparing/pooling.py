@@ -49,6 +49,7 @@ def by_column(
     missing = database.reading.missing
     texts = (BOOLEANS.get(text, text) * (text not in missing) for text in column.texts)
     column = Column(*merge(texts, column.codes))
+    picked = [BOOLEANS.get(text, text) for text in picked]
     groups = groups_of(column, name, row_of, len(database), picked, split)
     rows = np.flatnonzero(groups.of_row >= 0)
     return database.take(rows), groups._replace(of_row=groups.of_row[rows])

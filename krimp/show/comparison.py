@@ -81,6 +81,8 @@ def comparison_text(comparison: "Comparison", top: int | None, width: int | None
             notes.append(
                 f"{BELOW}marks a part of the pattern above, which explains its difference."
             )
+        if not few:
+            notes.append("--group NAME shows what sets one group apart; repeat it to compare some.")
         parts += [text + (f"\n... and {more:,} more" if more else ""), "\n".join(notes)]
     return "\n\n".join(parts)
 
