@@ -46,6 +46,16 @@ class CodeTable(PlainTable):
 
         return scores_frame(self, data, cover=cover, **reading)
 
+    def explain(self, row: Any) -> "DataFrame":
+        """Why a row costs what it does: each `symbol` with its `kind`, `items` and `bits`.
+
+        The dearest comes first, and the bits add up to the row's score. A row is given as for
+        `cover`.
+        """
+        from krimp.show.scores import explanation_frame
+
+        return explanation_frame(self, row)
+
     def match(self, data: Any, **reading: "Unpack[ReadingOptions]") -> "DataFrame":
         """Whether each row contains each pattern, with a column for each line of `to_frame`.
 

@@ -22,14 +22,13 @@ def patterns_frame(table: PlainTable, *, singletons: bool = False) -> pd.DataFra
 def matches_frame(table: PlainTable, data: Any, **reading: Any) -> pd.DataFrame:
     from krimp.covers import holders  # Listing the patterns needs neither engine nor reader.
     from krimp.reading.source import read
-    from krimp.show.scores import scores_frame
+    from krimp.show.scores import row_index
 
     reading.setdefault("like", table.reading)
     database = read(data, **reading)
     itemsets = [entry.items for entry in ranked(table)]
     held = holders(table, database, itemsets)
-    index = scores_frame(table, data, cover=False, **reading).index
-    return pd.DataFrame(held, index, list(map(spell, itemsets)), copy=False)
+    return pd.DataFrame(held, row_index(database, data), list(map(spell, itemsets)), copy=False)
 
 
 def differences_frame(comparison: "Comparison") -> pd.DataFrame:
