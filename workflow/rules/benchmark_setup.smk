@@ -1,4 +1,5 @@
 import csv
+import re
 
 from workflow.scripts.lib.config import checked_benchmark
 
@@ -11,25 +12,97 @@ try:
 except ValueError as error:
     sys.exit(f"Bad config: {error}")
 
-BENCHMARK_CODE = fingerprint(SHARED, LIB.glob("benchmark/*.py"))
+PLAN = BENCHMARK["benchmark"]
+TIMER = {key: PLAN[key] for key in ("repeats", "repeat_seconds", "timeout")}
+TIMING_CODE = fingerprint(SHARED, LIB.glob("benchmark/*.py"))
+# Other programs' figures outlive a change to the package.
+STOPWATCH_CODE = fingerprint(LIB.glob("benchmark/*.py"))
+PARTS = "results/work/benchmark"
+DERIVED_ENDINGS = {"generated": "", "tenfold": ".dat", "tenth": ".csv.gz"}
 
 
 def benchmark_data():
-    """The bundled datasets, and those in the user's folder."""
+    """The bundled datasets and those in the user's folder, by their path without its endings."""
     found = {name: in_project(DATASETS[name]["bundled"]) for name in datasets_with("bundled")}
     if "benchmark_data" in BENCHMARK:
         if not (folder := in_project(BENCHMARK["benchmark_data"])).is_dir():
             sys.exit(f"Bad config: benchmark_data: {folder} is not a folder")
-        for path in [*folder.glob("*.dat"), *folder.glob("*.dat.gz")]:
-            found[path.name.partition(".")[0]] = path
+        for prefix in ("", "real/", "anomalies/"):
+            for path in sorted(folder.glob(f"{prefix}[!.]*.*")):
+                found[prefix + path.name.partition(".")[0]] = path
     return found
 
 
+def benchmark_file(dataset):
+    """Where a dataset is or will be written, or None if it is not at hand."""
+    how, _, name = dataset.partition("/")
+    if how == "generated" or (how in DERIVED_ENDINGS and name in BENCHMARK_DATA):
+        return f"{PARTS}/data/{dataset}{DERIVED_ENDINGS[how]}"
+    return BENCHMARK_DATA.get(dataset)
+
+
+def benchmark_table(size, kind="groups"):
+    return benchmark_file(f"generated/{kind}-{PLAN['rows'][size]}.csv")
+
+
 def benchmark_cases():
-    """The cases whose data is at hand, by name."""
-    with in_project(BENCHMARK["benchmark"]["cases"]).open(encoding="utf-8-sig") as file:
-        cases = [case for case in csv.DictReader(file) if case["dataset"] in BENCHMARK_DATA]
-    return {"-".join(case.values()): case for case in cases}
+    """The cases whose data is at hand: ours by part, and the authors' by a name for each."""
+    ours, authors = {}, {}
+    with in_project(PLAN["cases"]).open(encoding="utf-8-sig") as file:
+        lines = [line for line in csv.DictReader(file) if line["part"] not in PLAN["skip"]]
+    for line in lines:
+        for dataset in filter(benchmark_file, line["datasets"].split()):
+            case = {"dataset": dataset, "options": line["options"]}
+            ours.setdefault(line["part"], []).append(case)
+            if line["authors"] == "true" and "authors_program" in BENCHMARK:
+                authors[re.sub(r"\W+", "-", f"{dataset} {line['options']}")] = case
+    return ours, authors
+
+
+def benchmark_processes():
+    """The inputs of each part that sets a process beside a like one."""
+    small = BENCHMARK_DATA.get("iris", ROOT / "examples/baskets.csv")
+    parts = {
+        "start_up": [small],
+        "first_runs": [small],
+        "reading": [benchmark_table("bulk"), benchmark_table("bulk", "numbers")],
+        "bulk": [benchmark_table(size) for size in ("small", "large", "bulk")],
+    }
+    if "previous_release" in PLAN:
+        package = in_project(PLAN["previous_release"]) / "krimp/__init__.py"
+        parts["previous_release"] = [small, package]
+    return parts
+
+
+def benchmark_parts():
+    """The outputs that make up each table, for the tables that have any."""
+
+    def wanted(parts):
+        return [part for part in parts if part not in PLAN["skip"]]
+
+    judged = {
+        "classes": PLAN["class_items"],
+        "filling": PLAN["filling"],
+        "outliers": [name for name in BENCHMARK_DATA if name.startswith("anomalies/")],
+    }
+    interfaces = wanted(["commands", "functions", "estimators"])
+    names = {
+        "times": CASES,
+        "authors": AUTHORS_CASES,
+        "processes": wanted(PROCESSES),
+        "calls": expand("{interface}/{size}", interface=interfaces, size=["small", "large"]),
+        "quality": [
+            f"{task}/{name}"
+            for task in wanted(judged)
+            for name in judged[task]
+            if name in BENCHMARK_DATA
+        ],
+    }
+    return {
+        topic: [f"{PARTS}/{topic}/{name}.csv" for name in names[topic]]
+        for topic in names
+        if names[topic]
+    }
 
 
 def every_core(wildcards):
@@ -37,15 +110,7 @@ def every_core(wildcards):
     return workflow.cores
 
 
-def benchmark_parts(wildcards):
-    if wildcards.topic == "times":
-        return expand(rules.benchmark_case.output, case=CASES)
-    if wildcards.topic == "steps":
-        names = [case["dataset"] for case in CASES.values() if case["source"] == "slim"]
-        return expand(rules.benchmark_steps.output, name=names)
-    names = [name for name in BENCHMARK["benchmark"]["class_items"] if name in BENCHMARK_DATA]
-    return expand(rules.benchmark_accuracy.output, name=names)
-
-
 BENCHMARK_DATA = benchmark_data()
-CASES = benchmark_cases()
+CASES, AUTHORS_CASES = benchmark_cases()
+PROCESSES = benchmark_processes()
+TOPICS = benchmark_parts()

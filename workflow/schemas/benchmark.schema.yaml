@@ -9,11 +9,20 @@ properties:
   benchmark:
     type: object
     additionalProperties: false
-    required: [cases, repeats, timeout, class_items]
+    required: [cases, skip, repeats, repeat_seconds, timeout, rows, class_items, filling]
     properties:
+      previous_release: {type: string}
       cases: {type: string}
+      skip: {type: array, items: {type: string}}
       repeats: {type: integer, minimum: 1}
+      repeat_seconds: {type: number, minimum: 0}
       timeout: {type: number, exclusiveMinimum: 0}
+      rows:
+        type: object
+        required: [small, large, bulk]
+        additionalProperties: false
+        patternProperties: {"^(small|large|bulk)$": {type: integer, minimum: 200}}
       class_items:
         type: object
         additionalProperties: {type: array, minItems: 2, uniqueItems: true, items: {type: [string, integer]}}
+      filling: {type: array, uniqueItems: true, items: {type: string}}

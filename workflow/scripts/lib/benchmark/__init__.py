@@ -1,1 +1,1 @@
-"""Time whole processes of this package and of the authors' program."""
+"""The stopwatch that the benchmark's scripts share."""

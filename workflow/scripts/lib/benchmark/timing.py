@@ -1,60 +1,86 @@
-"""Measure whole processes."""
+"""Measure whole processes, and calls within this one."""
 
+import compileall
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
+from time import perf_counter
 from typing import NamedTuple
 
+import krimp
+from krimp.precompile import compile_all
+
+PROJECT = Path(krimp.__file__).parents[1]
 KRIMP = [sys.executable, "-m", "krimp"]
-_TRIVIAL = "import numba\n@numba.njit(cache=True)\ndef same(x): return x\nsame(1)\n"
 
 
 class Timing(NamedTuple):
     seconds: float
-    megabytes: float
+    megabytes: float | None
+    """The peak of a process; None for a call."""
     output: str | None
     """None if the process ran out of time."""
 
 
-def time_once(command: Sequence[str], timeout: float, **environment: str) -> Timing:
-    stopwatch = [sys.executable, "-S", "-I", str(Path(__file__).with_name("stopwatch.py"))]
-    printed = subprocess.check_output(
-        [*stopwatch, str(timeout), *command], env=os.environ | environment
-    )
-    return Timing(*json.loads(printed))
+@dataclass(frozen=True)
+class Timer:
+    repeats: int
+    repeat_seconds: float
+    timeout: float
+
+    def repeat(self, measure: Callable[[], Timing]) -> Timing:
+        """The median time and the largest memory of as many runs as are cheap."""
+        runs: list[Timing] = []
+        while True:
+            runs.append(measure())
+            if runs[-1].output is None:
+                return runs[-1]
+            if len(runs) == self.repeats or sum(run.seconds for run in runs) >= self.repeat_seconds:
+                peak = max((run.megabytes for run in runs if run.megabytes), default=None)
+                return Timing(median(run.seconds for run in runs), peak, runs[0].output)
+
+    def once(self, command: Sequence[str], project: Path = PROJECT, **environment: str) -> Timing:
+        """One run of a process. Python finds the package in `project`, its working folder."""
+        stopwatch = [sys.executable, "-S", "-I", str(Path(__file__).with_name("stopwatch.py"))]
+        done = subprocess.run(
+            [*stopwatch, str(self.timeout), *command],
+            cwd=project,
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+        )
+        if done.returncode:
+            raise ChildProcessError(done.stderr)
+        return Timing(*json.loads(done.stdout))
+
+    def process(self, command: Sequence[str]) -> Timing:
+        return self.repeat(lambda: self.once(command))
+
+    def call(self, function: Callable[[], object]) -> Timing:
+        def measure() -> Timing:
+            started = perf_counter()
+            function()
+            return Timing(perf_counter() - started, None, "")
+
+        return self.repeat(measure)
 
 
-def summarise(runs: Sequence[Timing]) -> Timing:
-    """The median time and the largest memory."""
-    seconds, megabytes, outputs = zip(*runs, strict=True)
-    return Timing(median(seconds), max(megabytes), None if None in outputs else outputs[0])
+def compile_bytecode(project: Path = PROJECT) -> None:
+    """As pip does when it installs a package."""
+    compileall.compile_dir(project / "krimp", quiet=1)
 
 
-def time_start_up(small: str, repeats: int, timeout: float) -> dict[str, Timing]:
-    """What a process costs with next to nothing to do, with the engine cached and not."""
-    name = Path(small).name.partition(".")[0]
-    slim, krimp = [*KRIMP, "compress", small], [*KRIMP, "compress", small, "--min-support", "1"]
-    with TemporaryDirectory() as folder:
-        trivial = Path(folder, "trivial.py")
-        trivial.write_text(_TRIVIAL, encoding="utf-8")
-        warm = {
-            "krimp --help": [*KRIMP, "--help"],
-            "A script that calls one trivial cached numba function": [sys.executable, str(trivial)],
-            f"Krimp on {name}": krimp,
-            f"Slim on {name}": slim,
-        }
-        timings = {
-            case: summarise([time_once(command, timeout) for _ in range(1 + repeats)][1:])
-            for case, command in warm.items()
-        }
-        for search, command in (("Krimp", krimp), ("Slim", slim)):
-            caches = (f"{folder}/{search}{i}" for i in range(repeats))
-            timings[f"{search} on {name}, first run ever"] = summarise(
-                [time_once(command, timeout, NUMBA_CACHE_DIR=cache) for cache in caches]
-            )
-    return timings
+def warm_up() -> None:
+    """Leave the package as it is after its first runs."""
+    compile_bytecode()
+    compile_all()
+
+
+def absolute(path: str) -> str:
+    """Timed processes do not run in the workflow's folder."""
+    return str(Path(path).absolute())

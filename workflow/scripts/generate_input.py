@@ -1,16 +1,20 @@
-"""The large inputs, seeded, and written as the files that a user would have."""
+"""Write one of the benchmark's inputs: from a seed, or as a tenth or ten times a dataset."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+import krimp
 from krimp import Database
 from krimp.arrays import Int64s, as_sets
+from krimp.reading.limits import LIMITS
+from lib.job import Job, run
 from lib.synthetic import Planting, planted
 
 SEED = 0
@@ -29,11 +33,16 @@ def hidden_groups(rows: int, columns: int, values: int) -> Int64s:
 
 
 def resample(database: Database, copies: int) -> Database:
-    """So many times the rows, drawn at random; in each, one item gives way to a random one."""
+    """So many times the rows, drawn at random, and each changed so that few are equal.
+
+    One item gives way to that in the same place of another row, which in a table is its column.
+    """
     rng = np.random.default_rng(SEED)
     drawn = database.take(rng.integers(len(database), size=copies * len(database)))
+    starts, lengths = drawn.starts[:-1], np.diff(drawn.starts)
+    place, other = rng.integers(lengths), rng.permutation(len(drawn))
     items = drawn.items.copy()
-    items[rng.integers(drawn.starts[:-1], drawn.starts[1:])] = rng.choice(items, len(drawn))
+    items[starts + place] = drawn.items[starts[other] + place % lengths[other]]
     return Database(database.labels, *as_sets(drawn.starts, items))
 
 
@@ -50,6 +59,22 @@ def _baskets(rows: int, path: Path) -> None:
 
 def _equal_rows(rows: int, path: Path) -> None:
     path.write_text((" ".join(map(str, range(1, 5001))) + "\n") * rows, encoding="ascii")
+
+
+def _short_rows(rows: int, path: Path, length: int = 7) -> None:
+    """Rows of so many draws from as many items as can be read, the lower numbers more often."""
+    rng, items = np.random.default_rng(SEED), LIMITS["different items"]
+    drawn = (items * rng.random(rows * length) ** 2).astype(np.int32)
+    starts = np.arange(rows + 1) * length
+    write_baskets(Database(tuple(map(str, range(items))), *as_sets(starts, drawn)), path)
+
+
+def _long_rows(rows: int, path: Path) -> None:
+    """Rows as long as can be read, which take turns through as many items as can be read."""
+    items, length = LIMITS["different items"], LIMITS["items in a row"]
+    with path.open("w", encoding="ascii") as file:
+        for first in range(0, rows * length, length):
+            print(*range(first % items, first % items + length), file=file)
 
 
 def _table(rows: int, path: Path, columns: int, values: int, numbers: int = 0) -> None:
@@ -72,7 +97,9 @@ WRITERS: dict[str, Callable[[int, Path], None]] = {
     "baskets": _baskets,
     "equal": _equal_rows,
     "groups": partial(_table, columns=20, values=8),
+    "long": _long_rows,
     "numbers": partial(_table, columns=20, values=8, numbers=10),
+    "short": _short_rows,
     "wide": partial(_table, columns=5000, values=3),
 }
 
@@ -81,3 +108,18 @@ def generate(path: Path) -> None:
     """Write the file whose name is KIND-ROWS, with any ending."""
     kind, rows = path.stem.split("-")
     WRITERS[kind](int(rows), path)
+
+
+def main(job: Job) -> None:
+    path = Path(job.output[0])
+    if job.wildcards.how == "generated":
+        generate(path)
+    elif job.wildcards.how == "tenfold":
+        write_baskets(resample(krimp.read(job.input.data), 10), path)
+    else:
+        lines = pd.read_csv(job.input.data, dtype=str, keep_default_na=False)
+        lines.head(len(lines) // 10).to_csv(path, index=False)
+
+
+if __name__ == "__main__":
+    run(main, globals()["snakemake"])
