@@ -74,5 +74,5 @@ def test_every_option_of_the_reader_is_a_documented_key():
     schema = yaml.safe_load((SCHEMAS / "config.schema.yaml").read_text())
     keys = schema["$defs"]["dataset"]["properties"]["reading"]["properties"]
     # `like` takes a Python object, the reading of other data.
-    assert set(ReadingOptions.__annotations__) - {"like"} <= set(keys)
+    assert set(ReadingOptions.__annotations__) - {"like"} == set(keys)
     assert all(f"`{key}`" in CONFIG.with_name("README.md").read_text() for key in keys)

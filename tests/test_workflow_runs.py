@@ -103,7 +103,7 @@ def finished(tmp_path_factory):
     (project / "shop.csv").write_text("id;$price$;tag;kind\n" + "".join(lines))
     reading = {"layout": "table", "header": True, "exclude": ["id"]}
     shop = {"path": "shop.csv", "min_support": "10%", "reading": reading, "credit": "<b>A|B $x$"}
-    configure(project, {"007": shop}, extensions={"noise_percent": [5]})
+    configure(project, {"007": shop}, extensions={"noise_percent": [5], "planted_cases": ["small"]})
     snakemake(project, *TARGETS)
     return project
 
@@ -126,7 +126,9 @@ def test_the_extensions_leave_out_what_the_config_lacks(finished):
     pytest.importorskip("constriction")
     extensions = (finished / "results/extensions/README.md").read_text()
     assert "| 007 | Slim |" in extensions
+    assert "| 007 | Evidence |" in extensions
     assert "Classification" not in extensions
+    assert "\\*" not in extensions
 
 
 @pytest.mark.parametrize(

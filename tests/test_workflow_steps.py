@@ -6,6 +6,7 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 
@@ -226,6 +227,17 @@ def test_a_figure_keeps_labels_as_text_and_has_the_same_bytes_each_time(tmp_path
     assert shown == [r"$\nonsense$", "a|b", "bold"]
     for ending in ("png", "pdf"):
         assert (tmp_path / f"a.{ending}").read_bytes() == (tmp_path / f"b.{ending}").read_bytes()
+
+
+def test_a_figure_shortens_a_question_and_never_its_answer():
+    question = "In your opinion, " + "all things considered, " * 10 + "is it rude to recline?"
+    answers = ["Yes, it is very rude, and I would say so to the crew", "No, not at all rude"]
+    frame = pd.DataFrame({question: answers * 30, "Seat": ["aisle", "window"] * 30})
+    with drawing([]) as figure:
+        draw_patterns(figure, "d", krimp.compress(frame, min_support=2), {})
+    shown = [label.get_text() for label in figure.axes[1].get_yticklabels()]
+    assert {text.rpartition("=")[2] for text in shown} == {*answers, "aisle", "window"}
+    assert max(map(len, shown)) < len(question)
 
 
 def test_markdown_keeps_values_as_text():

@@ -71,6 +71,7 @@ rule plant_patterns:
         mem_mb=CONFIG["memory_mb"],
     params:
         code=CODE,
+        cases=CONFIG["extensions"]["planted_cases"],
         seed=CONFIG["extensions"]["seed"],
     script:
         "../scripts/plant_patterns.py"

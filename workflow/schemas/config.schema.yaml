@@ -65,9 +65,14 @@ properties:
   extensions:
     type: object
     additionalProperties: false
-    required: [seed, noise_percent, outlier_percent, folds]
+    required: [seed, planted_cases, noise_percent, outlier_percent, folds]
     properties:
       seed: {type: integer, minimum: 0, maximum: 4294967295}
+      planted_cases:
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items: {enum: [small, medium, wide, large, damaged]}
       noise_percent:
         type: array
         minItems: 1
@@ -78,8 +83,7 @@ properties:
 
 $defs:
   count: {type: integer, minimum: 1}
-  column: {type: [string, integer]}
-  columns: {type: [string, integer, array], items: {$ref: "#/$defs/column"}}
+  names: {type: [string, integer, array], items: {type: [string, integer]}}
   class_items: {type: array, minItems: 2, uniqueItems: true, items: {type: [string, integer]}}
   percent: {type: number, minimum: 0}
   objective: {enum: [total, data]}
@@ -110,13 +114,13 @@ $defs:
         properties:
           layout: {enum: [baskets, table, onehot, pairs]}
           header: {type: boolean}
-          columns: {$ref: "#/$defs/columns"}
-          exclude: {$ref: "#/$defs/columns"}
-          transaction: {$ref: "#/$defs/columns"}
-          item: {$ref: "#/$defs/column"}
-          list: {$ref: "#/$defs/columns"}
-          text: {$ref: "#/$defs/columns"}
-          missing: {type: [string, array], items: {type: string}}
+          columns: {$ref: "#/$defs/names"}
+          exclude: {$ref: "#/$defs/names"}
+          transaction: {$ref: "#/$defs/names"}
+          item: {$ref: "#/$defs/names"}
+          list: {$ref: "#/$defs/names"}
+          text: {$ref: "#/$defs/names"}
+          missing: {$ref: "#/$defs/names"}
           skip_line: {type: [integer, array], minimum: 1, items: {$ref: "#/$defs/count"}}
           sheet: {type: string}
           bins: {type: integer, minimum: 0}

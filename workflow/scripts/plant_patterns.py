@@ -13,25 +13,19 @@ KRIMP_MIN_SUPPORT = "0.25%"
 
 
 def main(job: Job) -> None:
-    rows = []
-    for offset, (name, case) in enumerate(PLANTINGS.items()):
-        database, truth = planted(case, job.params.seed + offset)
-        search = job.wildcards.search
-        min_support = KRIMP_MIN_SUPPORT if search == "krimp" else None
+    search, rows = job.wildcards.search, []
+    min_support = KRIMP_MIN_SUPPORT if search == "krimp" else None
+    for name in job.params.cases:
+        case = PLANTINGS[name]
+        # A seed of its own, or two cases of one size would share their patterns.
+        database, truth = planted(case, job.params.seed + list(PLANTINGS).index(name))
         table = krimp.compress(
             database, min_support=min_support, objective=SEARCHES[search], threads=job.threads
         )
-        rows.append(
-            {
-                "case": name,
-                "rows": case.rows,
-                "items": case.items,
-                "dropped_percent": 100 * case.dropped,
-                **recovery(table, truth),
-            }
-        )
-    name = f"Krimp at {KRIMP_MIN_SUPPORT}" if search == "krimp" else search.title()
-    write_csv(pd.DataFrame(rows), job.output[0], search=name)
+        shape = {"rows": case.rows, "items": case.items, "dropped_percent": 100 * case.dropped}
+        rows.append({"case": name, **shape, **recovery(table, truth)})
+    title = f"Krimp at {min_support}" if min_support else search.title()
+    write_csv(pd.DataFrame(rows), job.output[0], search=title)
 
 
 if __name__ == "__main__":

@@ -9,13 +9,16 @@ from matplotlib.figure import Figure
 
 import krimp
 from krimp import CodeTable
+from krimp.record import shortened
+from krimp.show.names import names_of
 from krimp.show.ranking import Entry, ranked
 from krimp.show.spelling import printable
 from lib.figures.style import BLUE, GREY, PALE, drawing, plain_numbers
 from lib.job import Job, Refusal, run
 
 TOP = 12
-LONGEST_NAME = 48
+# Only free text gets this long. A question comes shortened, and its answer whole.
+LONGEST_NAME = 200
 
 
 def main(job: Job) -> None:
@@ -38,16 +41,16 @@ def draw_patterns(figure: Figure, dataset: str, table: CodeTable, names: Mapping
         figure.set_size_inches(7, 1)
         figure.suptitle(f"No pattern compresses {dataset} at this min-support", y=0.6)
         return
-    shown = {item: names.get(item, item) for pattern in patterns for item in pattern.items}
+    shown = {item: _name(item, table, names) for pattern in patterns for item in pattern.items}
     # By name, which keeps the values of a column together; numbers by their value.
     items = sorted(shown, key=lambda item: shown[item].zfill(20 * shown[item].isdigit()))
     heights = [1.1, 0.17 * len(items) + 0.2]
-    figure.set_size_inches(7, sum(heights) + 0.9)
+    figure.set_size_inches(max(7, 5.2 + 0.065 * max(map(len, shown.values()))), sum(heights) + 0.9)
     figure.suptitle(f"The patterns that save most bits: {dataset}, all itemsets, Naive&Prune")
     usages, matrix = figure.subplots(2, sharex=True, height_ratios=heights)
     _draw_usages(usages, patterns)
     _draw_matrix(matrix, patterns, items)
-    matrix.set_yticks(range(len(items)), [_shorten(shown[i]) for i in items], fontsize=8)
+    matrix.set_yticks(range(len(items)), [shown[item] for item in items], fontsize=8)
 
 
 def _draw_usages(axes: Axes, patterns: Sequence[Entry]) -> None:
@@ -74,9 +77,10 @@ def _draw_matrix(axes: Axes, patterns: Sequence[Entry], items: Sequence[str]) ->
     axes.tick_params(length=0)
 
 
-def _shorten(name: str) -> str:
-    name = printable(name)
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
+def _name(item: str, table: CodeTable, names: Mapping[str, str]) -> str:
+    question, answer, _ = table.derived(names_of).of(item)
+    name = printable(names[item]) if item in names else "=".join(filter(None, [question, answer]))
+    return shortened(name, LONGEST_NAME)
 
 
 if __name__ == "__main__":
