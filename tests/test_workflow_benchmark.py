@@ -12,8 +12,9 @@ from databases import planted
 import krimp
 import time_authors
 import time_cases
-from generate_input import generate, hidden_groups, resample, write_baskets
+from generate_input import LONGEST_ROW, MOST_ITEMS, generate, hidden_groups, resample, write_baskets
 from judge_benchmark import SEARCHES, TENFOLD, YARD, judge
+from krimp.reading.limits import LIMITS
 from lib.benchmark.timing import Timer, Timing
 from lib.job import Refusal
 from lib.reports.render import render
@@ -142,6 +143,13 @@ def test_every_case_that_a_target_names_is_configured():
     named = {YARD, *(case for case, *_ in SEARCHES.values()), *sum(TENFOLD.values(), ())}
     assert len(cases) == len(set(cases))
     assert named <= set(cases)
+
+
+def test_the_cases_at_the_limits_are_at_those_of_the_reader():
+    cases = (ROOT / "config/benchmark.csv").read_text("utf-8")
+    assert f"groups-{LIMITS['cells'] // 20}.csv" in cases
+    assert f"short-{LIMITS['rows']}.dat" in cases
+    assert (LIMITS["different items"], LIMITS["items in a row"]) == (MOST_ITEMS, LONGEST_ROW)
 
 
 def test_the_performance_page_shows_the_committed_measurements():

@@ -19,7 +19,7 @@ rule benchmark_input:
     resources:
         mem_mb=8000,
     params:
-        code=fingerprint([LIB / "synthetic.py", ROOT / "krimp/reading/limits.py"]),
+        code=fingerprint([LIB / "synthetic.py"]),
     script:
         "../scripts/generate_input.py"
 

@@ -13,12 +13,12 @@ from pyarrow import csv
 import krimp
 from krimp import Database
 from krimp.arrays import Int64s, as_sets
-from krimp.reading.limits import LIMITS
 from lib.job import Job, run
 from lib.synthetic import Planting, planted
 
 SEED = 0
 GROUPS, NOISE = 10, 0.2
+MOST_ITEMS, LONGEST_ROW = 1_000_000, 100_000
 WORDS = ["amber", "blue", "cherry", "dove", "emerald", "fawn", "green", "hazel"]
 
 
@@ -63,18 +63,17 @@ def _equal_rows(rows: int, path: Path) -> None:
 
 def _short_rows(rows: int, path: Path, length: int = 7) -> None:
     """Rows of so many draws from as many items as can be read, the lower numbers more often."""
-    rng, items = np.random.default_rng(SEED), LIMITS["different items"]
-    drawn = (items * rng.random(rows * length) ** 2).astype(np.int32)
+    rng = np.random.default_rng(SEED)
+    drawn = (MOST_ITEMS * rng.random(rows * length) ** 2).astype(np.int32)
     starts = np.arange(rows + 1) * length
-    write_baskets(Database(tuple(map(str, range(items))), *as_sets(starts, drawn)), path)
+    write_baskets(Database(tuple(map(str, range(MOST_ITEMS))), *as_sets(starts, drawn)), path)
 
 
 def _long_rows(rows: int, path: Path) -> None:
     """Rows as long as can be read, which take turns through as many items as can be read."""
-    items, length = LIMITS["different items"], LIMITS["items in a row"]
     with path.open("w", encoding="ascii") as file:
-        for first in range(0, rows * length, length):
-            print(*range(first % items, first % items + length), file=file)
+        for first in np.arange(rows) * LONGEST_ROW % MOST_ITEMS:
+            print(*range(first, first + LONGEST_ROW), file=file)
 
 
 def _table(rows: int, path: Path, columns: int, values: int, numbers: int = 0) -> None:
