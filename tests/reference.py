@@ -75,13 +75,9 @@ class Reference:
 
     def sizes(self, table, rows=None):
         """Table bits and data bits."""
-        usages = self.usages(table, rows)
         if self.objective == "evidence":
-            entries = [e for e in usages if len(e) > 1]
-            return (
-                sum(log2(len(self.rows)) + sum(self.standard[i] for i in e) for e in entries),
-                sum(map(total_length, self.symbol_counts(table, rows))),
-            )
+            return self.evidence_sizes(self.covers(table, rows))
+        usages = self.usages(table, rows)
         code = code_lengths(usages)
         return (
             sum(code[e] + sum(self.standard[item] for item in e) for e in usages),
@@ -97,13 +93,20 @@ class Reference:
                 filled |= written[index] or set()
         return written
 
-    def symbol_counts(self, table, rows=None):
-        written = [self.symbols(taken) for taken in self.covers(table, rows)]
+    def evidence_sizes(self, covers):
+        entries = {element for taken in covers for element in taken if len(element) > 1}
+        return (
+            sum(log2(len(self.rows)) + sum(self.standard[i] for i in e) for e in entries),
+            sum(map(total_length, self.symbol_counts(covers))),
+        )
+
+    def symbol_counts(self, covers):
+        written = list(map(self.symbols, covers))
         return [Counter(w[i] for w in written if i in w) for i in range(len(self.columns))]
 
     def evidence_score(self, table, row):
         """A new row's length, and its cover."""
-        rows, counts = len(self.rows), self.symbol_counts(table)
+        rows, counts = len(self.rows), self.symbol_counts(self.covers(table))
         first = {min(row & c, key=self.rank.get) for c in self.columns if row & c}
         [taken] = self.covers([e for e in table if self.usages(table)[e]], [first])
         bits = len(row - first) * log2((rows + 2) * (len(self.items) + 1)) - log2(
@@ -119,7 +122,7 @@ class Reference:
     def row_lengths(self, table):
         """Each of the table's own rows, with no smoothing."""
         if self.objective == "evidence":
-            codes = list(map(code_lengths, self.symbol_counts(table)))
+            codes = list(map(code_lengths, self.symbol_counts(self.covers(table))))
             written = map(self.symbols, self.covers(table))
             return [sum(codes[i][symbol] for i, symbol in w.items()) for w in written]
         code = code_lengths(self.usages(table))

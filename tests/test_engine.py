@@ -1,52 +1,67 @@
 """The engine under long runs of changes, which small searches never make."""
 
 from collections import Counter
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import pytest
-from databases import examples, seeds
+from databases import examples, objectives, seeds
 from hypothesis import given
 from hypothesis import strategies as st
-from reference import Reference
-from test_krimp import squeezed, squeezes
+from test_krimp import reference_of, squeezed, squeezes
 
 import krimp
 from krimp.arrays import starts_of
+from krimp.engine.bits.engine import BitEngine
 from krimp.engine.engine import Engine
+from krimp.engine.ledger import Rules
 from krimp.engine.rows import merge_equal
-from krimp.engine.state import Rules
 from krimp.run import Run
+from krimp.search.columns import find_columns
 from krimp.search.select import distinct_rows
 
 DATA = Path(__file__).parents[1] / "workflow" / "data"
+ENGINES = {"rows": partial(Engine, lanes=2), "bits": BitEngine}
 
 
-@examples(15)
-@given(seeds, st.sampled_from([10, 40, 90]), squeezes)
-def test_any_insertions_and_removals_keep_the_reference_usages(seed, items, squeeze):
-    random = Random(seed)
-    rows = [[item for item in range(items) if random.random() < 0.85] for _ in range(8)]
-    reference, table, run = Reference(rows), {}, Run(threads=2)
-    labels, indexed = distinct_rows(krimp.read(rows), "frequent")
+def engine_for(kind, rows, objective, squeeze="none"):
+    database = krimp.read(rows)
+    labels, indexed = distinct_rows(database, "frequent")
+    rules = Rules(objective, find_columns(database, labels, indexed))
     with squeezed(squeeze):
-        engine = Engine(indexed, Rules(), run, lanes=2)
-    for _ in range(300):
-        ranks = sorted(random.sample(range(len(labels)), random.randint(2, 5)))
+        return labels, ENGINES[kind](indexed, rules, Run(threads=2))
+
+
+@pytest.mark.parametrize("kind", ENGINES)
+@examples(12)
+@given(seeds, st.sampled_from([(10, 150), (40, 8), (90, 8)]), objectives, squeezes)
+def test_any_insertions_and_removals_keep_the_reference_usages(
+    kind, seed, shape, objective, squeeze
+):
+    random, (items, count) = Random(seed), shape
+    rows = [[item for item in range(items) if random.random() < 0.8] for _ in range(count)]
+    rows += rows[:3] * 2
+    reference, table = reference_of(rows, objective=objective), {}
+    labels, engine = engine_for(kind, rows, objective, squeeze)
+    for _ in range(2400 // (count + 8) + 40):
+        ranks = np.array(sorted(random.sample(range(len(labels)), random.randint(2, 5))), np.int32)
         itemset = frozenset(labels[rank] for rank in ranks)
-        if table and random.random() < 0.4:
-            engine.remove([table.pop(random.choice(list(table)))])
-        elif itemset not in table:
-            support = reference.support(itemset)
-            table[itemset] = engine.insert(np.array(ranks, np.int32), support, pruning=False)
+        with squeezed(squeeze):
+            if table and random.random() < 0.4:
+                engine.remove([table.pop(random.choice(list(table)))])
+            elif itemset not in table:
+                assert engine.support(ranks) == reference.support(itemset)
+                table[itemset] = engine.insert(ranks, engine.support(ranks), pruning=False)
         usages = {
             frozenset(labels[rank] for rank in element.items): element.usage
-            for element in engine.table().itemsets()
+            for element in engine.table()
             if element.usage
         }
         assert usages == reference.usages(table)
+    assert engine.objective() == pytest.approx(reference.size(table))
 
 
 @examples(100)

@@ -43,7 +43,8 @@ GREEN_LONG = frozenset(["colour=green", "shape=long"])
 def test_the_reference_gives_the_sizes_of_the_example(patterns, shape, colour, table):
     columns = [{"colour=red", "colour=green"}, {"shape=round", "shape=long"}]
     reference = Reference(krimp.read(FRUIT), objective="evidence", columns=columns)
-    sizes = [*map(total_length, reference.symbol_counts(patterns)), reference.sizes(patterns)[0]]
+    columns = reference.symbol_counts(reference.covers(patterns))
+    sizes = [*map(total_length, columns), reference.sizes(patterns)[0]]
     assert sizes == pytest.approx([shape, colour, table], abs=5e-4)
 
 

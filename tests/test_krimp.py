@@ -28,8 +28,17 @@ SQUEEZES = {
         "engine.state.BITMAP_BYTES_PER_OCCURRENCE": 0,
     },
     "no bitmaps": {"engine.state.BITMAP_BYTES": 0, "engine.state.BITMAP_BYTES_PER_OCCURRENCE": 0},
-    "few levels": {"engine.state.MAX_LEVELS": 3, "engine.state.FIRST_ELEMENTS": 1},
+    "few levels": {"engine.state.MAX_LEVELS": 3, "engine.ledger.FIRST_ELEMENTS": 1},
     "threads at once": {"engine.scanner.PATIENCE": 0, "engine.engine.HEAVY_ROWS": 0},
+    "small chunks": {"engine.bits.state.CHUNK": 1, "engine.bits.state.FIRST_SLOTS": 1},
+    "pairs by lists": {"engine.bits.engine.WORDS_PER_PAIR": 0, "engine.together.MAX_INDEXED": 0},
+    "few pairs": {"engine.unions.MAX_PAIRS": 3},
+    "rows only": {"search.stages.BIT_BYTES": 0},
+    "sample first": {
+        "search.stages.PUBLISHED_OCCURRENCES": 0,
+        "search.stages.BIT_ROWS": 0,
+        "search.stages.SAMPLE_ROWS": 16,
+    },
     "short windows": {"search.frequent.FIRST_STEPS": 50},
     "small stack": {"search.frequent.FIRST_STACK": 8, "search.frequent.STACK_PER_OCCURRENCE": 0},
 }

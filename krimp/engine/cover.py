@@ -4,39 +4,12 @@ from numpy import uint32, uint64
 
 from krimp.arrays import Int32s, Int64s
 from krimp.engine.jit import inline, routine
+from krimp.engine.ledger import precedes, tally, trial_precedes
 from krimp.engine.machine import lowest_bit, popcount, prefetch
-from krimp.engine.state import NONE, WORD, Arena, Change, Scratch, State, order_key, span
+from krimp.engine.state import NONE, WORD, Arena, Change, Scratch, State
 
 PREFETCHED_ROWS = 8
 PREFETCHED_LINES = 4
-
-
-@inline
-def compare(a: Int32s, b: Int32s, length: int) -> int:
-    """Negative, 0 or positive as `a` is lexicographically before, equal to or after `b`."""
-    for i in range(length):
-        if a[i] != b[i]:
-            return int(a[i] - b[i])
-    return 0
-
-
-@inline
-def _change_precedes(state: State, scratch: Scratch, change: Change, element: int) -> bool:
-    key, other = order_key(change.length, change.support), state.keys[uint64(element)]
-    if key != other or state.totals[0].ties_listed:
-        return bool(key > other)
-    return compare(scratch.itemset, state.element_items[span(state, element)], change.length) < 0
-
-
-@inline
-def precedes(state: State, element: int, other: int) -> bool:
-    """Whether the element goes before the other in cover order."""
-    if state.keys[uint64(element)] != state.keys[uint64(other)]:
-        return bool(state.keys[uint64(element)] > state.keys[uint64(other)])
-    if state.totals[0].ties_listed:
-        return element < other
-    items = state.element_items[span(state, element)]
-    return compare(items, state.element_items[span(state, other)], len(items)) < 0
 
 
 @inline
@@ -128,16 +101,16 @@ def cover(
             taken += 1
     for i in range(kept, block.taken):
         element = arena[block.start + words + i * (words + 1)]
-        touched = _tally(scratch, touched, element, -weight)
+        touched = tally(scratch, touched, element, -weight)
     for i in range(taken):
-        touched = _tally(scratch, touched, scratch.cover[i * (words + 1)], weight)
+        touched = tally(scratch, touched, scratch.cover[i * (words + 1)], weight)
     for w in range(words):
         left = scratch.residual[w]
         differing = left ^ arena[block.start + w]
         while differing:
             bit = lowest_bit(differing)
             item = state.rows.items[state.rows.starts[row] + WORD * w + bit]
-            touched = _tally(scratch, touched, item, weight if left >> bit & 1 else -weight)
+            touched = tally(scratch, touched, item, weight if left >> bit & 1 else -weight)
             differing &= differing - 1
     return touched, kept, taken
 
@@ -155,7 +128,9 @@ def _release(state: State, scratch: Scratch, change: Change, row: int, words: in
     while kept:
         at = block.start + words + (kept - 1) * (words + 1)
         element = arena[at]
-        if change.removed == NONE and not _change_precedes(state, scratch, change, element):
+        if change.removed == NONE and not trial_precedes(
+            state, scratch, change.length, change.support, element
+        ):
             break
         _toggle(arena, at + 1, residual, words)
         kept -= 1
@@ -223,14 +198,6 @@ def _take(
     for w in range(words):
         scratch.cover[taken * (words + 1) + 1 + w] = masks[at + w]
     _toggle(masks, at, scratch.residual, words)
-
-
-@inline
-def _tally(scratch: Scratch, touched: int, element: int, weight: int) -> int:
-    before = scratch.tally[uint64(element)]
-    scratch.tally[uint64(element)] = before + 2 * weight | 1
-    scratch.touched[uint64(touched)] = element
-    return touched + int(before == 0)
 
 
 @inline

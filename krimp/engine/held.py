@@ -3,9 +3,10 @@
 from numpy import uint64
 
 from krimp.arrays import Int32s, Int64s
-from krimp.engine.cover import mark, mask_marked, precedes, sort_in
+from krimp.engine.cover import mark, mask_marked, sort_in
 from krimp.engine.find import WHOLE, find_rows
 from krimp.engine.jit import inline, kernel
+from krimp.engine.ledger import precedes
 from krimp.engine.machine import atomic_add, prefetch
 from krimp.engine.state import MAX_RECENT, Arena, Record, Scratch, State
 

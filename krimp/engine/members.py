@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.arrays import Int32s
-from krimp.engine.cover import compare
+from krimp.engine.ledger import compare
 from krimp.engine.cubes import Cubes
 from krimp.engine.find import find_cube_rows
 from krimp.engine.jit import inline

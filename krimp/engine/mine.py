@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.arrays import Int32s, Int64s
-from krimp.engine.cover import compare
 from krimp.engine.cubes import Cubes
 from krimp.engine.jit import inline, kernel
+from krimp.engine.ledger import compare
 from krimp.engine.machine import atomic_add, lowest_bit
 from krimp.engine.rows import Rows
 from krimp.engine.state import NEXT_TASK, NONE, Records, stopped

@@ -4,12 +4,12 @@ from math import inf
 
 from krimp.arrays import Floats, Int64s
 from krimp.engine.commit import remove
-from krimp.engine.cover import precedes
 from krimp.engine.find import find_rows
 from krimp.engine.jit import inline, kernel
+from krimp.engine.ledger import least_used, span
 from krimp.engine.machine import atomic_add
 from krimp.engine.price import price_rows
-from krimp.engine.state import NEXT_TASK, Change, Scratch, State, span, stopped
+from krimp.engine.state import NEXT_TASK, Change, Scratch, State, stopped
 
 
 @kernel
@@ -20,7 +20,7 @@ def prune(state: State, scratch: Scratch, count: int, tolerance: float, max_usag
     """
     suspects = scratch.suspects
     while count and not stopped(state.signals):
-        least = _least_used(state, suspects[:count])
+        least = least_used(state, suspects[:count])
         suspect = suspects[least]
         if state.elements[suspect].usage > max_usage:
             return count
@@ -48,14 +48,3 @@ def _removal(state: State, scratch: Scratch, element: int) -> tuple[Change, int]
     """The change, and how many rows may use the element; they are in `scratch.found`."""
     items = state.element_items[span(state, element)]
     return Change(len(items), 0, element), find_rows(state, scratch, items, len(items) + 1)
-
-
-@inline
-def _least_used(state: State, suspects: Int64s) -> int:
-    """On equal usage, the earliest in cover order."""
-    least = 0
-    for i in range(1, len(suspects)):
-        usage, lowest = state.elements[suspects[i]].usage, state.elements[suspects[least]].usage
-        if usage < lowest or (usage == lowest and precedes(state, suspects[i], suspects[least])):
-            least = i
-    return least

@@ -1,4 +1,4 @@
-"""The engine's memory: the code table, every row's cover, and each thread's scratch space.
+"""The row engine's memory: the table's ledger, every row's cover, and each thread's scratch space.
 
 Each row owns a block of the arena:
 
@@ -20,8 +20,9 @@ from numpy.typing import NDArray
 
 from krimp.arrays import Floats, Int32s, Int64s, starts_of
 from krimp.engine.jit import inline
+from krimp.engine.ledger import Rules, new_ledger, new_trial
 from krimp.engine.machine import atomic_load
-from krimp.engine.rows import Rows, supports_of
+from krimp.engine.rows import Rows
 
 Records = NDArray[Any]
 Record = Any
@@ -48,46 +49,11 @@ BLOCK = np.dtype(
         ("held_start", "i8"),
     ]
 )
-# Singletons come first, at their rank. A removed element keeps its number.
-ELEMENT = np.dtype(
-    [
-        ("usage", "i8"),
-        ("standard", "f8"),
-        ("start", "i8"),
-        ("support", "i8"),
-        ("length", "i4"),
-        ("column", "i4"),
-    ]
-)
-# The two sizes are running sums. A change is judged by its own price, whole tables by these.
-TOTALS = np.dtype(
-    [
-        ("usage", "i8"),
-        ("used", "i8"),
-        ("singletons", "i8"),
-        ("elements", "i8"),
-        ("element_items", "i8"),
-        ("table_bits", "f8"),
-        ("data_bits", "f8"),
-        ("table_weight", "f8"),
-        ("ties_listed", "i8"),
-    ]
-)
 
 MAX_LEVELS = 32
 BITMAP_BYTES = 1 << 24
+MAX_BITMAP_BYTES = 1 << 28
 BITMAP_BYTES_PER_OCCURRENCE = 32
-FIRST_ELEMENTS = 1024
-
-
-class Rules(NamedTuple):
-    """What things cost, and how equals are ordered."""
-
-    objective: str = "total"
-    column_of: Int32s = np.empty(0, np.int32)
-    """By item, its column in coding order. Only the evidence code has columns."""
-    ties_listed: bool = False
-    """Whether an element goes behind its equals, instead of lexicographically among them."""
 
 
 class State(NamedTuple):
@@ -106,13 +72,10 @@ class State(NamedTuple):
     bitmap_of: Int32s
     elements: Records
     keys: Int64s
-    """By element: its `order_key`, or 0 if it is not in the table."""
     element_items: Int32s
     totals: Records
     written: Int64s
-    """By column, the rows in which it gets a symbol. Empty for the talk's code."""
     log2: Floats
-    """The logarithm of every possible usage, and 0 at 0."""
     signals: Int64s
 
 
@@ -129,13 +92,10 @@ class Scratch(NamedTuple):
     fitting: Int64s
     cover: Int64s
     tally: Int64s
-    """By element: 0 if untouched, else twice the change in usage, plus 1."""
     touched: Int32s
     written: Int64s
-    """By column, the change in `State.written`; all 0 between uses."""
     suspects: Int64s
     work: Int64s
-    """One number: how many rows were covered, a measure of effort that no clock affects."""
 
 
 class Change(NamedTuple):
@@ -147,46 +107,14 @@ class Change(NamedTuple):
 
 
 @inline
-def order_key(length: int, support: int) -> int:
-    """Larger for what goes earlier in cover order, as far as length and support decide."""
-    return length << 32 | support
-
-
-@inline
-def span(state: State, element: int) -> slice:
-    """Where the element's items are in `element_items`."""
-    record = state.elements[element]
-    return slice(record.start, record.start + record.length)
-
-
-@inline
 def stopped(signals: Int64s) -> bool:
     return bool(atomic_load(signals, STOP))
 
 
 def new_state(rows: Rows, rules: Rules, signals: Int64s) -> State:
     """The singleton-only table."""
-    item_count = len(rows.holder_starts) - 1
     lengths = np.diff(rows.starts)
-    supports = supports_of(rows)
-    log2 = np.log2(np.arange(rows.weights.sum() + 1).clip(1))
-    elements = _singletons(supports, log2)
     blocks, arena = _empty_blocks(lengths)
-    totals = np.zeros(1, TOTALS)
-    totals["usage"] = supports.sum()
-    totals["used"] = totals["singletons"] = np.count_nonzero(supports)
-    totals["elements"] = totals["element_items"] = item_count
-    totals["table_weight"], totals["ties_listed"] = rules.objective != "data", rules.ties_listed
-    written = np.empty(0, np.int64)
-    if rules.objective == "evidence":
-        elements["column"][:item_count] = rules.column_of
-        written = np.full(rules.column_of.max() + 1, len(log2) - 1)
-        absent = written - np.bincount(rules.column_of, supports).astype(np.int64)
-        totals["data_bits"] = written @ log2[written] - absent @ log2[absent]
-        totals["data_bits"] -= supports @ log2[supports]
-    else:
-        totals["table_bits"] = 2 * elements["standard"].sum()
-        totals["data_bits"] = (elements["standard"] * elements["usage"]).sum()
     bitmaps, bitmap_of = _bitmaps(rows, int(lengths.max(initial=0)))
     return State(
         rows=rows,
@@ -196,13 +124,7 @@ def new_state(rows: Rows, rules: Rules, signals: Int64s) -> State:
         covered_by=np.ones(len(rows.items), np.int32),
         bitmaps=bitmaps,
         bitmap_of=bitmap_of,
-        elements=elements,
-        keys=elements["length"].astype(np.int64) << 32 | elements["support"],
-        element_items=np.arange(item_count, dtype=np.int32),
-        totals=totals,
-        written=written,
-        log2=log2,
-        signals=signals,
+        **new_ledger(rows, rules, signals),
     )
 
 
@@ -211,7 +133,6 @@ def new_scratch(state: State) -> Scratch:
     words = longest // WORD + 1
     capacity = len(state.elements) + 1
     return Scratch(
-        itemset=np.empty(longest + 1, np.int32),
         marks=np.zeros(len(state.bitmap_of), np.int32),
         found=np.empty(len(state.blocks) + 1, np.int32),
         words=np.empty(state.bitmaps.shape[2], np.int64),
@@ -219,23 +140,8 @@ def new_scratch(state: State) -> Scratch:
         residual=np.empty(words, np.int64),
         fitting=np.empty(capacity + MAX_RECENT, np.int64),
         cover=np.empty(max(longest // 2, MAX_RECENT) * (words + 1), np.int64),
-        tally=np.zeros(capacity, np.int64),
-        touched=np.empty(capacity, np.int32),
-        written=np.zeros(len(state.written), np.int64),
-        suspects=np.empty(capacity, np.int64),
-        work=np.zeros(16, np.int64)[:1],  # A cache line to itself.
+        **new_trial(state, longest),
     )
-
-
-def _singletons(supports: Int64s, log2: Floats) -> Records:
-    count = len(supports)
-    elements = np.zeros(count + FIRST_ELEMENTS, ELEMENT)
-    singletons = elements[:count]
-    singletons["usage"] = singletons["support"] = supports
-    singletons["standard"] = (np.log2(max(supports.sum(), 1)) - log2[supports]) * (supports > 0)
-    singletons["start"] = np.arange(count)
-    singletons["length"] = 1
-    return elements
 
 
 def _empty_blocks(lengths: Int64s) -> tuple[Records, Arena]:
@@ -252,7 +158,7 @@ def _empty_blocks(lengths: Int64s) -> tuple[Records, Arena]:
 def _bitmaps(rows: Rows, longest: int) -> tuple[Int64s, Int32s]:
     levels = min(longest + 1, MAX_LEVELS) + 1
     words = (len(rows.weights) // 1024 + 1) * 16  # Whole vector registers.
-    budget = max(BITMAP_BYTES, BITMAP_BYTES_PER_OCCURRENCE * len(rows.items))
+    budget = min(max(BITMAP_BYTES, BITMAP_BYTES_PER_OCCURRENCE * len(rows.items)), MAX_BITMAP_BYTES)
     commonest = np.argsort(-np.diff(rows.holder_starts), kind="stable")
     commonest = commonest[: budget // (8 * levels * words)]
     bitmap_of = np.full(len(rows.holder_starts) - 1, NONE, np.int32)

@@ -15,6 +15,11 @@ def support(state: State, scratch: Scratch, items: Int32s) -> int:
 
 
 @kernel
+def count_support(state: State, scratch: Scratch, items: Int32s) -> int:
+    return support(state, scratch, items)
+
+
+@kernel
 def count_supports(
     state: State, scratch: Scratch, starts: Int64s, items: Int32s, supports: Int64s
 ) -> None:

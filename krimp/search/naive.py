@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from krimp.engine.engine import Engine, Snapshot
+from krimp.engine.base import Itemset
+from krimp.engine.engine import Engine
 from krimp.engine.scanner import Scanner
 from krimp.engine.state import SUPPORT
 from krimp.plaintable import Step
@@ -12,7 +13,7 @@ from krimp.search.listed import ListedSets
 
 
 class Outcome(NamedTuple):
-    table: Snapshot
+    table: list[Itemset]
     candidates: int
     finished: bool
     history: tuple[Step, ...] = ()

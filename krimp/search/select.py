@@ -9,8 +9,8 @@ from krimp.codes.code import Columns, Element
 from krimp.codetable import CodeTable
 from krimp.database import Database
 from krimp.engine.engine import Engine
+from krimp.engine.ledger import Rules
 from krimp.engine.rows import Rows, index_rows, merge_equal
-from krimp.engine.state import Rules
 from krimp.order import as_ranks, order_items
 from krimp.run import Run
 from krimp.scoring import with_percentiles
@@ -18,7 +18,7 @@ from krimp.search.columns import find_columns
 from krimp.search.frequent import FrequentSets
 from krimp.search.listed import ListedSets
 from krimp.search.naive import Outcome, naive
-from krimp.search.slim import slim
+from krimp.search.stages import grow
 from krimp.settings import ItemOrder, Settings
 
 
@@ -38,7 +38,7 @@ def select(database: Database, settings: Settings, listed: Database | None, run:
     table = CodeTable(
         elements=tuple(
             Element(tuple(labels[item] for item in items), usage, support)
-            for items, usage, support in outcome.table.itemsets()
+            for items, usage, support in outcome.table
         ),
         rows=len(database),
         candidates=outcome.candidates,
@@ -60,7 +60,7 @@ def _search(
     run: Run,
 ) -> Outcome:
     if settings.min_support is None:
-        return slim(rows, rules, settings.prune, settings.effort, run)
+        return grow(rows, rules, settings.prune, settings.effort, run)
     engine = Engine(rows, rules, run, run.threads)
     candidates = (
         FrequentSets(rows, settings.min_support, settings.source == "closed", run)

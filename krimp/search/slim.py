@@ -7,106 +7,125 @@ machine's speed.
 """
 
 from collections.abc import Sequence
+from math import inf
 from random import Random
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from krimp.engine.engine import Engine, Sizes
-from krimp.engine.rows import Rows
-from krimp.engine.state import STOP, Rules
+from krimp.arrays import Int32s
+from krimp.engine.base import BaseEngine, Sizes
+from krimp.engine.lanes import Lanes
 from krimp.engine.unions import Unions
-from krimp.run import Run
-from krimp.search.naive import Outcome
 
 Option = TypeVar("Option")
 
-
-class Plan(NamedTuple):
-    biases: tuple[tuple[float, ...], ...]
-    """For each independent search, its starts. A bias of 0 prefers the largest gain, as the paper
-    does; one near 1 prefers the largest gain per row."""
-    prune_again: bool
-    rebuilds_per_pattern: int
-
-
-PLAN = Plan(((0.0, 0.75, 0.25), (0.5, 0.125, 0.875)), prune_again=True, rebuilds_per_pattern=2)
 # What a search may spend on improvement, in rows covered, and the share of that for new starts.
 EFFORT = 12_000_000
 SHARE_FOR_STARTS = 0.4
+SHARE_FOR_SETTLING = 0.3
+REBUILDS_PER_PATTERN = 2
 MOST_TORN_DOWN = 12
 # An improvement smaller than this many bits could be drift in the engine's running sums.
 IMPROVEMENT = 1e-3
+# A stopped search still adopts patterns until it has covered each row this many times.
+LAST_COVERS = 3
 
 
-def slim(rows: Rows, rules: Rules, prune: bool, effort: float, run: Run) -> Outcome:
-    """The best table of all searches. Without pruning, one growth that never removes anything."""
-    searches = [
-        Search(Engine(rows, rules, run), prune, effort, Random(seed), run)
-        for seed in range(len(PLAN.biases) if prune else 1)
-    ]
-    run.status = lambda: str(min((search.best_sizes() for search in searches), key=Sizes.total))
-    lanes = min(run.threads, len(searches))
+class Plan(NamedTuple):
+    """How one search goes."""
 
-    def search_lane(lane: int) -> None:
-        for i in range(lane, len(searches), lanes):
-            searches[i].explore(PLAN.biases[i])
-
-    run.on_lanes(search_lane, lanes)
-    best = min(searches, key=lambda search: round(search.bits, 3))
-    tried = sum(search.unions.tried for search in searches)
-    return Outcome(best.table, tried, finished=not run.signals[STOP])
+    biases: tuple[float, ...]
+    """Its starts. A bias of 0 prefers the largest gain, as the paper does; one near 1 prefers the
+    largest gain per row."""
+    prune: bool = True
+    effort: float = 1.0
+    discount: float | None = None
+    """Past a stall: grow on with the table's bits weighed by this, and force itemsets in."""
+    work_per_place: int | None = None
+    max_work: float = inf
+    """Where even growth ends."""
 
 
 class Search:
     """One engine, and the best table that it has held."""
 
-    def __init__(
-        self, engine: Engine, prune: bool, effort: float, random: Random, run: Run
-    ) -> None:
-        self.engine, self.unions = engine, Unions(engine)
+    def __init__(self, engine: BaseEngine, plan: Plan, seed: int, run: Lanes) -> None:
+        self.engine, self.unions = engine, Unions(engine, plan.work_per_place, plan.max_work)
         self.table, self.bits, self._sizes = engine.table(), engine.objective(), engine.sizes()
-        self._prune, self._random, self._run = prune, random, run
-        self._effort = effort
+        self._plan, self._random, self._run = plan, Random(seed), run
         self._kept: list[int] = []
 
     def best_sizes(self) -> Sizes:
-        return self.engine.sizes() if self.engine.objective() < self.bits else self._sizes
+        now = self.engine.sizes()
+        return now if now.total() < self._sizes.total() else self._sizes
 
-    def explore(self, biases: tuple[float, ...]) -> None:
-        self._settle(biases[0])
-        if not self._prune:
+    def adopt(self, itemsets: Sequence[Int32s]) -> None:
+        """Start from these itemsets, which come strongest first."""
+        for items in itemsets:
+            if self._run.stopped() and self.engine.work() > LAST_COVERS * len(
+                self.engine.rows.weights
+            ):
+                break
+            self.engine.insert(items, self.engine.support(items), pruning=False)
+
+    def explore(self) -> None:
+        """Without pruning, this is one growth that never removes anything."""
+        first, *others = self._plan.biases
+        self._settle(first)
+        if not (self._plan.prune and self._plan.effort):
             return
-        for bias in biases[1:]:
-            if self._may_spend(SHARE_FOR_STARTS * EFFORT):
+        first_bits = self.bits
+        self._overgrow(first)
+        for bias in others:
+            if self._may_spend(SHARE_FOR_STARTS):
                 self.engine.remove(self.engine.live())
                 self._settle(bias)
-        for _ in range(round(self._effort * PLAN.rebuilds_per_pattern * len(self._kept))):
-            if not self._may_spend(EFFORT):
-                break
-            self._restore()
-            self.engine.remove(self._choose_ruin())
-            self._grow(self._pick(biases))
-            self._keep_if_better()
+                self._overgrow(bias)
+        for _ in range(round(self._plan.effort * REBUILDS_PER_PATTERN * len(self._kept))):
+            if self._may_spend(1):
+                self._rebuild()
         self._restore()
-        self._settle(0.0)
+        if self.engine.work() <= self._plan.max_work * SHARE_FOR_SETTLING or self.bits < first_bits:
+            self._settle(0.0)
 
     def _grow(self, bias: float) -> None:
         for items, support in self.unions.gains(bias):
-            self.engine.insert(items, support, self._prune)
+            self.engine.insert(items, support, self._plan.prune)
             if self._run.stopped():
                 break
 
     def _settle(self, bias: float) -> None:
-        """Grow, and try every removal, until neither changes the table."""
+        """Grow, and try every removal, until neither changes the table or the work runs low."""
         before = None
         while before != self.engine.live() and not self._run.stopped():
             before = self.engine.live()
-            self.unions.forget_rejections()
+            self.unions.forget()
             self._grow(bias)
-            if self._prune and PLAN.prune_again:
+            if self._plan.prune:
                 self.engine.prune(self.engine.live())
+            if self.engine.work() > self._plan.max_work * SHARE_FOR_SETTLING:
+                break
         self._keep_if_better()
+
+    def _overgrow(self, bias: float) -> None:
+        """A long pattern can pay although none of the unions on the way to it does."""
+        if self._plan.discount and self._may_spend(SHARE_FOR_STARTS):
+            self.engine.weigh_table(self._plan.discount)
+            self.unions.forget()
+            self._grow(bias)
+            self.engine.weigh_table(1)
+            self.engine.prune(self.engine.live())
+            self._settle(bias)
+
+    def _rebuild(self) -> None:
+        self._restore()
+        self.engine.remove(self._choose_ruin())
+        if self._plan.discount:
+            self._force_itemset()
+        self._grow(self._pick(self._plan.biases))
+        if not self._run.stopped():
+            self._keep_if_better()
 
     def _choose_ruin(self) -> list[int]:
         """A few patterns: any, or those most like a random one."""
@@ -118,6 +137,17 @@ class Search:
         if self._random.random() < 0.5:
             keys -= self.engine.likeness(self._pick(patterns), patterns) * 100
         return [patterns[i] for i in np.argsort(keys)[:count]]
+
+    def _force_itemset(self) -> None:
+        """Insert two or three items of some row, let the table grow around them, then judge them."""
+        rows = self.engine.rows
+        row = self._pick(range(len(rows.weights)))
+        items = rows.items[rows.starts[row] : rows.starts[row + 1]].tolist()
+        chosen = np.array(sorted({self._pick(items) for _ in items[:3]}), np.int32)
+        if len(chosen) > 1:
+            element = self.engine.insert(chosen, self.engine.support(chosen), pruning=False)
+            self._grow(0.0)
+            self.engine.prune([element] if element in self.engine.live() else [])
 
     def _keep_if_better(self) -> None:
         if self.engine.objective() < self.bits - IMPROVEMENT:
@@ -132,8 +162,8 @@ class Search:
             if element not in live and not self._run.stopped():
                 self._kept[i] = self.engine.insert(*self.engine.itemset(element), pruning=False)
 
-    def _may_spend(self, effort: float) -> bool:
-        return self.engine.scratches[0].work[0] < self._effort * effort and not self._run.stopped()
+    def _may_spend(self, share: float) -> bool:
+        return self.engine.work() < share * self._plan.effort * EFFORT and not self._run.stopped()
 
     def _pick(self, options: Sequence[Option]) -> Option:
         # Of Random's methods, only `random` promises the same numbers in every Python version.

@@ -1,0 +1,95 @@
+"""The bit engine as the searches see it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from krimp.arrays import Bools, Int32s, Int64s
+from krimp.engine.base import BaseEngine, extended
+from krimp.engine.bits import commit, pairs
+from krimp.engine.bits.state import BitScratch, BitState, new_scratch, new_state, planes
+from krimp.engine.lanes import Lanes
+from krimp.engine.ledger import Rules
+from krimp.engine.offers import Offers
+from krimp.engine.rows import Rows
+from krimp.engine.state import Records
+from krimp.engine.together import Uses, new_uses
+
+# A pair in a listed cover takes about as long to count as this many pairs of words.
+WORDS_PER_PAIR = 24
+
+
+class BitEngine(BaseEngine):
+    counts_changed_pairs = True
+
+    def __init__(self, rows: Rows, rules: Rules, run: Lanes) -> None:
+        super().__init__(rows, rules, run)
+        lengths = np.diff(rows.starts)
+        self._lengths = np.concatenate([lengths[plane] for plane in planes(rows.weights)])
+        self._state = new_state(rows, rules, run.signals)
+        self._scratch = new_scratch(self._state, int(lengths.max()))
+        self._free_slots = list[int]()
+        # The steps of counting by lists, for each pair of uses and for each use.
+        uses = max(float(self._state.totals[0]["usage"]), 1)
+        self._pairs = float((self._lengths**2).sum()) / uses**2
+        self._listing = 6 * float(self._lengths.sum()) / uses
+
+    @property
+    def ledger(self) -> BitState:
+        return self._state
+
+    @property
+    def trial(self) -> BitScratch:
+        return self._scratch
+
+    def estimate_pairs(self, offers: Offers, changed: Bools) -> None:
+        state, scratch, words = self._state, self._scratch, len(self._state.weights)
+        used = np.flatnonzero(state.elements["usage"]).astype(np.int32)
+        used = used[: pairs.may_gain(state, used)]
+        firsts = used[changed[used]]
+        used = np.concatenate([firsts, used[~changed[used]]])
+        usages = state.elements["usage"][used]
+        uses = float(usages.sum())
+        listed = self._pairs * float(usages[: len(firsts)].sum()) * uses + self._listing * uses
+        if len(firsts) * len(used) * (words + 8) < WORDS_PER_PAIR * listed:
+            room = np.empty((words + 3, len(used)), np.int64)
+            pairs.estimate_by_words(state, scratch, offers, used, len(firsts), room)
+        else:
+            lists = self._uses._replace(ends=np.empty(len(state.elements), np.int64))
+            ends = np.zeros(64 * words, np.int64)
+            pairs.estimate_by_lists(state, scratch, offers, used, changed, lists, ends)
+
+    def price_pairs(self, rejected: Int64s, offered: Records, wanted: int) -> int:
+        return pairs.price_pairs(self._state, self._scratch, rejected, offered, wanted)
+
+    def support(self, items: Int32s) -> int:
+        return commit.support(self._state, self._scratch, items)
+
+    @cached_property
+    def _uses(self) -> Uses:
+        return new_uses(int(self._lengths.sum()), len(self._lengths), 0)
+
+    def _insert(self, items: Int32s, support: int) -> int:
+        larger = self._more_room(len(items))
+        if "element_items" in larger:
+            larger["links"] = extended(self._state.links, len(larger["element_items"]))
+        if "elements" in larger:
+            larger["seats"] = extended(self._state.seats, len(larger["elements"]))
+            larger["order"] = extended(self._state.order, len(larger["elements"]))
+        if not self._free_slots:
+            larger |= self._find_free_slots()
+        if larger:
+            self._state = self._state._replace(**larger)
+            scratch = new_scratch(self._state, len(self._scratch.itemset) - 1)
+            self._scratch = scratch._replace(work=self._scratch.work)
+        return commit.insert(self._state, self._scratch, items, support, self._free_slots.pop())
+
+    def _find_free_slots(self) -> dict[str, Int64s]:
+        """Removed patterns leave their bitmaps empty. Returns more bitmaps if those are few."""
+        uses, taken = self._state.uses, self._state.seats["slot"][self.live()]
+        room = max(len(uses), self._items + 3 * len(taken) // 2 + 1)
+        self._free_slots = np.setdiff1d(np.arange(self._items, room), taken)[::-1].tolist()
+        return {"uses": extended(uses, room)} if room > len(uses) else {}
+
+    def _prune_suspects(self, count: int, tolerance: float) -> None:
+        commit.prune(self._state, self._scratch, count, tolerance)

@@ -1,0 +1,119 @@
+"""The bit engine's memory.
+
+A row of weight w has a bit for each power of two in w, so that all bits of a word weigh the same.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from krimp.arrays import Floats, Int32s, Int64s
+from krimp.engine.jit import kernel
+from krimp.engine.ledger import Rules, new_ledger, new_trial
+from krimp.engine.rows import Rows
+from krimp.engine.state import NONE, Records
+
+# Words are covered this many at a time, so that what a trial looks at stays in the cache.
+CHUNK = 128
+FIRST_SLOTS = 256
+
+# By element: where its bitmap is in `uses`, and its place in `order`.
+SEAT = np.dtype([("slot", "i4"), ("place", "i4")])
+# Beside `element_items`: whose item this is, and the item's next link in cover order.
+# An item's own link, at its rank, is the head of its chain.
+LINK = np.dtype([("element", "i4"), ("next", "i4")])
+# What the chunk of this `stamp` has in the pool, each an offset or NONE. For an element: its old
+# `uses`. For an item: where it was `free` before the `link`, and where that has `flipped`.
+NOTE = np.dtype(
+    [("stamp", "i8"), ("uses", "i4"), ("free", "i4"), ("flipped", "i4"), ("link", "i4")]
+)
+# The chunk at hand: `index[start : start + size]`.
+CHUNK_STATE = np.dtype(
+    [("stamp", "i8"), ("start", "i8"), ("size", "i8"), ("top", "i8"), ("flipped", "i8")]
+)
+
+
+class BitState(NamedTuple):
+    holds: Int64s
+    """By item, the rows that have it."""
+    uses: Int64s
+    """By slot, the rows whose cover takes the element. A singleton's slot is its rank."""
+    weights: Int64s
+    """By word."""
+    seats: Records
+    links: Records
+    order: Int32s
+    """The patterns in cover order."""
+    patterns: Int64s
+    """One number: how many they are."""
+    elements: Records
+    keys: Int64s
+    element_items: Int32s
+    totals: Records
+    written: Int64s
+    log2: Floats
+    signals: Int64s
+
+
+class BitScratch(NamedTuple):
+    index: Int32s
+    rows: Int64s
+    """The rows that a change bears on, as the words `index` that are not empty."""
+    chunk: Records
+    notes: Records
+    pool: Int64s
+    flipped: Int32s
+    """The items that are free in other rows than before."""
+    queue: Int64s
+    """A bit for each place in `order` whose element must be looked at."""
+    itemset: Int32s
+    tally: Int64s
+    touched: Int32s
+    written: Int64s
+    suspects: Int64s
+    work: Int64s
+
+
+def planes(weights: Int64s) -> list[Int64s]:
+    """For each power of two, the rows whose weight has it."""
+    return [np.flatnonzero(weights >> bit & 1) for bit in range(int(weights.max()).bit_length())]
+
+
+def word_count(rows: Rows) -> int:
+    return sum(-(-len(plane) // 64) for plane in planes(rows.weights))
+
+
+def new_state(rows: Rows, rules: Rules, signals: Int64s) -> BitState:
+    """The singleton-only table."""
+    ledger, items = new_ledger(rows, rules, signals), len(rows.holder_starts) - 1
+    holds, weights = np.zeros((items, word_count(rows)), np.int64), list[int]()
+    for bit, plane in enumerate(planes(rows.weights)):
+        _set_bits(rows, plane, len(weights), holds)
+        weights += [1 << bit] * -(-len(plane) // 64)
+    uses = np.zeros((items + FIRST_SLOTS, len(weights)), np.int64)
+    uses[:items] = holds
+    seats, links = np.zeros(len(ledger["elements"]), SEAT), np.full(items, NONE, LINK)
+    seats["slot"][:items] = np.arange(items)
+    order, patterns = np.empty(len(seats), np.int32), np.zeros(1, np.int64)
+    return BitState(holds, uses, np.array(weights), seats, links, order, patterns, **ledger)
+
+
+def new_scratch(state: BitState, longest: int) -> BitScratch:
+    items, words = state.holds.shape
+    return BitScratch(
+        index=np.empty(words + 1, np.int32),
+        rows=np.empty(words + 1, np.int64),
+        chunk=np.zeros(1, CHUNK_STATE),
+        notes=np.zeros(len(state.elements), NOTE),
+        pool=np.empty((len(state.uses) + items + 3) * min(words, CHUNK), np.int64),
+        flipped=np.empty(items, np.int32),
+        queue=np.zeros(len(state.uses) // 64 + 1, np.int64),
+        **new_trial(state, longest),
+    )
+
+
+@kernel
+def _set_bits(rows: Rows, plane: Int64s, first_word: int, holds: Int64s) -> None:
+    for i in range(len(plane)):
+        for item in rows.items[rows.starts[plane[i]] : rows.starts[plane[i] + 1]]:
+            holds[item, first_word + (i >> 6)] |= 1 << (i & 63)

@@ -1,0 +1,95 @@
+"""Which searches grow the table, on which engine, and whether on a sample first."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from krimp.arrays import Int32s
+from krimp.engine.base import BaseEngine, Sizes
+from krimp.engine.bits.engine import BitEngine
+from krimp.engine.bits.state import word_count
+from krimp.engine.engine import Engine
+from krimp.engine.ledger import Rules
+from krimp.engine.rows import Rows, index_rows, picked
+from krimp.engine.state import STOP
+from krimp.run import Run
+from krimp.search.naive import Outcome
+from krimp.search.slim import Plan, Search
+
+# Two searches run side by side, and the shorter table wins.
+BIASES = ((0.0, 0.75, 0.25), (0.5, 0.125, 0.875))
+DISCOUNTS = (0.5, 0.25)
+# Slim itself is run as published up to this many items in all distinct rows.
+PUBLISHED_OCCURRENCES = 2_000_000
+# Otherwise, suspects wait until they have lost this share, and rounds take more as they cost more.
+TRUST = 0.25
+WORK_PER_PLACE = 500
+# Growth ends after this much work, and this much more for each item in a distinct row.
+MAX_WORK = 40_000_000
+WORK_PER_OCCURRENCE = 1
+# The bit engine is the faster up to this many rows, and needs this much for its items' bitmaps.
+BIT_ROWS = 1 << 17
+BIT_BYTES = 1 << 26
+SAMPLE_ROWS = 1 << 14
+
+
+def grow(rows: Rows, rules: Rules, prune: bool, effort: float, run: Run) -> Outcome:
+    plans = [Plan(biases, prune, effort) for biases in BIASES[: 2 if prune else 1]]
+    evidence = rules.objective == "evidence"
+    if not evidence and len(rows.items) <= PUBLISHED_OCCURRENCES:
+        return _race([Engine(rows, rules, run) for _ in plans], plans, (), run)
+    rules = rules._replace(trust=TRUST)
+    max_work = max(effort, 1) * (MAX_WORK + WORK_PER_OCCURRENCE * len(rows.items))
+    plans = [
+        plan._replace(
+            discount=d if evidence else None, work_per_place=WORK_PER_PLACE, max_work=max_work
+        )
+        for plan, d in zip(plans, DISCOUNTS, strict=False)
+    ]
+    if len(rows.weights) <= BIT_ROWS:
+        return _race([_engine(rows, rules, run) for _ in plans], plans, (), run)
+    sample = _sample(rows)
+    first = _race([_engine(sample, rules, run) for _ in plans], plans, (), run)
+    patterns = [e for e in first.table if e.usage and len(e.items) > 1]
+    patterns.sort(key=lambda e: -e.usage * (len(e.items) - 1))
+    start = [np.array(e.items, np.int32) for e in patterns]
+    last = _race([Engine(rows, rules, run)], plans[:1], start, run)
+    return last._replace(candidates=first.candidates + last.candidates)
+
+
+def _engine(rows: Rows, rules: Rules, run: Run) -> BaseEngine:
+    fits = 8 * word_count(rows) * len(rows.holder_starts) <= BIT_BYTES
+    return BitEngine(rows, rules, run) if fits else Engine(rows, rules, run)
+
+
+def _sample(rows: Rows) -> Rows:
+    """Every so many of the sorted rows: even, and the same whatever order they were given in."""
+    ends = rows.weights.cumsum()
+    places = (2 * np.arange(SAMPLE_ROWS) + 1) * ends[-1] // (2 * SAMPLE_ROWS)
+    chosen, weights = np.unique(np.searchsorted(ends, places, "right"), return_counts=True)
+    return index_rows(
+        *picked(rows.starts, rows.items, chosen), weights, len(rows.holder_starts) - 1
+    )
+
+
+def _race(
+    engines: Sequence[BaseEngine], plans: Sequence[Plan], start: Sequence[Int32s], run: Run
+) -> Outcome:
+    searches = [
+        Search(e, plan, seed, run)
+        for seed, (e, plan) in enumerate(zip(engines, plans, strict=True))
+    ]
+    run.status = lambda: str(min((search.best_sizes() for search in searches), key=Sizes.total))
+    lanes = min(run.threads, len(searches))
+
+    def search_lane(lane: int) -> None:
+        for search in searches[lane::lanes]:
+            search.adopt(start)
+            search.explore()
+
+    run.on_lanes(search_lane, lanes)
+    best = min(searches, key=lambda search: round(search.bits, 3))
+    status = str(best.best_sizes())
+    run.status = lambda: status  # The engines' memory can go.
+    tried = sum(search.unions.tried for search in searches)
+    return Outcome(best.table, tried, finished=not run.signals[STOP])
