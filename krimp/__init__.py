@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from krimp.api import compress, count
     from krimp.codetable import CodeTable, load
+    from krimp.comparing.api import compare
     from krimp.database import Database
     from krimp.denoising import denoise, noise, sanitize
     from krimp.errors import KrimpError
-    from krimp.estimators import Krimp, KrimpClassifier, Slim
+    from krimp.estimators import Krimp, KrimpClassifier, KrimpImputer, KrimpOutliers, Slim
     from krimp.reading.source import read
 
 __all__ = [
@@ -18,7 +19,10 @@ __all__ = [
     "Krimp",
     "KrimpClassifier",
     "KrimpError",
+    "KrimpImputer",
+    "KrimpOutliers",
     "Slim",
+    "compare",
     "compress",
     "count",
     "denoise",
@@ -32,10 +36,11 @@ __all__ = [
 _MODULES = {
     "api": ("compress", "count"),
     "codetable": ("CodeTable", "load"),
+    "comparing.api": ("compare",),
     "database": ("Database",),
     "denoising": ("denoise", "noise", "sanitize"),
     "errors": ("KrimpError",),
-    "estimators": ("Krimp", "KrimpClassifier", "Slim"),
+    "estimators": ("Krimp", "KrimpClassifier", "KrimpImputer", "KrimpOutliers", "Slim"),
     "reading.source": ("read",),
 }
 

@@ -14,5 +14,6 @@ def compile_all() -> None:
     holders(compress(database, threads=2), database, [("A", "D")])
     compress(_ROWS, min_support=1, sanitize=True, threads=2).score(_ROWS)
     compress(_ROWS, objective="total", threads=2)
+    compress([[item, item + 1] for item in range(0, 200, 2)] * 20)  # Sparse.
     compress(_ROWS, candidates=[("A", "D")])
     count(_ROWS, 1)

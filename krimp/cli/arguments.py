@@ -11,16 +11,20 @@ from typing import Any, NoReturn
 from krimp.errors import KrimpError
 
 COMMANDS = {
+    "preview": "show how a file is read",
     "compress": "find the patterns of a dataset",
     "count": "count the frequent and the closed itemsets",
     "show": "list or draw the patterns of a saved model",
     "score": "give each row's length in bits under a saved model, as CSV",
+    "compare": "list what differs between groups, periods or files",
 }
 
 _EXAMPLES = """examples:
+  krimp preview data.csv                    see how it is read
   krimp compress data.csv -o model.json     find the patterns and save them
-  krimp show model.json -o patterns.png     draw the best of them
-  krimp score model.json new.csv --cover    see how well they explain each row
+  krimp show model.json -o report.html      make a page to send
+  krimp score model.json new.csv            see which rows are unusual
+  krimp compare data.csv --by region        see what differs between groups
 
 krimp COMMAND --help lists a command's options."""
 

@@ -16,7 +16,7 @@ from krimp.engine.offers import Offers
 from krimp.engine.prune import price_removals, prune
 from krimp.engine.rows import Rows
 from krimp.engine.state import NEXT_TASK, Records, Scratch, State, new_scratch, new_state
-from krimp.engine.support import count_support
+from krimp.engine.support import count_supports
 from krimp.engine.together import Uses, new_uses
 
 HEAVY_ROWS = 2_000
@@ -48,7 +48,9 @@ class Engine(BaseEngine):
         return pairs.price_pairs(self.state, self.trial, rejected, offered, wanted)
 
     def support(self, items: Int32s) -> int:
-        return count_support(self.state, self.trial, items)
+        supports = np.zeros(1, np.int64)
+        count_supports(self.state, self.trial, np.array([0, len(items)]), items, supports)
+        return int(supports[0])
 
     @cached_property
     def _uses(self) -> Uses:

@@ -6,7 +6,7 @@ a superset of the rows asked for, in `scratch.found`; covering a row settles the
 
 from numpy import uint64
 
-from krimp.arrays import Int32s
+from krimp.arrays import Int32s, Int64s
 from krimp.engine.jit import inline, routine
 from krimp.engine.machine import lowest_bit
 from krimp.engine.state import NONE, Scratch, State
@@ -18,25 +18,28 @@ WHOLE = 1 << 30
 @routine
 def find_rows(state: State, scratch: Scratch, items: Int32s, k: int) -> int:
     """The rows whose k-residual has all of `items`; exactly those if k is WHOLE."""
-    return find_cube_rows(state, scratch, items, len(items), 0, k)
+    return max(0, find_cube_rows(state, scratch, items, len(items), 0, k))
 
 
 @inline
 def find_cube_rows(
     state: State, scratch: Scratch, items: Int32s, core: int, spare: int, k: int
 ) -> int:
-    """The rows whose k-residual has `items[:core]`, and all but `spare` of the others."""
+    """The rows whose k-residual has `items[:core]`, and all but `spare` of the others.
+
+    Returns their number, or NONE if it finds that none has the core.
+    """
     level = min(k, len(state.bitmaps) - 1)
     starts = state.rows.holder_starts
     rarest = NONE
-    for i in range(core):
+    for i in range(core if spare else len(items)):
         item = items[i]
         if state.bitmap_of[item] == NONE and (
             rarest == NONE or starts[item + 1] - starts[item] < starts[rarest + 1] - starts[rarest]
         ):
             rarest = item
     if rarest != NONE:
-        return _from_lists(state, scratch, items, core, level, rarest)
+        return _from_lists(state, scratch, items, core if spare else len(items), level, rarest)
     return _from_bitmaps(state, scratch, items, core, spare, level)
 
 
@@ -44,19 +47,13 @@ def find_cube_rows(
 def _from_bitmaps(
     state: State, scratch: Scratch, items: Int32s, core: int, spare: int, level: int
 ) -> int:
-    words, bitmaps, of = scratch.words, state.bitmaps[level], state.bitmap_of
+    words = scratch.words
     for w in range(len(words)):
         words[w] = -1
-    # Four items to a pass, from the end, where the default item order has the rare ones.
-    for i in range(core - 1, -1, -4):
-        a, b = bitmaps[of[items[i]]], bitmaps[of[items[max(i - 1, 0)]]]
-        c, d = bitmaps[of[items[max(i - 2, 0)]]], bitmaps[of[items[max(i - 3, 0)]]]
-        alive = 0
-        for w in range(len(words)):
-            words[w] &= a[w] & b[w] & c[w] & d[w]
-            alive |= words[w]
-        if not alive:
-            return 0
+    if not _intersect(state, words, items[:core], level):
+        return NONE
+    if not spare and not _intersect(state, words, items[core:], level):
+        return 0
     count = 0
     for first in range(0, len(words), 16):
         nonzero = 0
@@ -66,13 +63,30 @@ def _from_bitmaps(
             w = first + lowest_bit(nonzero)
             nonzero &= nonzero - 1
             word = words[w]
-            if core < len(items) and spare < 15:
+            if 0 < spare < 15:
                 word = _missing_at_most(state, items, core, spare, level, w, word)
             while word:
                 scratch.found[count] = 64 * w + lowest_bit(word)
                 count += 1
                 word &= word - 1
     return count
+
+
+@inline
+def _intersect(state: State, words: Int64s, items: Int32s, level: int) -> bool:
+    """Keep the rows that have the items at this level. False once none is left."""
+    bitmaps, of = state.bitmaps[level], state.bitmap_of
+    # Four items to a pass, from the end, where the default item order has the rare ones.
+    for i in range(len(items) - 1, -1, -4):
+        a, b = bitmaps[of[items[i]]], bitmaps[of[items[max(i - 1, 0)]]]
+        c, d = bitmaps[of[items[max(i - 2, 0)]]], bitmaps[of[items[max(i - 3, 0)]]]
+        alive = 0
+        for w in range(len(words)):
+            words[w] &= a[w] & b[w] & c[w] & d[w]
+            alive |= words[w]
+        if not alive:
+            return False
+    return True
 
 
 @inline

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.arrays import Int32s
-from krimp.engine.ledger import compare
 from krimp.engine.cubes import Cubes
 from krimp.engine.find import find_cube_rows
 from krimp.engine.jit import inline
+from krimp.engine.ledger import compare
 from krimp.engine.price import price_rows
 from krimp.engine.state import NONE, Change, Record, Scratch, State, stopped
 from krimp.settings import MARGIN

@@ -15,14 +15,11 @@ def support(state: State, scratch: Scratch, items: Int32s) -> int:
 
 
 @kernel
-def count_support(state: State, scratch: Scratch, items: Int32s) -> int:
-    return support(state, scratch, items)
-
-
-@kernel
 def count_supports(
     state: State, scratch: Scratch, starts: Int64s, items: Int32s, supports: Int64s
 ) -> None:
     for i in range(len(supports)):
-        if starts[i] < starts[i + 1] and not stopped(state.signals):
+        if starts[i] < starts[i + 1]:
             supports[i] = support(state, scratch, items[starts[i] : starts[i + 1]])
+        if stopped(state.signals):
+            return

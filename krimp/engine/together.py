@@ -21,10 +21,10 @@ AHEAD = 12
 class Uses(NamedTuple):
     covers: Int32s
     """All covers end to end, each closed by minus its row's weight."""
-    index: Int32s
-    """By element, for each of its uses, where it is in `covers` and the row's weight."""
+    by_element: Int32s
+    """For each use, where it is in `covers` and the row's weight."""
     ends: Int64s
-    """By element, where its part of `index` ends."""
+    """By element, where its part of `by_element` ends."""
 
 
 def new_uses(occurrences: int, rows: int, elements: int) -> Uses:
@@ -49,8 +49,8 @@ def offer_listed(
         for first in range(low, high):
             partners = 0
             for use in range(start, ends[first]):
-                prefetch(uses.covers, uses.index[use + AHEAD, 0])
-                at, weight = uses.index[use, 0] + 1, uses.index[use, 1]
+                prefetch(uses.covers, uses.by_element[use + AHEAD, 0])
+                at, weight = uses.by_element[use, 0] + 1, uses.by_element[use, 1]
                 steps -= at - 1
                 while covers[uint32(at)] >= 0:
                     second = uint32(covers[uint32(at)])
@@ -71,7 +71,7 @@ def offer_listed(
 def _index(uses: Uses, covers: Int32s, changed: Bools, low: int, elements: int) -> int:
     """Index as many elements from `low` on as fit, turning their counts into ends."""
     high, start = low, 0
-    while high < elements and start + uses.ends[high] <= len(uses.index) - AHEAD:
+    while high < elements and start + uses.ends[high] <= len(uses.by_element) - AHEAD:
         start, uses.ends[high] = start + uses.ends[high], start
         high += 1
     weight = 0
@@ -81,6 +81,6 @@ def _index(uses: Uses, covers: Int32s, changed: Bools, low: int, elements: int) 
             weight = -element
         elif changed[uint32(element)] and low <= element < high and covers[at + 1] >= 0:
             use = uses.ends[element]
-            uses.index[use, 0], uses.index[use, 1] = at, weight
+            uses.by_element[use, 0], uses.by_element[use, 1] = at, weight
             uses.ends[element] = use + 1
     return high

@@ -139,7 +139,7 @@ class Search:
         return [patterns[i] for i in np.argsort(keys)[:count]]
 
     def _force_itemset(self) -> None:
-        """Insert two or three items of some row, let the table grow around them, then judge them."""
+        """Insert two or three items of some row, grow the table around them, then judge them."""
         rows = self.engine.rows
         row = self._pick(range(len(rows.weights)))
         items = rows.items[rows.starts[row] : rows.starts[row + 1]].tolist()

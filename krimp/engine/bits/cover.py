@@ -190,7 +190,7 @@ def _part(scratch: BitScratch, at: int) -> slice:
 def _gather(scratch: BitScratch, bitmap: Int64s, words: Int64s) -> bool:
     """Copy the chunk's rows of a bitmap, and return whether any is set."""
     start, alive = uint32(scratch.chunk[0].start), 0
-    index, rows = scratch.index[start:], scratch.rows[start:]
+    index, rows = scratch.packed[start:], scratch.rows[start:]
     for j in range(len(words)):
         words[j] = bitmap[uint32(index[j])] & rows[j]
         alive |= words[j]
@@ -199,7 +199,7 @@ def _gather(scratch: BitScratch, bitmap: Int64s, words: Int64s) -> bool:
 
 @inline
 def _weigh(state: BitState, scratch: BitScratch, rows: Int64s, within: Int64s) -> int:
-    index, weight = scratch.index[uint32(scratch.chunk[0].start) :], 0
+    index, weight = scratch.packed[uint32(scratch.chunk[0].start) :], 0
     if state.weights[index[0]] == state.weights[index[len(rows) - 1]]:
         for j in range(len(rows)):
             weight += popcount(rows[j] & within[j])
@@ -228,6 +228,6 @@ def _change(
 
 @inline
 def _toggle(state: BitState, scratch: BitScratch, element: int, rows: Int64s) -> None:
-    uses, index = state.uses[state.seats[element].slot], scratch.index[scratch.chunk[0].start :]
+    uses, index = state.uses[state.seats[element].slot], scratch.packed[scratch.chunk[0].start :]
     for j in range(len(rows)):
         uses[uint32(index[j])] ^= rows[j]

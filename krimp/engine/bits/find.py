@@ -34,7 +34,7 @@ def pack(scratch: BitScratch) -> int:
     count = 0
     for w in range(len(scratch.rows) - 1):
         word = scratch.rows[w]
-        scratch.index[uint64(count)], scratch.rows[uint64(count)] = w, word
+        scratch.packed[uint64(count)], scratch.rows[uint64(count)] = w, word
         count += word != 0
     return count
 
@@ -66,9 +66,9 @@ def keep_takers(state: BitState, scratch: BitScratch, length: int, place: int) -
                 scratch.notes[element].stamp = chunk.stamp
                 uses, kept = state.uses[state.seats[element].slot], 0
                 for j in range(count):
-                    w = scratch.index[j]
+                    w = scratch.packed[j]
                     word = scratch.rows[j] & ~uses[uint32(w)]
-                    scratch.index[uint64(kept)], scratch.rows[uint64(kept)] = w, word
+                    scratch.packed[uint64(kept)], scratch.rows[uint64(kept)] = w, word
                     kept += word != 0
                 count, steps = kept, steps + 8 + count
     scratch.work[0] += steps // WORDS_PER_ROW

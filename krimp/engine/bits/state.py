@@ -27,7 +27,7 @@ LINK = np.dtype([("element", "i4"), ("next", "i4")])
 NOTE = np.dtype(
     [("stamp", "i8"), ("uses", "i4"), ("free", "i4"), ("flipped", "i4"), ("link", "i4")]
 )
-# The chunk at hand: `index[start : start + size]`.
+# The chunk at hand: `packed[start : start + size]`.
 CHUNK_STATE = np.dtype(
     [("stamp", "i8"), ("start", "i8"), ("size", "i8"), ("top", "i8"), ("flipped", "i8")]
 )
@@ -56,9 +56,9 @@ class BitState(NamedTuple):
 
 
 class BitScratch(NamedTuple):
-    index: Int32s
+    packed: Int32s
     rows: Int64s
-    """The rows that a change bears on, as the words `index` that are not empty."""
+    """The rows that a change bears on, as the words `packed` that are not empty."""
     chunk: Records
     notes: Records
     pool: Int64s
@@ -101,7 +101,7 @@ def new_state(rows: Rows, rules: Rules, signals: Int64s) -> BitState:
 def new_scratch(state: BitState, longest: int) -> BitScratch:
     items, words = state.holds.shape
     return BitScratch(
-        index=np.empty(words + 1, np.int32),
+        packed=np.empty(words + 1, np.int32),
         rows=np.empty(words + 1, np.int64),
         chunk=np.zeros(1, CHUNK_STATE),
         notes=np.zeros(len(state.elements), NOTE),
