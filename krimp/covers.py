@@ -1,17 +1,18 @@
 """Cover any database with a finished code table, for scores, features, classes and filling in."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from itertools import filterfalse, pairwise
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from krimp.arrays import Bools, Floats, Int32s, Int64s, starts_of
+from krimp.arrays import Bools, Floats, Int32s, Int64s, blocks, starts_of
 from krimp.database import Database
 from krimp.engine.apply import BATCH, Input, Output, Patterns, cover_all, find_holders, new_batch
 from krimp.plaintable import PlainTable
 
 Cover = list[tuple[str, ...]]
+Name = TypeVar("Name")
 
 
 class Covers(NamedTuple):
@@ -48,15 +49,23 @@ def row_bits(table: PlainTable, database: Database, prices: Prices) -> tuple[Flo
 
 def labelled_covers(table: PlainTable, database: Database) -> Iterator[Cover]:
     """Each row's elements in cover order, then its unseen items."""
-    found = covers(table, database)
-    itemsets = table.derived(_itemsets)[found.elements].tolist()
-    for row, (start, end) in enumerate(pairwise(found.starts.tolist())):
-        cover = itemsets[start:end]
-        if found.unseen[row]:
-            items = database.items[database.starts[row] : database.starts[row + 1]]
-            labels = sorted(database.labels[item] for item in items)
-            cover += [(label,) for label in labels if label not in table.supports]
-        yield cover
+    return named_covers(table, database, table.derived(_itemsets), lambda label: (label,))
+
+
+def named_covers(
+    table: PlainTable, database: Database, names: Sequence[Name], name: Callable[[str], Name]
+) -> Iterator[list[Name]]:
+    """As `labelled_covers`, with these names for the elements, and `name` for an unseen item."""
+    found, by_element = covers(table, database), np.fromiter(names, object, len(names))
+    for first, end in blocks(found.starts):
+        starts = found.starts[first : end + 1]
+        named = by_element[found.elements[starts[0] : starts[-1]]].tolist()
+        rows = [named[a:b] for a, b in pairwise((starts - starts[0]).tolist())]
+        for row in np.flatnonzero(found.unseen[first:end]).tolist():
+            items = database.items[database.starts[first + row] : database.starts[first + row + 1]]
+            labels = map(database.labels.__getitem__, items.tolist())
+            rows[row] += map(name, sorted(filterfalse(table.supports.__contains__, labels)))
+        yield from rows
 
 
 def holders(table: PlainTable, database: Database, itemsets: Sequence[Sequence[str]]) -> Bools:
@@ -123,5 +132,5 @@ def _ranks(table: PlainTable) -> dict[str, int]:
     return {label: rank for rank, label in enumerate(table.supports)}
 
 
-def _itemsets(table: PlainTable) -> "np.ndarray[tuple[int], np.dtype[np.object_]]":
-    return np.fromiter((element.items for element in table.elements), object, len(table.elements))
+def _itemsets(table: PlainTable) -> list[tuple[str, ...]]:
+    return [element.items for element in table.elements]

@@ -5,9 +5,9 @@ exponential in its gaps. So the patterns first vote on all gaps at once. Then ea
 value of its shortlist that makes the row shortest, with the vote's winners in the other gaps.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from krimp.settings import check_effort, check_max_seconds
 
 # The rows that are tried hold about this many items at a time.
 _TRIED_ITEMS = 1 << 21
+_KNOWN, _UNKNOWN, _BLANK = range(3)
 _NO_TABLE = "filling in needs the patterns of a table with columns of categories or numbers"
 
 
@@ -35,17 +36,17 @@ class Filling(NamedTuple):
 
 
 class _Vote(NamedTuple):
-    labels: tuple[str, ...]
-    """The tables' items, then the database's other ones, then one that stands for no value."""
     gaps: Gaps
+    is_blank: Bools
+    """A value that the tables do not know fits no pattern. So it counts as a gap, but stays."""
     shortlists: Int32s
     guesses: Int32s
-    """Each gap's winner, or no value where the column is more likely empty."""
+    """Each gap's winner; -1 where the column is more likely empty."""
 
 
 def fit_tables(
     database: Database,
-    compress: Callable[..., Table],
+    search: Callable[..., Table],
     effort: float = 1.0,
     max_seconds: float | None = None,
 ) -> list[Table]:
@@ -56,7 +57,7 @@ def fit_tables(
             "effort": effort,
             "max_seconds": max_seconds and max_seconds * share,
         }
-        return [compress(rows, objective=code, **limits) for code in ("evidence", "total")]
+        return [search(rows, objective=code, **limits) for code in ("evidence", "total")]
 
     check_effort(effort)
     check_max_seconds(max_seconds)
@@ -66,8 +67,7 @@ def fit_tables(
     cells = len(database) * len(np.unique(database.column_of[in_cells & (database.supports > 0)]))
     if database.supports[in_cells].sum() == cells:
         return both(database, effort, 1 / 2)
-    voted = Filler(both(database, 0, 1 / 4)).vote(database)
-    return both(_with_items(database, voted, voted.guesses), effort, 1 / 4)
+    return both(Filler(both(database, 0, 1 / 4)).mended(database), effort, 1 / 4)
 
 
 class Filler:
@@ -76,8 +76,9 @@ class Filler:
     def __init__(self, tables: Sequence[PlainTable]) -> None:
         self._tables, self.reading = tables, tables[0].reading
         self._labels = tuple(tables[0].supports)
-        self._index = {label: item for item, label in enumerate(self._labels)}
-        cells = map(self.reading.cell_of, filter(tables[0].supports.get, self._labels))
+        supports = tables[0].supports
+        self._known = {label: item for item, label in enumerate(supports) if supports[label]}
+        cells = map(self.reading.cell_of, self._known)
         self.columns = tuple(dict.fromkeys(cell[0] for cell in cells if cell))
         """Those that can be filled: the categories and numbers of which a value is known."""
         if self.reading.layout != "table" or not self.columns:
@@ -88,11 +89,12 @@ class Filler:
     def fillings(self, database: Database) -> list[Filling]:
         """What to write into each column that has gaps."""
         voted = self.vote(database)
-        items, rows = self._shortest(voted), row_of_each(voted.gaps.starts)
-        order = np.argsort(voted.gaps.columns, kind="stable")
-        bounds = starts_of(np.bincount(voted.gaps.columns, minlength=len(self.columns)))
+        items, rows = self._shortest(voted), row_of_each(voted.gaps.starts)[voted.is_blank]
+        columns = voted.gaps.columns[voted.is_blank]
+        order = np.argsort(columns, kind="stable")
+        bounds = starts_of(np.bincount(columns, minlength=len(self.columns))).tolist()
         fillings = []
-        for name, (start, end) in zip(self.columns, pairwise(bounds.tolist()), strict=True):
+        for name, (start, end) in zip(self.columns, pairwise(bounds), strict=True):
             if end > start:
                 chosen, choices = np.unique(items[order[start:end]], return_inverse=True)
                 labels = [self._labels[item] for item in chosen.tolist()]
@@ -102,43 +104,62 @@ class Filler:
     def filled(self, database: Database) -> Database:
         """The database with an item for each gap."""
         voted = self.vote(database)
-        return _with_items(database, voted, self._shortest(voted))
+        return self._with_items(database, voted, self._shortest(voted))
+
+    def mended(self, database: Database) -> Database:
+        """The database with the vote's winners, but for the cells that are more likely empty."""
+        voted = self.vote(database)
+        return self._with_items(database, voted, voted.guesses[voted.is_blank])
 
     def vote(self, database: Database) -> _Vote:
-        unseen = [label for label in database.labels if label not in self._index]
-        labels = (*self._labels, *unseen, "")
-        further = {label: item for item, label in enumerate(unseen, len(self._labels))}
-        numbers = [self._index.get(label, further.get(label)) for label in database.labels]
-        items = np.array(numbers, np.int32)[database.items]
-        column_of = np.concatenate([self._voters.column_of, self._column_numbers(unseen)])
-        is_gap = np.ones((len(database), len(self.columns) + 1), bool)
-        is_gap[row_of_each(database.starts), column_of[items]] = False
+        numbers = np.array([self._known.get(label, -1) for label in database.labels], np.int32)
+        items, rows = numbers[database.items], row_of_each(database.starts)
+        cells = np.full((len(database), len(self.columns) + 1), _BLANK, np.int8)
         # A column that the reader was told to leave out has cells, though no items.
-        left_out = set(database.reading.exclude)
-        is_gap = is_gap[:, :-1] & [name not in left_out for name in self.columns]
-        columns = is_gap.nonzero()[1].astype(np.int32)
-        gaps = Gaps(database.starts, items, starts_of(is_gap.sum(axis=1)), columns)
+        cells[:, [self._numbers.get(name, -1) for name in database.reading.exclude]] = _UNKNOWN
+        column_of = self._voters.column_of[numbers]
+        column_of[numbers < 0] = self._column_numbers(compress(database.labels, numbers < 0))
+        cells[rows, column_of[database.items]] = np.where(items < 0, _UNKNOWN, _KNOWN)
+        is_gap = cells[:, :-1] != _KNOWN
+        gap_rows, columns = is_gap.nonzero()
+        starts = starts_of(np.bincount(gap_rows, minlength=len(database)))
+        row_starts = starts_of(items >= 0)[database.starts]
+        gaps = Gaps(row_starts, items[items >= 0], starts, columns.astype(np.int32))
         shortlists = np.full((len(columns), SHORTLIST), -1, np.int32)
-        likely: Bools = np.empty(len(columns), bool)
-        flags = np.zeros(len(labels), bool), np.zeros(len(self.columns) + 1, bool)
-        vote(self._voters, gaps, Tally(*flags, np.zeros(len(labels))), shortlists.ravel(), likely)
-        return _Vote(labels, gaps, shortlists, np.where(likely, shortlists[:, 0], len(labels) - 1))
+        likely, size = np.empty(len(columns), bool), len(self._labels)
+        tally = Tally(np.zeros(size, bool), np.zeros(len(self.columns) + 1, bool), np.zeros(size))
+        vote(self._voters, gaps, tally, shortlists.ravel(), likely)
+        guesses = np.where(likely, shortlists[:, 0], -1)
+        return _Vote(gaps, cells[gap_rows, columns] == _BLANK, shortlists, guesses)
 
     def _shortest(self, voted: _Vote) -> Int32s:
-        """For each gap, the best item of its shortlist; on a tie, the one with more votes."""
-        starts, items, places = _extended(voted.gaps, voted.guesses)
-        rows = row_of_each(voted.gaps.starts)
-        bits = np.where(voted.shortlists < 0, np.inf, 0.0)
-        gaps, seats = np.nonzero((voted.shortlists >= 0) & (voted.shortlists[:, 1:2] >= 0))
+        """For each blank, the best item of its shortlist; on a tie, the one with more votes."""
+        gaps, labels = voted.gaps, (*self._labels, "")  # The last stands for no value.
+        rows, shortlists = row_of_each(gaps.starts), voted.shortlists
+        guesses = voted.guesses % len(labels)
+        starts, items = _extended(gaps.row_starts, gaps.items, rows, guesses)
+        from_end = gaps.starts[rows + 1] - np.arange(len(rows))
+        bits = np.where(shortlists < 0, np.inf, 0.0)
+        is_open = voted.is_blank & (shortlists[:, 1] >= 0)
+        tries = np.argwhere((shortlists >= 0) & is_open[:, None])
         step = max(1, _TRIED_ITEMS // int(np.diff(starts).max(initial=1)))
-        for first in range(0, len(gaps), step):
-            gap, seat = gaps[first : first + step], seats[first : first + step]
-            tried = Database(voted.labels, *take_rows(starts, items, rows[gap]))
-            tried.items[tried.starts[:-1] + places[gap]] = voted.shortlists[gap, seat]
+        for first in range(0, len(tries), step):
+            gap, seat = tries[first : first + step].T
+            tried = Database(labels, *take_rows(starts, items, rows[gap]))
+            tried.items[tried.starts[1:] - from_end[gap]] = shortlists[gap, seat]
             bits[gap, seat] = sum(score(table, tried) for table in self._tables)
-        return np.take_along_axis(voted.shortlists, bits.round(9).argmin(axis=1)[:, None], 1)[:, 0]
+        best = bits.round(9).argmin(axis=1)
+        return np.take_along_axis(shortlists, best[:, None], 1)[voted.is_blank, 0]
 
-    def _column_numbers(self, labels: Sequence[str]) -> Int32s:
+    def _with_items(self, database: Database, voted: _Vote, added: Int32s) -> Database:
+        labels = tuple(dict.fromkeys((*database.labels, *self._known)))
+        index = {label: item for item, label in enumerate(labels)}
+        numbers = np.array([*(index.get(label, -1) for label in self._labels), -1], np.int32)
+        rows = row_of_each(voted.gaps.starts)[voted.is_blank]
+        starts, items = as_sets(*_extended(database.starts, database.items, rows, numbers[added]))
+        return replace(database, labels=labels, starts=starts, items=items)
+
+    def _column_numbers(self, labels: Iterable[str]) -> Int32s:
         cells = (self.reading.cell_of(label) or ("", "") for label in labels)
         return np.array([self._numbers.get(c, len(self.columns)) for c, _ in cells], np.int32)
 
@@ -147,11 +168,12 @@ class Filler:
         supports = np.array(list(self._tables[0].supports.values()))
         patterns = [pattern for table in self._tables for pattern in table.patterns]
         labels = chain.from_iterable(pattern.items for pattern in patterns)
-        items = np.array([self._index[label] for label in labels], np.int32)
+        items = np.array([self._known[label] for label in labels], np.int32)
         alone = supports / rows
         for table in self._tables:
             for (label,), usage, _ in table.elements[-table.items :]:
-                alone[self._index[label]] += usage
+                if usage:
+                    alone[self._known[label]] += usage
         known = np.bincount(column_of, supports, len(self.columns) + 1)
         empty = len(self._tables) * (rows - known).clip(0)
         known[-1] = rows
@@ -188,15 +210,7 @@ def _contenders(column_of: Int32s, supports: Int64s, in_patterns: Int32s, column
     return order[can_win].astype(np.int32)
 
 
-def _extended(gaps: Gaps, added: Int32s) -> tuple[Int64s, Int32s, Int64s]:
-    """The rows with an item for each gap at their ends, and each gap's place in its row."""
-    rows = row_of_each(gaps.starts)
-    ends = gaps.row_starts[rows + 1]
-    places = ends - gaps.row_starts[rows] + np.arange(len(rows)) - gaps.starts[rows]
-    return gaps.row_starts + gaps.starts, np.insert(gaps.items, ends, added), places
-
-
-def _with_items(database: Database, voted: _Vote, added: Int32s) -> Database:
-    starts, items, _ = _extended(voted.gaps, np.where(added == len(voted.labels) - 1, -1, added))
-    starts, items = as_sets(starts, items)
-    return replace(database, labels=voted.labels[:-1], starts=starts, items=items)
+def _extended(starts: Int64s, items: Int32s, rows: Int64s, added: Int32s) -> tuple[Int64s, Int32s]:
+    """The ragged array with each added item at the end of its row."""
+    longer = starts + starts_of(np.bincount(rows, minlength=len(starts) - 1))
+    return longer, np.insert(items, starts[rows + 1], added)

@@ -27,7 +27,7 @@ def run(args: Namespace) -> None:
     if Path(args.output or "").suffix.lower() in (".xlsx", ".xls", ".json", ".parquet"):
         raise KrimpError(f"scores are written as CSV, so {args.output} would not open; use .csv")
     from krimp.codetable import load
-    from krimp.covers import labelled_covers
+    from krimp.covers import named_covers
     from krimp.reading.source import read
     from krimp.scoring import score_columns
     from krimp.show.csvfile import to_csv
@@ -40,7 +40,9 @@ def run(args: Namespace) -> None:
     if database.ids is not None:
         columns["transaction"] = map(spell_label, database.ids)
     if args.cover:
-        columns["cover"] = map(spell_cover, labelled_covers(table, database))
+        names = [spell_cover([element.items]) for element in table.elements]
+        named = named_covers(table, database, names, lambda label: spell_cover([[label]]))
+        columns["cover"] = map(" ".join, named)
     write_text(to_csv(list(columns), zip(*columns.values(), strict=True)), args.output)
     # Unseen items are often the first sign of a wrong file, or of one read the wrong way.
     occurring = itertools.compress(database.labels, database.supports)
