@@ -76,6 +76,10 @@ READ = {
     "an id, a semicolon, a list": lines(lambda n, row: f"{n};{','.join(row)}"),
     "an id, a tab, a list": lines(lambda n, row: f"K{3 * n}\t{', '.join(row)}", "TID\tItems"),
     "a time and a list": lines(lambda n, row: f'2030-05-01 10:{n:02},"{",".join(row)}"', "at,what"),
+    "an id, a colon, a list": lines(lambda n, row: f"T{n}: {', '.join(row)}"),
+    "flags between colons": lines(
+        lambda n, r: marked(r, "1", "0").replace(",", ":"), ":".join(GOODS)
+    ),
     "JSON lines": lines(lambda n, row: json.dumps(row)),
     "JSON records": lines(lambda n, row: json.dumps({"id": n, "cart": row})),
     "a JSON list": [json.dumps(BASKETS, indent=1)],
@@ -106,8 +110,8 @@ READ = {
         *lines(lambda n, row: marked(row, "1", "?"), "@DATA"),
     ],
     "sparse ARFF": [
-        "@relation shop",
-        *(f"@attribute '{good}' numeric" for good in GOODS),
+        "@relation 'shop'% sparse",
+        *(f"@attribute '{good}' integer [0,1]" for good in GOODS),
         *lines(lambda n, row: "{" + ",".join(f"{GOODS.index(g)} 1" for g in row) + "}", "@data"),
     ],
 }
@@ -151,7 +155,7 @@ def test_the_first_offer_is_right(save, kind):
 
 
 STRAYS = {
-    "two headers": [TABLE[0], "Response,Response,Response", *TABLE[1:]],
+    "two headers": [TABLE[0], "Answer,Answer,Answer", *TABLE[1:]],
     "types and roles": [TABLE[0], "d,d,d", ",,class", *TABLE[1:]],
     "a title and totals": ["Trees, 2030", "", *TABLE, "Total,30,"],
     "comments": ["# trees", "# counted in May", *TABLE],
@@ -265,9 +269,33 @@ def test_shuffled_order_lines_are_known_by_their_dates():
     assert offers(frame)[0].options == {"transaction": ("c",), "item": ("b",)}
 
 
-def test_a_panel_is_a_table():
-    rows = [(year, good, len(good) / 7) for year in range(1990, 2020) for good in GOODS]
-    assert read(pd.DataFrame(rows, columns=["year", "kind", "share"])).reading.layout == "table"
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("season", [1990 + n // 4 for n in range(120)]),
+        ("paid", [9000 - 250 * (n // 3) for n in range(120)]),
+        ("total_bill", [n % 50 + 0.25 for n in range(120)]),
+        ("customer_id", [n % 110 for n in range(120)]),
+    ],
+)
+def test_a_table_with_repeats_is_no_order_lines(name, values):
+    frame = pd.DataFrame(
+        {"share": np.arange(120) / 7, name: values, "kind": (GOODS[:7] * 18)[:120]}
+    )
+    assert read(frame).reading.layout == "table"
+
+
+def test_headers_of_surveys_and_of_years(save):
+    path = save(["Id,Tea?,Rank these,", ",Response,ink,glue", "71,Yes,1,2", "54,No,2,1"])
+    expected = ("Tea?=Yes", "Rank these ink=1", "Rank these glue=2")
+    assert read(path)[0] == read(path, like=read(path).reading)[0] == expected
+    assert "2031=6" in read(save(["land,2030,2031,2032,2033", "FR,5,6,7,9", "DE,1,6,2,2"]))[0]
+
+
+def test_counts_beside_other_columns():
+    frame = pd.DataFrame({good: [2 * (good in row) for row in BASKETS] for good in GOODS})
+    frame = frame.assign(sex=["F", "M"] * 15, year=2030)
+    assert sets(read(frame, **offers(frame)[0].options))[0] == SETS[0] | {"sex=F", "year=2030"}
 
 
 def test_equally_long_baskets_get_one_question_as_a_file_and_as_a_frame(save):

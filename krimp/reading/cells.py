@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from krimp.arrays import Bools, Floats, Int64s, counts_of, starts_of, take_rows
-from krimp.errors import KrimpError
 from krimp.reading import limits
 from krimp.reading.labels import clean, label
 from krimp.record import Reading
@@ -237,20 +236,6 @@ class Cells:
         old = self.store
         store = old.take(rows) if isinstance(old, Grid) else [column.take(rows) for column in old]
         return replace(self, store=store, lines=None if self.lines is None else self.lines[rows])
-
-    def below_header(self) -> "Cells":
-        """The other rows, under the names in the first."""
-        if len(self) == 1:
-            raise KrimpError("there are no rows below the header")
-        names, body = self.row(0), self.take(slice(1, None))
-        if len(names) < self.widths[0]:  # Last columns without a name, or separators at the end.
-            names += [""] * (min(self.widths[0], body.filled_widths.max(initial=0)) - len(names))
-        if len(body) > 1 and (body.widths == self.widths[0] + 1).all():
-            rownames = body.column(0).spelled().texts  # R writes no name above them.
-            names = (
-                ["", *names] if len(rownames) == len(body) and body.row(0)[len(names) :] else names
-            )
-        return replace(body, names=names)
 
     def line(self, row: int) -> int:
         """A row's line: in its file, or in a CSV file of the same cells."""

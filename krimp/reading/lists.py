@@ -75,7 +75,8 @@ def _are_baskets(lists: list[list[str]]) -> bool:
     counts = Counter(part for each in lists for part in set(each))
     lengths = set(map(len, lists))
     are_measurements = all(map(is_number, counts)) and any(map(is_fraction, counts))
-    if are_measurements or lengths in ({1}, {2}):
+    are_places = len(lengths) == 1 and (max(lengths) < 3 or counts.total() < sum(map(len, lists)))
+    if are_measurements or are_places:
         return False
     recurring = {part for part, count in counts.items() if count > 1}
     leading = {each[0] for each in lists if each}

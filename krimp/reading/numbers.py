@@ -39,7 +39,7 @@ def is_number(text: str) -> bool:
 
 
 def is_whole(text: str) -> bool:
-    return re.fullmatch(r"-?[0-9]+([.,]0)?", text) is not None
+    return re.fullmatch(r"-?[0-9]+([.,]00?)?|[0-9.,]+[.,]00", text) is not None
 
 
 def is_fraction(text: str) -> bool:

@@ -8,7 +8,7 @@ from krimp.errors import KrimpError
 from krimp.reading.cells import Cells
 from krimp.reading.deciding import orders, roles, shapes, strays
 from krimp.reading.deciding.fitting import fitted
-from krimp.reading.deciding.header import has_header
+from krimp.reading.deciding.header import below_header, has_header
 from krimp.reading.deciding.roles import Columns, Roles
 from krimp.reading.deciding.slots import has_slots
 from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear
@@ -24,7 +24,7 @@ def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
     if request.header is False:
         cells = replace(cells, names=None)
     elif cells.names is None and (request.header or has_header(cells, request)):
-        cells = cells.below_header()
+        cells = below_header(cells)
     reading = replace(cells.origin, header=cells.names is not None)
     if has_slots(cells, request):
         return cells, _of_baskets(cells, request, reading)

@@ -7,6 +7,7 @@ from krimp.reading.cells import Cells
 from krimp.reading.deciding import roles, shapes
 from krimp.reading.deciding.decide import decide, width_of
 from krimp.reading.deciding.fitting import list_separator
+from krimp.reading.deciding.header import below_header
 from krimp.reading.deciding.roles import MANY_ROWS, Roles
 from krimp.reading.numbers import is_flag, is_word
 from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear
@@ -29,7 +30,7 @@ def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Readin
             header = like.header and len(cells) > 1 and tuple(names) == like.columns
         if not (request.wanted or request.header) and _lists_items(cells, like, header):
             return cells, cells.origin
-        cells = cells.below_header() if header else cells
+        cells = below_header(cells, like) if header else cells
     return cells, _reading(cells, request, like, matched(cells, request, like))
 
 
@@ -122,8 +123,10 @@ def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cell
     if cells.names is None and request.header is not False:
         names = roles.column_names(cells.row(0))
         is_named = like.header and set(names) == set(like.columns[: len(names)])
-        if request.header or (is_named and (len(names) > 2 or any(map(is_word, names))) and len(cells) > 1):
-            cells = cells.below_header()
+        if request.header or (
+            is_named and (len(names) > 2 or any(map(is_word, names))) and len(cells) > 1
+        ):
+            cells = below_header(cells, like)
     names = roles.column_names(cells.names)
     has_its_names = bool(names) and tuple(names) == like.columns[: len(names)]
     if has_its_names or request.wanted or not _has_columns(cells, like):

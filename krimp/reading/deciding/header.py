@@ -1,11 +1,19 @@
-"""Whether the first row names the columns."""
+"""Whether the first row names the columns, and what their names are."""
 
+from dataclasses import replace
+from itertools import accumulate, zip_longest
+
+import numpy as np
+
+from krimp.errors import KrimpError
 from krimp.reading.cells import Cells
 from krimp.reading.deciding import orders, shapes, strays
 from krimp.reading.numbers import is_flag, is_word
 from krimp.reading.request import BASKETS, TABLE, Options, Request, Unclear
+from krimp.record import Reading
 
 HEADER: Options = {"header": True}
+_RESPONSES = {"Response", "Open-Ended Response"}
 
 
 def has_header(cells: Cells, request: Request) -> bool:
@@ -14,6 +22,8 @@ def has_header(cells: Cells, request: Request) -> bool:
     if layout == "baskets" or not first:
         return False
     if len(first) > 1 and body and not all(map(is_flag, first)) and shapes.are_flags(body):
+        return True
+    if _has_survey_header(cells):
         return True
     if cells.lines is None and (layout or not shapes.is_plain_header(rows)):
         return False  # Python's rows have no custom of a header.
@@ -26,7 +36,7 @@ def has_header(cells: Cells, request: Request) -> bool:
         if len(first) == 1 and shapes.have_lists(body):
             return shapes.is_header(first, body)
         if cells.fits(len(first)).all() and shapes.is_plain_header(rows):
-            raise strays.question(cells, [0], "looks like a header", HEADER, BASKETS)
+            raise Unclear(f"{strays.quoted(cells, 0)} looks like a header", HEADER, BASKETS)
         return False
     if len(rows) == 1 and all(map(is_word, first)):
         raise Unclear(
@@ -68,3 +78,31 @@ def headerless(cells: Cells, request: Request) -> Options:
     return ({} if cells.lines is None else {"header": False}) | (
         {"missing": "?"} if has_gaps else {}
     )
+
+
+def below_header(cells: Cells, like: Reading | None = None) -> Cells:
+    """The other rows, under the names in the first."""
+    names, lines = cells.row(0), 1 + (_has_survey_header(cells) and not (like and like.keeps_marks))
+    if len(cells) <= lines:
+        raise KrimpError("there are no rows below the header")
+    if lines == 2:
+        pairs = list(zip_longest(names, cells.row(1), fillvalue=""))
+        questions = accumulate((name for name, _ in pairs), lambda last, name: name or last)
+        parts = ("" if part in _RESPONSES else part for _, part in pairs)
+        names = [f"{name} {part}".strip() for name, part in zip(questions, parts, strict=True)]
+    body = cells.take(slice(lines, None))
+    if len(names) < cells.widths[0]:  # Last columns without a name, or separators at the end.
+        names += [""] * (min(cells.widths[0], body.filled_widths.max()) - len(names))
+    is_wider = len(body) > 1 and (body.widths == len(names) + 1).all() and body.row(0)[len(names) :]
+    if is_wider and len(body.column(0).spelled().texts) == len(body):
+        names = ["", *names]  # R writes no name above its row names.
+    return replace(body, names=names)
+
+
+def _has_survey_header(cells: Cells) -> bool:
+    """SurveyMonkey writes a question once, and below it "Response" or each of its parts."""
+    if cells.lines is None or len(cells) < 2:
+        return False
+    first, second, *rest = cells.rows(np.arange(min(len(cells), 20)))
+    found = _RESPONSES.intersection(second)
+    return len(second) > 1 and bool(found) and found.isdisjoint(shapes.values_of([first, *rest]))

@@ -18,9 +18,17 @@ Key = tuple[str, ...]
 
 # Enough lines to see keys repeat even where they are in random order.
 LINES = 50_000
-_BUYERS = "customer|member|user|client|visitor|patient|household|card"
-_ITEMS = r".*\b(item|product|article|sku|stock|description|goods?|title|movie|page|tag|track)s?\b.*"
-_AMOUNTS = r".*\b(qty|quantity|count|price|amount|total|cost|line|type|category|rating|num)\b.*"
+# Patterns for whole names, as `roles.words_of` spells them.
+_ID = "( ?(id|no|nr|num|number|code|key|ref|#))"
+_ORDERS = f"(?!total )(.* )?({ORDER_WORDS})s?{_ID}?"
+_BUYERS = f"(customer|member|user|client|visitor|patient|household|card)( name|.*{_ID})?"
+_GOODS = "item|product|article|sku|stock|description|good|title|movie|page|tag|track"
+_ITEMS = f"((.* )?({_GOODS})s?( ?name| ?purchased|{_ID})?|code)"
+_AMOUNTS = r".*\b(qty|quantity|count|price|amount|total|cost|line|type|rating|year|age)\b.*"
+
+
+def _is_named(pattern: str, name: str) -> bool:
+    return re.fullmatch(pattern, roles.words_of(name)) is not None
 
 
 def groups_of(key: Sequence[Column], fill_down: bool = False) -> tuple[Int64s, Int64s]:
@@ -66,13 +74,13 @@ class Lines:
         self.count = min(LINES, len(next(iter(columns.values())).codes))
         firsts = {name: column.cells(slice(0, 3)) for name, column in columns.items()}
         self.dates = [name for name in columns if any(map(roles.is_time, firsts[name]))]
-        self.items_named = {name for name in columns if re.fullmatch(_ITEMS, roles.words_of(name))}
+        self.items_named = {name for name in columns if _is_named(_ITEMS, name)}
         self._groups: dict[Key, tuple[Int64s, Int64s]] = {}
 
     def groups(self, *key: str) -> tuple[Int64s, Int64s]:
         if key not in self._groups:
             heads = [self.columns[name].take(slice(0, self.count)) for name in key]
-            fill_down = _names_orders(key[0]) and is_named_once(heads[0])
+            fill_down = _is_named(_ORDERS, key[0]) and is_named_once(heads[0])
             self._groups[key] = groups_of(heads, fill_down)
         return self._groups[key]
 
@@ -101,52 +109,61 @@ class Lines:
 
     def likely_keys(self) -> list[Key]:
         """The columns that could be transactions, the likeliest first."""
-        named = [
-            name for name in self.columns if _names_orders(name) and self._repeats_enough(name)
-        ]
-        keys: list[Key] = [(name,) for name in named]
-        if keys:
-            return keys
-        for name in filter(self._repeats_enough, filter(_names_buyers, self.columns)):
+        if orders := [(n,) for n in self.columns if _is_named(_ORDERS, n) and self._is_key(n)]:
+            return list(orders)
+        keys: list[Key] = []
+        for name in [n for n in self.columns if _is_named(_BUYERS, n) and self._is_key(n)]:
             visits = [(name, date) for date in self.dates[:1] if self.variety((name,), date) > 0.1]
-            keys += [*(key for key in visits if self._repeats_enough(*key)), (name,)]
+            keys += [*(key for key in visits if self._is_key(*key)), (name,)]
         return keys or [(name,) for name in self.columns if self._looks_like_key(name)]
 
-    def _repeats_enough(self, *key: str) -> bool:
-        return self.repeats(*key) >= 0.05 * self.count and len(self.groups(*key)[1]) > 1
+    def _is_key(self, *key: str) -> bool:
+        """Whether keys repeat more often than a few in a table would by accident."""
+        is_telling = self.count == LINES or (len(key) == 1 and self.are_adjacent(key[0]))
+        repeat = self.repeats(*key) >= (0.05 if is_telling else 0.25) * self.count
+        is_measured = self.columns[key[0]].share(numbers.is_fraction) > 0.1
+        return repeat and len(self.groups(*key)[1]) > 1 and not is_measured
 
     def _looks_like_key(self, name: str) -> bool:
+        """For a column whose name does not tell. Tables are often sorted by a year or a price."""
         values = [value for value in self.columns[name].values[:50] if not numbers.is_mark(value)]
         is_numbered = all(re.search("[0-9]", value) for value in values)
-        is_plausible = len(values) > (2 if is_numbered else MANY_ROWS)
-        if not is_plausible or any(map(numbers.is_fraction, values)):
+        if len(values) <= (2 if is_numbered else MANY_ROWS) or _is_named(_AMOUNTS, name):
             return False
-        is_id = roles.names_ids(name) or (is_numbered and min(map(len, values)) > 3)
         is_pair, is_first = len(self.columns) == 2, name == next(iter(self.columns))
-        if not (is_id or is_pair or self.items_named or (is_first and is_numbered)):
+        is_long = is_numbered and min(map(len, values)) > 3
+        if all(re.fullmatch("(18|19|20)[0-9]{2}", value) for value in values) and not is_pair:
             return False
-        if not self._repeats_enough(name) or self.are_adjacent(name):
-            return self._repeats_enough(name)
-        if not is_id or self.repeats(name) < 0.3 * self.count or len(values) < MANY_ROWS:
+        if not (is_long or is_pair or self.items_named or (is_first and is_numbered)):
+            return roles.names_ids(name) and self._is_key(name) and self.are_adjacent(name)
+        if not self._is_key(name):
+            return False
+        if self.are_adjacent(name):
+            steps = np.diff(sorted(float(value) for value in values if value.isdecimal()))
+            is_measured = len(steps) > 2 and np.median(steps) > 5 and not roles.names_ids(name)
+            return is_first or is_pair or bool(self.items_named) or not is_measured
+        if not (is_long and len(values) >= MANY_ROWS) or name in self.dates:
             return is_pair and roles.names_ids(name)
         return is_pair or any(self.determines(name, other) for other in self.dates)
 
     def items(self, key: Key) -> list[str]:
         """The columns that could be the items of these transactions, the likeliest first."""
-        others, ranked = [name for name in self.columns if name not in key], []
-        for name in others:
-            column, words = self.columns[name], roles.words_of(name)
-            if len(others) > 1 and (re.fullmatch(_AMOUNTS, words) or name in self.dates):
-                continue
-            is_named, kinds = name in self.items_named, len(self.groups(name)[1])
-            is_numeric = numbers.is_numeric(column.values)
-            if is_numeric and any(map(numbers.is_fraction, column.values)):
-                continue
-            could_be = (not is_numeric or roles.names_ids(name)) and 2 < kinds <= 0.9 * self.count
-            if (is_named or could_be or len(others) == 1) and self.variety(key, name) >= 0.5:
-                ranked.append((not is_named, is_numeric, -kinds if not is_named else 0, name))
-        ranked.sort(key=lambda each: each[:3])
-        return [name for is_unnamed, *_, name in ranked if is_unnamed == ranked[0][0]]
+        others = [name for name in self.columns if name not in key]
+        found = [n for n in others if self._could_be_item(n, len(others) == 1)]
+        found = [name for name in found if self.variety(key, name) >= 0.5]
+        named = [name for name in found if name in self.items_named]
+        return named or sorted(found, key=lambda name: -len(self.groups(name)[1]))
+
+    def _could_be_item(self, name: str, is_alone: bool) -> bool:
+        values, kinds = self.columns[name].values, len(self.groups(name)[1])
+        is_numeric = numbers.is_numeric(values)
+        if is_numeric and any(map(numbers.is_fraction, values)):
+            return False
+        recur = kinds <= 0.9 * self.count
+        if is_alone or name in self.items_named:
+            return recur or self.count < 2 * MANY_ROWS
+        is_other = _is_named(_AMOUNTS, name) or name in self.dates
+        return recur and kinds > 2 and not is_other and (not is_numeric or roles.names_ids(name))
 
     def readings(self, keys: Iterable[Key]) -> list[tuple[Key, str]]:
         """The likeliest keys with their likeliest items."""
@@ -154,24 +171,14 @@ class Lines:
         for key in keys:
             size = self.count / max(1, len(self.groups(*key)[1]))
             # Where each key has every value, as each year has every country, it is a table.
-            is_named = _names_orders(key[0]) or _names_buyers(key[0])
+            is_named = _is_named(_ORDERS, key[0]) or _is_named(_BUYERS, key[0])
             items = [n for n in self.items(key) if is_named or size < 0.9 * len(self.groups(n)[1])]
             found += [(key, item) for item in items[: 1 if found else 2]]
         return found[:3]
 
 
-def _names_orders(name: str) -> bool:
-    ending = "( ?(id|no|nr|num|number|code|key|#))?"
-    return bool(re.fullmatch(f"(.* )?({ORDER_WORDS})s?{ending}", roles.words_of(name)))
-
-
-def _names_buyers(name: str) -> bool:
-    ending = "( ?(id|no|nr|num|number|code|key|name|#))?"
-    return bool(re.fullmatch(f"({_BUYERS}){ending}", roles.words_of(name)))
-
-
 def names_transactions(name: str) -> bool:
-    return _names_orders(name) or _names_buyers(name) or name.lower() == "id"
+    return _is_named(_ORDERS, name) or _is_named(_BUYERS, name) or name.lower() == "id"
 
 
 def check_are_none(columns: Columns, *others: Options) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from krimp.errors import KrimpError
 from krimp.reading import lists, numbers
-from krimp.reading.cells import Column, Rows, filled
+from krimp.reading.cells import SAMPLE_ROWS, Column, Rows, filled
 from krimp.reading.deciding import shapes
 from krimp.reading.deciding.shapes import ENOUGH_ROWS
 from krimp.reading.numbers import FEW_VALUES, is_flag, is_mark, is_set, is_whole
@@ -41,7 +41,7 @@ def words_of(name: str) -> str:
 
 
 def names_ids(name: str) -> bool:
-    pattern = f"(.* )?(id|uuid|nr|#|no)|.+ (number|key)|index|unnamed 0|({ORDER_WORDS}|user)(id)?"
+    pattern = f"(.* )?(id|uuid|nr|#|no|zip)|.+ (number|key|code)|index|unnamed 0|({ORDER_WORDS}|user)(id)?"
     return re.fullmatch(pattern, words_of(name)) is not None and name.lower() != "no"
 
 
@@ -179,10 +179,14 @@ def _holds_flags(column: Column, missing: Sequence[str]) -> bool:
 
 
 def _may_count(column: Column) -> bool:
-    """Whether a column can say which rows have an item. Prices, which every row has, cannot."""
-    states = set(map(is_set, column.values))
-    is_price = False not in states and filled(column).all() and not _are_whole(column)
-    return states != {None} and not (is_price and numbers.is_numeric(column.values))
+    """Whether a column can say which rows have an item. A price, which every row has, cannot."""
+    if not any(map(is_set, column.values)):
+        return None not in map(is_set, column.values)
+    has_zeros = any(is_set(text) is False and not is_mark(text) for text in column.values)
+    is_judged = len(column.codes) >= MANY_ROWS or not _are_whole(column)
+    is_measured = numbers.is_numeric(column.values) and is_judged and not has_zeros
+    cells = column.cells(slice(SAMPLE_ROWS))
+    return not (is_measured and sum(map(numbers.is_number, cells)) > 0.8 * len(cells))
 
 
 def _share_set(column: Column) -> float:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, zip_longest
+from itertools import chain, pairwise, takewhile, zip_longest
 
 from krimp.reading import lists
 from krimp.reading.cells import Rows
@@ -117,6 +117,14 @@ def is_header(names: Sequence[str], body: Rows) -> bool:
         return not all(map(is_flag, names))
     if list(names) == ["", *map(str, range(len(names) - 1))]:  # As pandas numbers its columns.
         return True
+    tail = [int(name) for name in names[-4:] if name.isdecimal() and len(name) < 9]
+    if (
+        names
+        and is_word(names[0])
+        and {b - a for a, b in pairwise(tail)} in ({1}, {-1})
+        and len(tail) == 4
+    ):
+        names = list(takewhile(is_word, names))  # The others are years, or item numbers.
     below = list(zip(names, columns_of(body), strict=False))
     for name, column in below:
         if separator := lists.separator_of(list(set(column) - {""})):

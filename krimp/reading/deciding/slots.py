@@ -93,7 +93,8 @@ def _in_rectangle(cells: Cells, request: Request, rows: Rows, width: int) -> boo
         if request.header is False or len(rows) == 1:
             return request.header is None
         cause = f"{strays.quoted(cells, 0)} looks like data, not like names, in rows of one length"
-        raise Unclear(cause, *([BASKETS, table] if wander else [table, BASKETS]), TABLE | HEADER)
+        choices = [table, TABLE | HEADER]
+        raise Unclear(cause, *([BASKETS, *choices] if wander else [*choices, BASKETS]))
     is_varied = len({len(set(row)) for row in rows}) > 1 or not is_file
     is_coded, has_fractions = is_varied and shapes.repeating(rows) > 0.5, shapes.has_fractions(rows)
     if len(rows) < (ENOUGH_ROWS if is_file else 2 - has_fractions) or not (

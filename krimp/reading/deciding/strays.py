@@ -123,7 +123,11 @@ def check_below_header(cells: Cells, request: Request) -> None:
         raise question(cells, range(second), "looks like units or a second header", keep)
     last = cells.row(len(cells) - 1)
     start = next(filter(None, last), "")
-    is_note = len(last) == 1 and " " in start and all(len(row) > 1 for row in cells.head[:-1])
+    is_note = (
+        len(last) == 1
+        and bool(re.search(r"[^\W\d] ", start))
+        and all(len(row) > 1 for row in cells.head[:-1])
+    )
     if (is_note or re.fullmatch(_TOTAL, start)) and start not in values_of(cells.head[:-1]):
         raise question(cells, [len(cells) - 1], "looks like totals or a note", keep)
 

@@ -64,7 +64,7 @@ def words(lines: Iterable[str]) -> Lines:
 def records(lines: Iterable[str], separator: str, skipped: Container[int] = ()) -> Lines:
     # Strict parsing catches a quote that is never closed, but would also refuse padding.
     edge = re.escape(separator)
-    padding = re.compile(f'(?<=") +(?={edge}|$)|(?:^|(?<={edge})) +(?=")')
+    padding = re.compile(f'(?<=") +(?={edge}|$)|(?:^|(?<={edge})) +(?="(?!")|""(?:{edge}|$))')
 
     def tidy(number: int, line: str) -> str:
         if number in skipped:
@@ -120,6 +120,8 @@ def _separator_of(lines: list[str], request: Request, is_csv: bool) -> str:
     has_columns = request.wanted not in (None, "baskets") or request.header is not None
     if not joined.strip("0123456789 \t\n") and not (delimiters and (has_columns or like)):
         return " " if found or not like else ","
+    if not like and _has_colons(bare, delimiters):
+        return ":"
     if not delimiters:
         return _without_delimiter(lines, " " in found and not like, is_csv)
     separator = _best_delimiter(bare, delimiters) if delimiters[1:] else delimiters[0]
@@ -128,6 +130,14 @@ def _separator_of(lines: list[str], request: Request, is_csv: bool) -> str:
         cause = f"most lines have spaces, and only a few have {separator!r}"
         raise Unclear(cause, {"separator": " "}, {"separator": separator})
     return separator
+
+
+def _has_colons(lines: list[str], delimiters: list[str]) -> bool:
+    """Whether lines are like "T1: a, b", or have nothing but colons between many cells."""
+    counts = {line.count(":") for line in lines}
+    if counts == {1} and delimiters:
+        return all(re.match(r"[A-Za-z]* ?[0-9]+ ?:(?![0-5][0-9]\b)", line) for line in lines[1:])
+    return len(counts) == 1 and min(counts) > 2 and not delimiters and " " not in lines[-1]
 
 
 def _separator_like(like: Reading, found: list[str]) -> str | None:

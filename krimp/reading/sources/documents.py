@@ -55,7 +55,12 @@ def arff_cells(text: Text) -> Cells:
     # Weka takes any spacing in a declaration, and dates; the library does not.
     content = re.sub(r"(?im)^(@attribute[^{\n]*)(\{.*\})[^}\n]*$", r"\1 \2", _whole(text))
     content = re.sub(r"(?im)^(@attribute\s+('.*'|\S+)\s+)date\b.*$", r"\1string", content)
-    content = re.sub(r"(?im)^(@\w+)\t", r"\1 ", content)
+    content = re.sub(
+        r"(?im)^(@attribute\s+('.*'|\S+)\s+(integer|real|numeric))\b.*", r"\1", content
+    )
+    content = re.sub(
+        r"(?im)^(@\w+)\t", r"\1 ", re.sub(r"(?im)^@relation.*", "@relation x", content)
+    )
     lines = content.count("\n")  # Sparse rows come back whole, as Python objects.
     check_size(lines, 2 * lines * len(re.findall(r"(?im)^@attribute", content)))
     try:

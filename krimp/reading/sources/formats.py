@@ -55,6 +55,8 @@ def _text_cells(text: Text, request: Request) -> Cells:
     for pattern, problem in _NOT_DATA.items():
         if re.match(pattern, data.lstrip()[:10_000]):
             raise KrimpError(problem)
+    if text.head.startswith(("@ITEM=", "@CONVERTED_FROM")):
+        raise KrimpError("of SPMF's formats, only lines of item numbers are read")
     return documents.json_cells(text, request.like) or delimited_cells(text, request)
 
 
