@@ -294,7 +294,7 @@ def test_headers_of_surveys_and_of_years(save):
 
 def test_counts_beside_other_columns():
     frame = pd.DataFrame({good: [2 * (good in row) for row in BASKETS] for good in GOODS})
-    frame = frame.assign(sex=["F", "M"] * 15, year=2030)
+    frame = frame.assign(sex=["F", "M"] * 15, year=[2030, 2031] * 15)
     assert sets(read(frame, **offers(frame)[0].options))[0] == SETS[0] | {"sex=F", "year=2030"}
 
 

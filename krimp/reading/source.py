@@ -93,7 +93,9 @@ class Sheet:
         if not (self.file and reading.separator) or self.body.lines is None:
             return None
         text = Text(self.file, None if reading.encoding == "utf-8" else reading.encoding)
-        rows = dict(typed_lines(text, reading.separator, list(map(int, reading.skipped))))
+        rows = dict(
+            typed_lines(text, reading.separator, list(map(int, reading.skipped)), exact=True)
+        )
         return [rows[line] for line in self.body.lines.tolist()]
 
 

@@ -20,7 +20,10 @@ Roles = dict[str, str]
 # With fewer rows than this, values may all differ by chance.
 MANY_ROWS = 20
 ORDER_WORDS = "tid|trans|transaction|txn|order|basket|invoice|receipt|bill|billno|cart|session"
-_DATE = re.compile(r"[0-9]{1,4}([-/.])([0-9]{1,2}|[A-Z][a-z]{2})\1[0-9]{1,4}\b|[0-9-]{10}T")
+_IDS = re.compile(
+    f"(.* )?(id|uuid|nr|#|no|zip)|.+ (number|key|code)|index|unnamed 0|({ORDER_WORDS}|user)(id)?"
+)
+_DATE = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?|[A-Z][a-z]{2})\2(\d{4}|\d\d?)(T|\b)")
 _CLOCK = re.compile(r"(^|[ T])[0-9]{1,2}:[0-9]{2}(:[0-9]{2}|\s?[AaPp][Mm]|$)")
 
 
@@ -41,8 +44,7 @@ def words_of(name: str) -> str:
 
 
 def names_ids(name: str) -> bool:
-    pattern = f"(.* )?(id|uuid|nr|#|no|zip)|.+ (number|key|code)|index|unnamed 0|({ORDER_WORDS}|user)(id)?"
-    return re.fullmatch(pattern, words_of(name)) is not None and name.lower() != "no"
+    return _IDS.fullmatch(words_of(name)) is not None and name.lower() != "no"
 
 
 def is_time(text: str) -> bool:
@@ -92,7 +94,9 @@ def roles_of(columns: Columns, request: Request, given: Roles) -> Roles:
             if _may_count(columns[name]) if is_onehot else _share_set(columns[name]) <= 0.5:
                 roles[name] = "flag"
             elif len(columns[name].values) == 1 and name not in wanted:
-                roles[name] = "flag" if is_set(columns[name].values[0]) else "constant"
+                roles[name] = (
+                    "flag" if columns[name].values[0].lower() in numbers.TICKS else "constant"
+                )
     else:
         roles |= {n: _giving_role(columns[n], request) for n in roles if roles[n] == "flag"}
     if not given and all(role in LEFT_OUT for role in roles.values()):  # They cannot all be ids.
@@ -181,7 +185,7 @@ def _holds_flags(column: Column, missing: Sequence[str]) -> bool:
 def _may_count(column: Column) -> bool:
     """Whether a column can say which rows have an item. A price, which every row has, cannot."""
     if not any(map(is_set, column.values)):
-        return None not in map(is_set, column.values)
+        return None not in map(is_set, column.values) or "0" in column.values
     has_zeros = any(is_set(text) is False and not is_mark(text) for text in column.values)
     is_judged = len(column.codes) >= MANY_ROWS or not _are_whole(column)
     is_measured = numbers.is_numeric(column.values) and is_judged and not has_zeros

@@ -17,7 +17,7 @@ from krimp.reading.request import BASKETS, Options, Request, Unclear
 from krimp.record import some
 
 MAX_TITLE_ROWS = 20
-MAX_OFFERED_LINES = 30
+MAX_OFFERED_LINES = 100
 _TOTAL = r"(?i)((grand |sub)?totals?|summe|gesamt|sum):?"
 
 

@@ -40,8 +40,8 @@ def delimited_cells(text: Text, request: Request) -> Cells:
     return replace(cells, custom=custom)
 
 
-def typed_lines(text: Text, separator: str, skipped: Container[int] = ()) -> Lines:
-    """Each record's line, and its cells as they were typed."""
+def typed_lines(text: Text, separator: str, skipped: Container[int], exact: bool = False) -> Lines:
+    """Each record's line, and its cells before any cleaning."""
     lines: Iterable[str] = text.lines()
     if _declared(text.head):
         lines = (line if number else "\n" for number, line in enumerate(lines))
@@ -49,7 +49,9 @@ def typed_lines(text: Text, separator: str, skipped: Container[int] = ()) -> Lin
         return words(lines)
     if _prints_lists(_sample(text.head, skipped)):
         lines = (_PRINTED_LIST.sub(_quote, line, count=1) for line in lines)
-    return records(lines, separator, skipped)
+    # Spaces before a cell can be kept, unless they may hide its opening quote.
+    hides_quote = re.compile(f'(^|{re.escape(separator)}) +"').search
+    return records(lines, separator, skipped, not exact or any(map(hides_quote, text.lines())))
 
 
 def words(lines: Iterable[str]) -> Lines:
@@ -61,26 +63,24 @@ def words(lines: Iterable[str]) -> Lines:
             yield number, line.split()
 
 
-def records(lines: Iterable[str], separator: str, skipped: Container[int] = ()) -> Lines:
+def records(
+    lines: Iterable[str], separator: str, skipped: Container[int] = (), is_padded: bool = True
+) -> Lines:
     # Strict parsing catches a quote that is never closed, but would also refuse padding.
-    edge = re.escape(separator)
-    padding = re.compile(f'(?<=") +(?={edge}|$)|(?:^|(?<={edge})) +(?="(?!")|""(?:{edge}|$))')
+    padding = re.compile(f'" +(?={re.escape(separator)}|$)')
 
     def tidy(number: int, line: str) -> str:
-        if number in skipped:
-            return line.replace('"', "")
-        return padding.sub("", line) if '" ' in line or ' "' in line else line
+        return line.replace('"', "") if number in skipped else padding.sub('"', line)
 
     tidied = (tidy(number, line) if '"' in line else line for number, line in enumerate(lines, 1))
-    reader, line = csv.reader(tidied, delimiter=separator, strict=True), 1
+    reader = csv.reader(tidied, delimiter=separator, strict=True, skipinitialspace=is_padded)
+    line = 1
     try:
         for record in reader:
             yield line, record
             line = reader.line_num + 1
     except csv.Error as error:
-        cause = (
-            f"line {line} is not valid CSV ({error}): is a quote not closed, or the file cut off?"
-        )
+        cause = f"line {line} is not valid CSV ({error}): is a quote open, or the file cut off?"
         raise Unclear(cause, {"skip_line": line}) from None
 
 
@@ -114,13 +114,20 @@ def _separator_of(lines: list[str], request: Request, is_csv: bool) -> str:
         bare, is_csv = [_PRINTED_LIST.sub("x", line, count=1) for line in bare], True
     joined, like = "\n".join(line.strip() for line in bare), request.like
     found = [character for character in SEPARATORS.values() if character in joined]
+    if (
+        like
+        and like.separator
+        and like.separator not in SEPARATORS.values()
+        and like.separator in joined
+    ):
+        return like.separator
     if like and (known := _separator_like(like, found)):
         return known
     delimiters = [character for character in DELIMITERS if character in found]
     has_columns = request.wanted not in (None, "baskets") or request.header is not None
     if not joined.strip("0123456789 \t\n") and not (delimiters and (has_columns or like)):
         return " " if found or not like else ","
-    if not like and _has_colons(bare, delimiters):
+    if not like and len(lines) > 2 and _has_colons(bare, delimiters):
         return ":"
     if not delimiters:
         return _without_delimiter(lines, " " in found and not like, is_csv)
