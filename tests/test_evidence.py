@@ -11,12 +11,13 @@ from databases import examples, grouped, narrow_databases, orders, seeds
 from hypothesis import given
 from hypothesis import strategies as st
 from reference import Reference, total_length
-from test_engine import DATA
+from test_engine import DATA, engine_for
 from test_krimp import reference_of
 from test_slim import itemsets_of
 
 import krimp
 from krimp.covers import holders
+from krimp.search.echoes import drop_echoes
 from lib.synthetic import PLANTINGS, coin_flips, planted, recovery, shuffled
 
 FRUIT = pd.DataFrame(
@@ -170,3 +171,18 @@ def test_at_most_one_in_a_hundred_independent_datasets_has_a_pattern():
 def test_planted_patterns_are_recovered():
     database, truth = planted(PLANTINGS["small"], 0)
     assert recovery(krimp.compress(database), truth)["f1"] >= 0.88
+
+
+@pytest.mark.parametrize(("allowance", "kept"), [(0.003, 3), (0, 4)])
+def test_an_echo_is_dropped_but_a_real_extension_is_not(monkeypatch, allowance, kept):
+    flags = np.random.default_rng(0).random((20_000, 60)) < 0.05
+    flags[:1000, 0:4] = flags[988:2000, 3:7] = True  # They share an item, and meet in 12 rows.
+    flags[:150, 10:12] = True
+    labels, engine = engine_for("bits", [set(np.flatnonzero(row)) for row in flags], "evidence")
+    inserted = []
+    for items in (range(4), range(3, 7), [0, 1, 2, 3, 10, 11], range(7)):
+        ranks = np.array(sorted(labels.index(str(item)) for item in items), np.int32)
+        inserted.append(engine.insert(ranks, engine.support(ranks), pruning=True))
+    monkeypatch.setattr("krimp.search.echoes.ALLOWANCE", allowance)
+    drop_echoes(engine)
+    assert engine.live() == inserted[:kept]

@@ -17,6 +17,7 @@ COMMANDS = {
     "show": "list or draw the patterns of a saved model",
     "score": "give each row's length in bits under a saved model, as CSV",
     "compare": "list what differs between groups, periods or files",
+    "fill": "fill in the missing cells of a table",
 }
 
 _EXAMPLES = """examples:

@@ -17,6 +17,7 @@ from krimp.arrays import Int32s
 from krimp.engine.base import BaseEngine, Sizes
 from krimp.engine.lanes import Lanes
 from krimp.engine.unions import Unions
+from krimp.search.echoes import drop_echoes
 
 Option = TypeVar("Option")
 
@@ -42,6 +43,8 @@ class Plan(NamedTuple):
     effort: float = 1.0
     discount: float | None = None
     """Past a stall: grow on with the table's bits weighed by this, and force itemsets in."""
+    echoes: bool = True
+    """Whether patterns that only repeat a stronger one stay."""
     work_per_place: int | None = None
     max_work: float = inf
     """Where even growth ends."""
@@ -88,6 +91,13 @@ class Search:
         self._restore()
         if self.engine.work() <= self._plan.max_work * SHARE_FOR_SETTLING or self.bits < first_bits:
             self._settle(0.0)
+
+    def simplify(self) -> None:
+        """Trade a few of the best table's bits for fewer patterns."""
+        self._restore()
+        if not self._run.stopped():
+            drop_echoes(self.engine)
+            self._keep()
 
     def _grow(self, bias: float) -> None:
         for items, support in self.unions.gains(bias):
@@ -151,8 +161,11 @@ class Search:
 
     def _keep_if_better(self) -> None:
         if self.engine.objective() < self.bits - IMPROVEMENT:
-            self.table, self.bits = self.engine.table(), self.engine.objective()
-            self._kept, self._sizes = self.engine.live(), self.engine.sizes()
+            self._keep()
+
+    def _keep(self) -> None:
+        self.table, self.bits = self.engine.table(), self.engine.objective()
+        self._kept, self._sizes = self.engine.live(), self.engine.sizes()
 
     def _restore(self) -> None:
         """Bring the engine back to the best table."""

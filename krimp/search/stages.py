@@ -42,7 +42,10 @@ def grow(rows: Rows, rules: Rules, prune: bool, effort: float, run: Run) -> Outc
     max_work = max(effort, 1) * (MAX_WORK + WORK_PER_OCCURRENCE * len(rows.items))
     plans = [
         plan._replace(
-            discount=d if evidence else None, work_per_place=WORK_PER_PLACE, max_work=max_work
+            discount=d if evidence else None,
+            echoes=not (evidence and prune),
+            work_per_place=WORK_PER_PLACE,
+            max_work=max_work,
         )
         for plan, d in zip(plans, DISCOUNTS, strict=False)
     ]
@@ -89,6 +92,8 @@ def _race(
 
     run.on_lanes(search_lane, lanes)
     best = min(searches, key=lambda search: round(search.bits, 3))
+    if not plans[0].echoes:
+        best.simplify()
     status = str(best.best_sizes())
     run.status = lambda: status  # The engines' memory can go.
     tried = sum(search.unions.tried for search in searches)
