@@ -154,6 +154,8 @@ def extension_parts():
         "noise": expand(
             rules.plant_noise.output, dataset=DATASETS, kind=kinds, search=["krimp", "slim"]
         ),
+        "outliers": expand(rules.rank_outliers.output, dataset=DATASETS),
+        "filling": expand(rules.fill_in.output, dataset=DATASETS),
         "accuracy": expand(
             rules.classify.output, dataset=classified, classifier=["krimp", "logistic"]
         ),
