@@ -216,6 +216,15 @@ def test_every_way_to_name_the_groups_gives_the_same_result(people):
     pd.testing.assert_frame_equal(krimp.compare({"f": others[:150], "m": others[150:]}), found)
 
 
+def test_a_column_of_very_many_numbers_is_cut():
+    x = np.arange(50_000) + 0.5
+    frame = pd.DataFrame({"x": x, "side": np.where(x < 100, "low", "high"), "y": "same"})
+    frame.loc[49_990:, "x"] = np.nan
+    found = krimp.compare(frame, by="x", split=100, layout="table")
+    assert found.attrs["rows"] == {"below 100": 100, "from 100": 49_890}
+    assert found.difference.tolist() == [1, 1]
+
+
 def test_a_group_is_picked_as_the_file_spells_it(people):
     people["sex"] = people.sex.map({"f": "TRUE", "m": "FALSE"})
     assert krimp.compare(people, by="sex", groups="TRUE").attrs["rows"]["True"] == 150

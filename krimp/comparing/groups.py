@@ -9,7 +9,7 @@ from krimp.comparing.differences import Groups
 from krimp.comparing.scales import cut, scale_of
 from krimp.errors import KrimpError
 from krimp.order import label_keys
-from krimp.reading.cells import Column, merge
+from krimp.reading.cells import Column, filled, merge
 from krimp.reading.numbers import FEW_VALUES
 from krimp.record import some
 
@@ -28,10 +28,9 @@ def groups_of(
     split: Sequence[str],
 ) -> Groups:
     """From a column with a cell for each line, and the row that each line went to."""
-    is_used = (row_of >= 0) & (column.codes >= 0)
-    codes, row_of = column.codes[is_used].astype(np.int64), row_of[is_used]
-    names, group_of = _named(column.texts, name, codes, row_of, picked, split)
-    of_line = group_of[codes]
+    is_used = (row_of >= 0) & filled(column)
+    row_of = row_of[is_used]
+    names, of_line = _named(column.take(np.flatnonzero(is_used)), name, row_of, picked, split)
     low, high = np.full(rows, len(names)), np.full(rows, -1)
     np.minimum.at(low, row_of[of_line >= 0], of_line[of_line >= 0])
     np.maximum.at(high, row_of, of_line)
@@ -60,24 +59,22 @@ def checked(groups: Groups) -> Groups:
 
 
 def _named(
-    texts: list[str],
-    name: str,
-    codes: Int64s,
-    row_of: Int64s,
-    picked: Sequence[str],
-    split: Sequence[str],
+    column: Column, name: str, row_of: Int64s, picked: Sequence[str], split: Sequence[str]
 ) -> tuple[list[str], Int64s]:
-    """The groups in their natural order, and the group of each text."""
-    scale = scale_of(texts, name) if split or (len(texts) > FEW_VALUES and not picked) else None
+    """The groups in their natural order, and the group of each line."""
+    has_many = column.numbers is not None or len(column.texts) > FEW_VALUES
+    scale = scale_of(column, name) if split or (has_many and not picked) else None
     if scale:
         _, first_lines = np.unique(row_of, return_index=True)
-        return cut(scale, split, scale.values[codes[first_lines]])
+        return cut(scale, split, scale.values[first_lines])
+    column = column.spelled()
+    texts = column.texts
     if split:
         raise KrimpError(
             f"--split needs numbers, dates or times, but {some([name])} has {some(texts)}"
         )
     order = sorted(range(len(texts)), key=label_keys(texts).__getitem__)
-    return [texts[at] for at in order], np.argsort(order)
+    return [texts[at] for at in order], np.argsort(order)[column.codes]
 
 
 def _occurring(groups: Groups) -> Groups:

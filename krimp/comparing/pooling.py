@@ -12,6 +12,7 @@ import numpy as np
 from krimp.arrays import Floats, as_sets, starts_of
 from krimp.comparing.differences import Groups
 from krimp.comparing.groups import checked, groups_of
+from krimp.comparing.scales import numbers_of
 from krimp.database import Database
 from krimp.errors import KrimpError
 from krimp.reading import numbers
@@ -22,6 +23,7 @@ from krimp.reading.items import BOOLEANS, database_of
 from krimp.reading.labels import label, name_label
 from krimp.reading.request import Request, request_of
 from krimp.reading.source import Sheet, read, read_sheet
+from krimp.reading.sources.objects import array_column, frame_cells
 
 
 def by_column(
@@ -29,7 +31,7 @@ def by_column(
 ) -> tuple[Database, Groups]:
     """`by` names a column, or has a value for each line of the data."""
     if isinstance(by, Iterable) and not isinstance(by, str):
-        name, column = name_label(getattr(by, "name", None)) or "group", Column.of(map(label, by))
+        name, column = name_label(getattr(by, "name", None)) or "group", _column_of(by)
         if isinstance(data, Database):
             database, row_of = read(data, **options), np.arange(len(data))
         else:
@@ -45,10 +47,8 @@ def by_column(
     else:
         sheet, name = _without(data, name_label(by), options)
         database, row_of = sheet.database, sheet.row_of
-        column = sheet.body.column(sheet.names.index(name)).spelled()
-    missing = database.reading.missing
-    texts = (BOOLEANS.get(text, text) * (text not in missing) for text in column.texts)
-    column = Column(*merge(texts, column.codes))
+        column = sheet.body.column(sheet.names.index(name))
+    column = _cleaned(column, database.reading.missing)
     picked = [BOOLEANS.get(text, text) for text in picked]
     groups = groups_of(column, name, row_of, len(database), picked, split)
     rows = np.flatnonzero(groups.of_row >= 0)
@@ -88,6 +88,14 @@ def named(sources: Sequence[Any]) -> dict[str, Any]:
     return {ascii_lowercase[at] if few else str(at): source for at, source in enumerate(sources)}
 
 
+def _column_of(values: Any) -> Column:
+    if hasattr(values, "to_frame") and hasattr(values, "iloc"):
+        return frame_cells(values.to_frame()).column(0)
+    if isinstance(values, np.ndarray) and values.ndim == 1:
+        return array_column(values)
+    return Column.of(map(label, values))
+
+
 def _without(data: Any, by: str, options: dict[str, Any]) -> tuple[Sheet, str]:
     request = request_of(options)
     if by in (*request.item, *request.transaction):
@@ -120,14 +128,16 @@ def _with_common_bins(sheets: list[Sheet], bins: int) -> Iterable[Database]:
 
 
 def _numbers(sheet: Sheet, name: str) -> Floats:
-    reading, at = sheet.database.reading, sheet.names.index(name)
-    column = sheet.body.column(at)
+    reading, column = sheet.database.reading, sheet.body.column(sheet.names.index(name))
     comma = decimal_commas({name: column}, reading)[name]
-    texts = (text * (text not in reading.missing) for text in column.texts)
-    values = np.array([*(numbers.value(text, comma) for text in texts), np.nan])[column.codes]
-    if column.numbers is None:
-        return values
-    return np.where(column.codes < 0, known(column.numbers, reading.missing), values)
+    return numbers_of(_cleaned(column, reading.missing), comma)
+
+
+def _cleaned(column: Column, missing: tuple[str, ...]) -> Column:
+    """Without the marks for missing values, and with one spelling of true and false."""
+    texts = (BOOLEANS.get(text, text) * (text not in missing) for text in column.texts)
+    values = None if column.numbers is None else known(column.numbers, missing)
+    return Column(*merge(texts, column.codes), values)
 
 
 def _joined(databases: list[Database]) -> Database:

@@ -10,6 +10,7 @@ import numpy as np
 from krimp.arrays import Floats, Int64s
 from krimp.errors import KrimpError
 from krimp.reading import numbers
+from krimp.reading.cells import Column
 from krimp.reading.deciding.roles import is_time
 from krimp.reading.labels import label
 from krimp.record import some
@@ -26,20 +27,27 @@ class Scale(NamedTuple):
     kind: str
     """number, date or time."""
     values: Floats
-    """For each distinct cell: its number, or its seconds since 1970 or midnight; else NaN."""
+    """For each cell: its number, or its seconds since 1970 or midnight; else NaN."""
 
 
-def scale_of(texts: Sequence[str], column: str) -> Scale | None:
+def scale_of(column: Column, name: str) -> Scale | None:
     """None for categories."""
-    known = [text for text in texts[:1000] if not numbers.is_mark(text)]
-    if numbers.is_numeric(known):
-        comma = numbers.comma_votes(known) > 0
-        return Scale("number", np.array([numbers.value(text, comma) for text in texts]))
+    known = [text for text in column.values if not numbers.is_mark(text)]
+    if column.numbers is not None or numbers.is_numeric(known):
+        return Scale("number", numbers_of(column, numbers.comma_votes(known) > 0))
     if 2 * sum(bool(_CLOCK.fullmatch(text)) for text in known) > len(known):
-        return Scale("time", np.array(list(map(_clock, texts))))
+        return Scale("time", np.array(list(map(_clock, column.texts)))[column.codes])
     if 2 * sum(map(is_time, known)) > len(known):
-        return Scale("date", _dates(texts, column))
+        return Scale("date", _dates(column.texts, name)[column.codes])
     return None
+
+
+def numbers_of(column: Column, decimal_comma: bool) -> Floats:
+    """Each cell's number, or NaN."""
+    values = np.array([*(numbers.value(text, decimal_comma) for text in column.texts), np.nan])
+    return np.where(
+        column.codes < 0, np.nan if column.numbers is None else column.numbers, values[column.codes]
+    )
 
 
 def cut(scale: Scale, split: Sequence[str], of_rows: Floats) -> tuple[list[str], Int64s]:
