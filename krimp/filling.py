@@ -47,7 +47,7 @@ class _Vote(NamedTuple):
 def fit_tables(
     database: Database,
     search: Callable[..., Table],
-    effort: float = 1.0,
+    effort: float = 0.0,
     max_seconds: float | None = None,
 ) -> list[Table]:
     """A table under each code. Gaps tear patterns apart, so a first pair of tables mends them."""

@@ -16,8 +16,7 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils import estimator_checks
 
 import krimp
-from krimp import Krimp, KrimpClassifier, KrimpError, Slim, api
-from krimp.estimators import KrimpImputer, KrimpOutliers
+from krimp import Krimp, KrimpClassifier, KrimpError, KrimpImputer, KrimpOutliers, Slim, api
 
 ROWS = [[0, 1, 2]] * 9 + [[3, 4]] * 6 + [[0, 3], [1]]
 ONEHOT = np.array([[item in row for item in range(5)] for row in ROWS])
@@ -135,6 +134,18 @@ def test_rows_of_the_wrong_width_are_not_taken_for_baskets():
 def test_pairs_are_refused_as_they_would_change_the_number_of_rows():
     with pytest.raises(KrimpError, match=r"krimp\.read"):
         Krimp(2, layout="pairs").fit(FRAME)
+
+
+def test_order_lines_work_once_they_are_read():
+    lines = pd.DataFrame(
+        [(n, i) for n, row in enumerate(ROWS) for i in row], columns=["no", "item"]
+    )
+    orders = krimp.read(lines, transaction="no", item="item")
+    estimator = Krimp(2).fit(orders)
+    assert (estimator.transform(orders) != estimator.transform(ROWS)).nnz == 0
+    assert estimator.score(orders) == Krimp(2).fit(ROWS).score(ROWS)
+    with pytest.raises(KrimpError, match=r"krimp\.read"):
+        estimator.transform(lines)
 
 
 def test_reading_options_reach_an_estimator_through_read():

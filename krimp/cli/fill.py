@@ -20,7 +20,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("data", metavar="DATA", help="a table as text, perhaps gzipped; - for standard input")
     add("--model", metavar="MODEL.json", help=f"{MODEL}; by default, DATA's own patterns")
     add("-o", "--output", metavar="FILLED.csv", help="write to this file")
-    add("--effort", type=float, metavar="X", help="as for compress, without a model")
+    add("--effort", type=float, metavar="X", help="as for compress, but 0 by default")
     add_limits(add, "without a model, search for at most S seconds")
     add_reading(parser, "As the model's data was read, or detected, unless given.")
 

@@ -68,6 +68,8 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
             X, counts = repeated(X, sample_weight)
         with _hinting():
             database = self._read(X, layout)
+        if database.ids is not None and not isinstance(X, Database):
+            prepare(X, "pairs")  # The reader has found order lines, which this refuses.
         least: Any = getattr(self, "min_support", None)
         if is_integer(least) and least > len(database):
             raise KrimpError(f"min_support={least} is more than n_samples={len(database)}")
@@ -85,7 +87,11 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _read_new(self, X: Any) -> Database:
         check_is_fitted(self)
+        if isinstance(X, Database):
+            return read(X, like=self._reading)
         layout = self._reading.layout
+        if layout == "pairs" and not hasattr(X, "columns"):  # Each row is a whole transaction.
+            return read(X, like=self._reading, layout="baskets")
         X, _ = prepare(X, layout)
         if has_columns(X, layout) and hasattr(self, "n_features_in_"):
             validate_data(self, X, reset=False, skip_check_array=True)

@@ -26,7 +26,8 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
     Known cells, the index and the dtypes stay as they are. A binned number gets its bin's median.
 
     Args:
-        effort, max_seconds, threads, bins: as for `Krimp`; `max_seconds` is for the whole fit.
+        effort: 0, as more makes the tables shorter but has not been seen to fill in better.
+        max_seconds, threads, bins: as for `Krimp`; `max_seconds` is for the whole fit.
 
     Attributes:
         tables_: a `CodeTable` under the evidence code and one under the talk's. Their lengths add.
@@ -43,7 +44,7 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
     def __init__(
         self,
         *,
-        effort: float = 1.0,
+        effort: float = 0.0,
         max_seconds: float | None = None,
         threads: int | None = None,
         bins: int = 5,

@@ -15,7 +15,7 @@ from krimp.plaintable import PlainTable
 from krimp.show.spelling import counted, spell, spell_label
 
 # Of the columns in which a row has nothing, only the dearest few get lines of their own.
-MOST_MISSING = 10
+MOST_MISSING = 30
 LEAST_MISSING_BITS = 0.25
 _MOST_NAMED = 3
 
