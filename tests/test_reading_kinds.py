@@ -132,6 +132,8 @@ ASKED = {
         "customer_id,day,thing", lambda n, item: f"{n % 7},{n // 7 + 1}.3.2030,{item}"
     ),
     "with units": order_lines("receipt,thing,kg\nno.,,kg", lambda n, item: f"{n},{item},1.5"),
+    "with a dash for a unit": order_lines("receipt,thing\n-,", lambda n, item: f"{n},{item}"),
+    "with exponents": order_lines("receipt,thing", lambda n, item: f"{n + 100:.2E},{item}"),
     "with a title": order_lines("Sales\n\nreceipt,thing", lambda n, item: f"{n},{item}"),
     "with merged cells": order_lines(
         "Order,Product", lambda n, item: f"{n if item == BASKETS[n][0] else ''},{item}"
@@ -144,6 +146,8 @@ def test_read_with_no_option(save, kind):
     database = read(save(READ[kind]))
     assert sets(database) == SETS
     assert sets(read(save(READ[kind]), like=database.reading)) == SETS
+    assert sets(read(BASKETS, like=database.reading)) == SETS
+    assert sets(read(save(map(",".join, BASKETS[:4])), like=database.reading)) == SETS[:4]
 
 
 @pytest.mark.parametrize("kind", ASKED)

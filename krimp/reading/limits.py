@@ -4,7 +4,7 @@ from krimp.errors import KrimpError
 
 LIMITS = {
     "bytes": 2**31,
-    "bytes of Excel, ARFF or JSON": 200_000_000,
+    "bytes of Excel, ARFF or JSON": 100_000_000,
     "bytes in a line": 20_000_000,
     "rows": 20_000_000,
     "cells": 150_000_000,

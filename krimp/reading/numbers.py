@@ -39,7 +39,10 @@ def is_number(text: str) -> bool:
 
 
 def is_whole(text: str) -> bool:
-    return re.fullmatch(r"-?[0-9]+([.,]00?)?|[0-9.,]+[.,]00", text) is not None
+    if text.isdecimal() or text[-1:] in UNITS or text[:1] in UNITS:
+        return text.isdecimal()
+    number = value(text, False)
+    return (value(text, True) if math.isnan(number) else number).is_integer()
 
 
 def is_fraction(text: str) -> bool:

@@ -131,7 +131,7 @@ def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cell
     has_its_names = bool(names) and tuple(names) == like.columns[: len(names)]
     if has_its_names or request.wanted or not _has_columns(cells, like):
         # Plain lists of items have no ids to leave out.
-        is_alike = has_its_names or (not names and like.source == cells.origin.source)
+        is_alike = has_its_names or (not names and _starts_alike(cells, like))
         if request.exclude or request.columns or not is_alike:
             return decide(cells, request.plus(BASKETS))
         return cells, _reading(cells, request, like, dict(like.roles))
@@ -145,6 +145,13 @@ def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cell
         cause = f"this looks like a table of {some(reading.kept)}, but the model is of baskets"
         raise Unclear(cause, BASKETS, TABLE)
     return body, reading
+
+
+def _starts_alike(cells: Cells, like: Reading) -> bool:
+    """Whether the cells that the model leaves out are there: ids, times and counts have digits."""
+    found = [at for at, role in enumerate(like.roles.values()) if role not in (*GIVING, "excluded")]
+    has_digits = not found or any(map(str.isdigit, "".join(cells.row(0)[: found[0] + 1])))
+    return like.source == cells.origin.source and has_digits
 
 
 def _has_columns(cells: Cells, like: Reading) -> bool:

@@ -239,5 +239,4 @@ def _are_ids(cells: list[str], rest: Rows, names: Sequence[str]) -> bool:
     recur = len(cells) >= ENOUGH_ROWS and len(others) <= 0.7 * sum(map(len, rest))
     if _counts_up(Column.of(cells)):
         return recur or not all(map(str.isdigit, others))
-    is_series = len(cells) >= MANY_ROWS or len(set(map(shapes.form_of, cells))) == 1
-    return is_series and recur and others.isdisjoint(cells)
+    return recur and others.isdisjoint(cells) and all("0" in shapes.form_of(cell) for cell in cells)

@@ -12,7 +12,7 @@ from krimp.errors import KrimpError
 from krimp.reading.cells import Cells, Rows
 from krimp.reading.deciding import shapes
 from krimp.reading.deciding.shapes import ENOUGH_ROWS, values_of
-from krimp.reading.numbers import is_number, is_word
+from krimp.reading.numbers import is_mark, is_number, is_word
 from krimp.reading.request import BASKETS, Options, Request, Unclear
 from krimp.record import some
 
@@ -139,7 +139,7 @@ def _second_header(rows: Rows) -> int:
         cells = [(cell, column) for cell, column in zip(row, below, strict=False) if cell]
         if not cells or any(cell in column or is_number(cell) for cell, column in cells):
             return at
-        if any(is_word(cell) and shapes.holds_numbers(column) for cell, column in cells):
+        if any(not is_mark(cell) and shapes.holds_numbers(column) for cell, column in cells):
             continue
         odd = [cell for cell, column in cells if 2 * len(set(column)) <= len(column)]
         if not (len(odd) > 3 or len(set(odd)) < len(odd) or (at and odd)):

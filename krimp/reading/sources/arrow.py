@@ -64,6 +64,7 @@ def rectangle(
             check_size(rows := rows + len(table[0]), rows * len(table))
             for builder, cells in zip(builders, table, strict=True):
                 builder.add(cells)
+            limits.check("different values", sum(len(builder.typed) for builder in builders))
         heights = np.ones(rows, np.int64)
         columns = [builder.column(heights) for builder in builders]
     except pa.ArrowInvalid:
@@ -143,7 +144,6 @@ class _Builder:
             cells = cells.filter(_mask(others))
         coded = cells.dictionary_encode()
         lookup = list(map(self.typed.__getitem__, coded.dictionary.to_pylist()))
-        limits.check("different values", len(self.typed))
         indices: Any = np.from_dlpack(coded.indices)
         self.codes.append(np.array(lookup, narrowest(len(self.typed))).take(indices))
 
