@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import count, pairwise
 
 import numpy as np
@@ -123,6 +122,8 @@ def quantile_edges(ascending: Floats, bins: int) -> tuple[float, ...]:
 
 def _shortest(low: float, high: float) -> float:
     """The number with the fewest decimals that is at least `low` and below `high`."""
+    from fractions import Fraction  # Slow to import, and baskets have no bins.
+
     written = Fraction(repr(low))  # The float 0.1 is a little more than 0.1.
     rounded: Iterator[float] = (math.ceil(written * 10**n) / 10**n for n in count())
     return next(edge for edge in rounded if edge < high)

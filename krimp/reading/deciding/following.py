@@ -16,10 +16,11 @@ from krimp.record import GIVING, Reading, some
 
 def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Reading]:
     """The cells below any header, and the model's reading fitted to their columns."""
-    if request.wanted not in (None, like.layout) or cells.origin.source in ("spmf", "db"):
-        return decide(cells, request)
-    if like.layout == "baskets" and not like.lists:
+    is_followed = request.wanted in (None, like.layout)
+    if is_followed and like.layout == "baskets" and not like.lists:
         return _follow_baskets(cells, request, like)
+    if not is_followed or cells.origin.source in ("spmf", "db"):
+        return decide(cells, request)
     if cells.names is None:
         names = roles.column_names(cells.row(0))
         header = request.header

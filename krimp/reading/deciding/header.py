@@ -87,7 +87,8 @@ def below_header(cells: Cells, like: Reading | None = None) -> Cells:
         raise KrimpError("there are no rows below the header")
     if lines == 2:
         pairs = list(zip_longest(names, cells.row(1), fillvalue=""))
-        questions = accumulate((name for name, _ in pairs), lambda last, name: name or last)
+        written: list[str] = [name for name, _ in pairs]
+        questions = accumulate(written, lambda last, name: name or last)
         parts = ("" if part in _RESPONSES else part for _, part in pairs)
         names = [f"{name} {part}".strip() for name, part in zip(questions, parts, strict=True)]
     body = cells.take(slice(lines, None))

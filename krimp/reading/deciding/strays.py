@@ -40,7 +40,7 @@ def without_skipped(cells: Cells, request: Request) -> Cells:
 
 
 def _checksum(row: Sequence[str]) -> int:
-    return zlib.crc32("".join(filter(str.isalnum, "".join(row))).encode())
+    return zlib.crc32(re.sub(r'[\s",;|]', "", "".join(row)).encode(errors="replace"))
 
 
 def _is_above_data(cells: Cells, row: int) -> bool:

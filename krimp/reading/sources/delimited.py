@@ -154,7 +154,8 @@ def _separator_like(like: Reading, found: list[str]) -> str | None:
         return usual
     if like.separator in found and usual != " " and like.layout == "baskets":
         return usual
-    return usual if set(found) <= {usual, *like.punctuation, *like.lists.values()} else None
+    inner = like.lists.values() if usual in found or len(like.columns) == 1 else ()
+    return usual if set(found) <= {usual, *like.punctuation, *inner} else None
 
 
 def _best_delimiter(lines: list[str], delimiters: list[str]) -> str:

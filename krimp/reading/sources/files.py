@@ -6,7 +6,6 @@ import io
 import os
 import re
 import sys
-import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -46,7 +45,7 @@ class File:
 
     def blocks(self) -> Iterator[bytes]:
         try:
-            with ExitStack() as stack:
+            with _damage_named(EOFError, zlib.error, gzip.BadGzipFile), ExitStack() as stack:
                 stream = stack.enter_context(self._open())
                 content = stream if self._is_unpacked else self._unpacked(stream, stack)
                 if content is not stream and self._keeps:  # To unpack a small file only once.
@@ -57,8 +56,6 @@ class File:
                 yield from _counted(
                     io.BytesIO(self._content or b"") if self._is_unpacked else content
                 )
-        except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile):
-            raise KrimpError("the packed data is cut off or damaged") from None
         except (OSError, RuntimeError) as error:  # zipfile's error for a password
             raise KrimpError(f"cannot be read: {getattr(error, 'strerror', 0) or error}") from None
 
@@ -78,6 +75,9 @@ class File:
     def _unpacked(self, stream: IO[bytes], stack: ExitStack) -> Any:
         start = stream.read(4)
         if start == b"PK\x03\x04":
+            import zipfile  # Slow to import.
+
+            stack.enter_context(_damage_named(zipfile.BadZipFile))
             archive = stack.enter_context(zipfile.ZipFile(stream))
             names = [n for n in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", n)]
             if len(names) == 1:
@@ -88,6 +88,14 @@ class File:
             limits.check("bytes", sum(entry.file_size for entry in archive.infolist()))
         stream.seek(0)
         return gzip.GzipFile(fileobj=stream) if start.startswith(b"\x1f\x8b") else stream
+
+
+@contextmanager
+def _damage_named(*errors: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except errors:
+        raise KrimpError("the packed data is cut off or damaged") from None
 
 
 def _counted(stream: IO[bytes]) -> Iterator[bytes]:
