@@ -1,5 +1,6 @@
 """Time each command, function and estimator on one generated table."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -8,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from sklearn.exceptions import ConvergenceWarning
 
 import krimp
 from lib.benchmark.timing import KRIMP, Timer, absolute, warm_up
@@ -38,22 +40,24 @@ def commands(data: str, folder: Path) -> dict[str, list[str]]:
     }
 
 
-def functions(frame: pd.DataFrame) -> Calls:
-    row, table = frame.head(1), krimp.compress(frame)
+def functions(frame: pd.DataFrame, timeout: float) -> Calls:
+    row, tables = frame.head(1), []
     yield "read", partial(krimp.read, frame)
-    yield "compress", partial(krimp.compress, frame)
-    yield "compare", partial(krimp.compare, frame, by=CLASS)
+    yield "compress", lambda: tables.append(krimp.compress(frame, max_seconds=timeout))
+    table = tables[0]
+    yield "compare", partial(krimp.compare, frame, by=CLASS, max_seconds=timeout)
     yield "table.score", partial(table.score, frame)
     yield "table.match", partial(table.match, frame)
     yield "table.score, one row", partial(table.score, row)
     yield "table.explain, one row", partial(table.explain, row)
 
 
-def estimators(frame: pd.DataFrame) -> Calls:
+def estimators(frame: pd.DataFrame, timeout: float) -> Calls:
     """An estimator's first call fits it for the others."""
     features, gaps = frame.drop(columns=CLASS), with_gaps(frame)
-    slim, outliers = krimp.Slim(), krimp.KrimpOutliers()
-    imputer, classifier = krimp.KrimpImputer(), krimp.KrimpClassifier()
+    slim, outliers = krimp.Slim(max_seconds=timeout), krimp.KrimpOutliers(max_seconds=timeout)
+    imputer = krimp.KrimpImputer(max_seconds=timeout)
+    classifier = krimp.KrimpClassifier(max_seconds=timeout)
     yield "Slim.fit", partial(slim.fit, frame)
     yield "Slim.transform", partial(slim.transform, frame)
     yield "Slim.transform, one row", partial(slim.transform, frame.head(1))
@@ -75,11 +79,16 @@ def time_calls(interface: str, data: str, timer: Timer) -> Iterator[tuple[str, f
                 yield f"krimp {name}", 1000 * timing.seconds, timing.output is not None
         return
     calls, frame = functions if interface == "functions" else estimators, pd.read_csv(data)
-    for _, call in calls(frame.head(200)):  # A first call pays for imports.
+    for _, call in calls(frame.head(50), timer.timeout):  # A first call pays for imports.
         call()
-    for name, call in calls(frame):
+    for name, call in calls(frame, timer.timeout):
         repeats = ONE_ROW_REPEATS if name.endswith("one row") else timer.repeats
-        yield name, 1000 * replace(timer, repeats=repeats).call(call).seconds, True
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            seconds = replace(timer, repeats=repeats).call(call).seconds
+        # An estimator shares its time out among its searches, and warns if one ran out.
+        stopped = any(issubclass(warning.category, ConvergenceWarning) for warning in caught)
+        yield name, 1000 * seconds, seconds < timer.timeout and not stopped
 
 
 def main(job: Job) -> None:
