@@ -89,6 +89,10 @@ READ = {
     "counts before baskets": lines(lambda n, row: f"{len(row)},{','.join(row)}"),
     "an id and a count": lines(lambda n, r: f"{n},{len(r)},{padded(r)}", "no.,size,p1,p2,p3,p4"),
     "a heading": lines(lambda n, row: ",".join(row), "Items"),
+    "names above ids": lines(lambda n, row: f"{n},{','.join(row)}", "Nr,Waren"),
+    "padded with None": lines(lambda n, row: padded(row, "None")),
+    "an id after slots": lines(lambda n, row: f"{padded(row)},{n}", "p1,p2,p3,p4,id"),
+    "ticks": lines(lambda n, row: marked(row, "✓", ""), HEAD),
     "a padded heading": lines(lambda n, row: padded(row), "Transaction,,,"),
     "padded with NA": lines(lambda n, row: padded(row, "NA")),
     "padded with null": lines(lambda n, row: padded(row, "null"), "Item 1,Item 2,Item 3,Item 4"),
@@ -132,6 +136,10 @@ ASKED = {
         "customer_id,day,thing", lambda n, item: f"{n % 7},{n // 7 + 1}.3.2030,{item}"
     ),
     "with units": order_lines("receipt,thing,kg\nno.,,kg", lambda n, item: f"{n},{item},1.5"),
+    "beside flags": order_lines(
+        "receipt,article,a,b,c,d", lambda n, item: f"{n},{item},1,0,{n % 2},{len(item) % 2}"
+    ),
+    "a pivot table of weights": lines(lambda n, r: f"{n}," + marked(r, "1.25", "0"), f"id,{HEAD}"),
     "with a dash for a unit": order_lines("receipt,thing\n-,", lambda n, item: f"{n},{item}"),
     "with exponents": order_lines("receipt,thing", lambda n, item: f"{n + 100:.2E},{item}"),
     "with a title": order_lines("Sales\n\nreceipt,thing", lambda n, item: f"{n},{item}"),
@@ -236,6 +244,12 @@ def test_lists_among_other_columns():
     assert f"has={frame.has[0]}" in read(frame, text="has")[0]
     assert read(pd.DataFrame({"x": ["a b", "c"]}), list="x").labels == ("a", "b", "c")
     assert sets(read([[",".join(row)] for row in BASKETS])) == SETS
+
+
+def test_words_in_a_cell_may_be_items(save):
+    rows = lines(lambda n, row: f"K{n}\t{' '.join(good[:3] for good in row)}")
+    for path in (save(rows), save(["id\tall", *rows], "named.csv")):
+        assert sets(read(path, **offers(path)[0].options))[0] == {good[:3] for good in SETS[0]}
 
 
 def test_flags_depend_on_their_company():

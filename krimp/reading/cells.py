@@ -216,10 +216,7 @@ class Cells:
             found = list(map(self.store.row, rows.tolist()))
         else:
             found = list(map(list, zip(*(c.cells(rows) for c in self.store), strict=True)))
-        for row in found:
-            while row and not row[-1]:
-                row.pop()
-        return found
+        return list(map(trimmed, found))
 
     def row(self, row: int) -> list[str]:
         return self.rows(np.array([row]))[0]
@@ -244,6 +241,12 @@ class Cells:
     def place(self, row: int) -> str:
         """Where a row is, for a message."""
         return f"row {row} (counted from 0)" if self.lines is None else f"line {self.lines[row]}"
+
+
+def trimmed(row: list[str]) -> list[str]:
+    while row and not row[-1]:
+        row.pop()
+    return row
 
 
 def filled(column: Column) -> Bools:

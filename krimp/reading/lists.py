@@ -70,6 +70,11 @@ def separator_of(values: Sequence[str], *, is_list: bool = False) -> str | None:
     return [*present, ","][0] if is_list else None
 
 
+def are_words(values: Sequence[str]) -> bool:
+    """Whether these distinct cells may be lists with spaces, which a phrase has too."""
+    return len(values) > 5 and _are_baskets([value.split() for value in values])
+
+
 def _are_baskets(lists: list[list[str]]) -> bool:
     """Whether parts recur from one list to another, and have no fixed place as in "Bonn, DE"."""
     counts = Counter(part for each in lists for part in set(each))

@@ -13,7 +13,7 @@ from krimp.reading.labels import label
 # A column with no more values than this, such as the months, is taken for categories.
 FEW_VALUES = 12
 MARKS = {"na", "n/a", "nan", "null", "#n/a", "?"}
-TICKS = {"true", "t", "yes", "y", "x"}
+TICKS = {"true", "t", "yes", "y", "x", "✓", "✔"}
 _NOT_SET = {"false", "f", "no", "n", "-", "none", *MARKS}
 _FLAG = re.compile(r"(?i)|true|false|[01]([.,]0*)?(e[-+]?0+)?")
 UNITS = "$€£¥%"

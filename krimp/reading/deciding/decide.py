@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from krimp.errors import KrimpError
+from krimp.reading import lists
 from krimp.reading.cells import Cells
 from krimp.reading.deciding import orders, roles, shapes, strays
 from krimp.reading.deciding.fitting import fitted
@@ -12,7 +13,7 @@ from krimp.reading.deciding.header import below_header, has_header
 from krimp.reading.deciding.roles import Columns, Roles
 from krimp.reading.deciding.slots import has_slots
 from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear
-from krimp.record import Reading
+from krimp.record import Reading, some
 
 
 def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
@@ -37,11 +38,26 @@ def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
         given = orders.key_and_items(columns, given)
         given = given if request.columns else dict.fromkeys(names, "unused") | given
     found = roles.roles_of(columns, request, given)
-    if not request.wanted and roles.are_counts(columns, found):
-        raise Unclear("the columns look like counts of items", ONEHOT, TABLE)
-    if not (request.wanted or request.text or {"list", "flag"} & set(found.values())):
-        orders.check_are_none({n: c for n, c in columns.items() if n not in given}, TABLE)
+    if not request.wanted:
+        _check_is_table({n: c for n, c in columns.items() if n not in given}, found)
     return cells, fitted(reading, columns, found, request)
+
+
+def _check_is_table(columns: Columns, found: Roles) -> None:
+    """Refuse columns that make sense as a table, and more sense as something else."""
+    if roles.are_counts(columns, {name: found[name] for name in columns}):
+        raise Unclear("the columns look like counts of items", ONEHOT, TABLE)
+    orders.check_are_none(
+        {n: c for n, c in columns.items() if found[n] not in ("flag", "list")}, TABLE
+    )
+    [name, *others] = [n for n, role in found.items() if role not in ("id", "excluded")] or [""]
+    if (
+        name in columns
+        and not others
+        and found[name] != "list"
+        and lists.are_words(columns[name].values)
+    ):
+        raise Unclear(f"each word in {some([name])} may be an item", {"list": name}, {"text": name})
 
 
 def width_of(cells: Cells, request: Request, width: int = 0) -> int:
@@ -76,9 +92,12 @@ def _of_baskets(cells: Cells, request: Request, reading: Reading) -> Reading:
     names = roles.column_names(cells.names, max(len(cells.names or ()), len(lead), widest, *places))
     found = dict.fromkeys(names, "slot") | dict(zip(names, lead, strict=False))
     found |= dict.fromkeys(roles.chosen(request, "columns", names), "slot")
-    start = 0 if request.layout else shapes.series_start(cells.names or []) or 0
-    columns = {names[at]: cells.column(at) for at in range(len(lead), start)}
-    found |= roles.roles_of(columns, Request(missing=request.missing), {}) if columns else {}
+    series = None if request.layout else shapes.series_of(cells.names or [])
+    others = [at for at in range(len(lead), len(names)) if series and at not in series]
+    columns = {names[at]: cells.column(at) for at in others}
+    found |= (
+        roles.roles_of(columns, Request(missing=request.missing), {"": "slot"}) if columns else {}
+    )
     found |= roles.stated(request, names)
     return fitted(replace(reading, missing=marks), columns, found, request, "baskets")
 

@@ -142,9 +142,10 @@ class Lines:
             steps = np.diff(sorted(float(value) for value in values if value.isdecimal()))
             is_measured = len(steps) > 2 and np.median(steps) > 5 and not roles.names_ids(name)
             return is_first or is_pair or bool(self.items_named) or not is_measured
-        if not (is_long and len(values) >= MANY_ROWS) or name in self.dates:
+        if not is_long or name in self.dates:
             return is_pair and roles.names_ids(name)
-        return is_pair or any(self.determines(name, other) for other in self.dates)
+        is_plain = is_pair and len(values) >= MANY_ROWS
+        return is_plain or any(self.determines(name, other) for other in self.dates)
 
     def items(self, key: Key) -> list[str]:
         """The columns that could be the items of these transactions, the likeliest first."""

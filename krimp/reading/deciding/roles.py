@@ -1,7 +1,7 @@
 """The role of each column, judged by most of its values and by its company."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -134,8 +134,7 @@ def _why_unusable(column: Column) -> str | None:
     if is_stamp and column.share(_CLOCK.search) > 0.8 and len(column.texts) > 2 * FEW_VALUES:
         return "time stamp"
     if count < MANY_ROWS:
-        forms = set(map(shapes.form_of, column.texts))
-        is_series = len(forms) == 1 and "0" in min(forms, default="")
+        is_series = all(re.fullmatch(r"(\D+ )?\S*[0-9]\S*", text) for text in column.texts)
         if not (len(column.texts) == count >= ENOUGH_ROWS and (is_stamp or is_series)):
             return None
     elif len(column.texts) <= 0.7 * count:
@@ -193,10 +192,9 @@ def _may_count(column: Column) -> bool:
     return not (is_measured and sum(map(numbers.is_number, cells)) > 0.8 * len(cells))
 
 
-def _share_set(column: Column) -> float:
+def _share_set(column: Column, is_count: Callable[[str], bool] = is_whole) -> float:
     """For a column of counts, the share of its cells that are above 0; else 1."""
-    is_whole_ = column.share(lambda text: is_whole(text) or is_flag(text)) > 0.9
-    if column.numbers is not None or not is_whole_:
+    if column.numbers is not None or column.share(lambda t: is_count(t) or is_flag(t)) <= 0.9:
         return 1
     return float(column.counts[[bool(is_set(t)) for t in column.texts]].sum() / len(column.codes))
 
@@ -207,7 +205,10 @@ def are_counts(columns: Columns, roles: Roles) -> bool:
     numeric = [columns[name] for name in kept if roles[name] == "number"]
     if len(numeric) < max(3, 2 / 3 * len(kept)):
         return False
-    shares = [(_share_set(column), all(map(is_flag, column.values))) for column in numeric]
+    is_count = numbers.is_number if "id" in roles.values() else is_whole  # Weights, by invoice.
+    shares = [
+        (_share_set(column, is_count), all(map(is_flag, column.values))) for column in numeric
+    ]
     has_counts = any(share <= 0.5 and not are_flags for share, are_flags in shares)
     return has_counts and 2 * sum(share for share, _ in shares) <= len(shares)
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, pairwise, takewhile, zip_longest
+from itertools import chain, groupby, pairwise, takewhile, zip_longest
 
 from krimp.reading import lists
 from krimp.reading.cells import Rows
@@ -54,7 +54,8 @@ def are_flags(rows: Rows) -> bool:
 
 def without_padding(rows: Rows) -> tuple[Rows, tuple[str, ...]]:
     """Rows without the marks, such as NA, that fill them up to one length; and those marks."""
-    marks = set(filter(is_mark, {row[-1] for row in rows if row}))
+    marks = {row[-1] for row in rows if row and is_mark(row[-1])}
+    marks |= {row[-1] for row in rows if row[-2:] in (["None"] * 2, ["-"] * 2)}
     if not marks or len(set(map(len, rows))) > 1:
         return rows, ()
     bare = [[cell for cell in row if cell not in marks] for row in rows]
@@ -88,14 +89,15 @@ def is_padded(rows: Rows) -> bool:
     return not gaps and 2 * sum(len(row) == width for row in rows) <= len(rows)
 
 
-def series_start(names: Sequence[str]) -> int | None:
-    """Where the last names begin that only count up, as Item 1, Item 2 do."""
-    forms = [form_of(name).replace("Unnamed: 0", "") for name in names]
-    start = len(forms) - 1
-    while start > 0 and forms[start - 1] == forms[-1]:
-        start -= 1
-    is_series = start < len(forms) - 1 and ("0" in forms[-1] or not forms[-1])
-    return (start - (start > 0 and not forms[-1])) if is_series else None
+def series_of(names: Sequence[str]) -> range:
+    """The positions of the names that only count up, as Item 1, Item 2 do, if most are such."""
+    start = 0
+    for form, run in groupby(form_of(name).replace("Unnamed: 0", "") for name in names):
+        end = start + len(list(run))
+        if end - start > max(1, (len(names) - 2) // 2) and ("0" in form or not form):
+            return range(start - (start > 0 and not form), end)
+        start = end
+    return range(0)
 
 
 def is_heading(row: Sequence[str], body: Rows) -> bool:
@@ -105,7 +107,9 @@ def is_heading(row: Sequence[str], body: Rows) -> bool:
         return all(map(is_word, values_of([each[1:] for each in body])))
     if not values.isdisjoint(row) or not any(map(is_word, row)):
         return False
-    is_usual = any(re.fullmatch(_HEADING, cell) for cell in row) or series_start(row) is not None
+    above_ids = all("0" in form_of("".join(each[:1])) for each in body) and is_padded(body)
+    is_usual = any(re.fullmatch(_HEADING, cell) for cell in row) or bool(series_of(row))
+    is_usual |= above_ids and len(row) > 1 and "0" not in form_of(row[0])
     return (is_usual or not row[0]) and form_of(row[-1]) not in map(form_of, values)
 
 

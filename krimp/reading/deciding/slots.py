@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from krimp.reading.cells import Cells, Rows
+from krimp.reading import lists
+from krimp.reading.cells import Cells, Rows, trimmed
 from krimp.reading.deciding import orders, roles, shapes, strays
 from krimp.reading.deciding.header import HEADER, headerless
 from krimp.reading.deciding.shapes import ENOUGH_ROWS
@@ -32,7 +33,7 @@ def has_slots(cells: Cells, request: Request) -> bool:
     if is_even and ((width > 2 and shapes.are_flags(cells.head)) or shapes.have_lists(rows)):
         return False
     is_padded = len(set(map(len, rows))) > 1 and (
-        shapes.is_padded(rows) or shapes.are_slots(_without_lead(rows, []))
+        shapes.is_padded(rows) or shapes.are_slots(_without_others(rows, []))
     )
     if not is_even or is_padded or (width == 1 and cells.lines is not None):
         _check_is_no_broken_table(cells, rows)
@@ -49,7 +50,7 @@ def _below_names(cells: Cells, rows: Rows, names: list[str]) -> bool:
         return True
     if len(names) < 2 or all(map(is_flag, shapes.values_of(rows))):
         return False
-    slots, only_count = _without_lead(rows, names), shapes.series_start(names) is not None
+    slots, only_count = _without_others(rows, names), bool(shapes.series_of(names))
     if not shapes.are_slots(slots) or shapes.have_lists(rows):
         return False
     # Rows of a table end early too, where a last column is optional; but its values are its own.
@@ -93,7 +94,8 @@ def _in_rectangle(cells: Cells, request: Request, rows: Rows, width: int) -> boo
         if request.header is False or len(rows) == 1:
             return request.header is None
         cause = f"{strays.quoted(cells, 0)} looks like data, not like names, in rows of one length"
-        choices = [table, TABLE | HEADER]
+        is_listed = width == 2 and lists.are_words(cells.column(1).values)
+        choices = [*[{"header": False, "list": "1"}] * is_listed, table, TABLE | HEADER]
         raise Unclear(cause, *([BASKETS, *choices] if wander else [*choices, BASKETS]))
     is_varied = len({len(set(row)) for row in rows}) > 1 or not is_file
     is_coded, has_fractions = is_varied and shapes.repeating(rows) > 0.5, shapes.has_fractions(rows)
@@ -109,9 +111,11 @@ def _in_rectangle(cells: Cells, request: Request, rows: Rows, width: int) -> boo
     return False
 
 
-def _without_lead(rows: Rows, names: list[str]) -> Rows:
-    lead = max(len(roles.leading_roles(rows, names)), shapes.series_start(names) or 0)
-    return [row[lead:] for row in rows]
+def _without_others(rows: Rows, names: list[str]) -> Rows:
+    """The cells that may be slots."""
+    series = shapes.series_of(names)
+    lead = max(len(roles.leading_roles(rows, names)), series.start)
+    return [trimmed(list(row[lead : series.stop or None])) for row in rows]
 
 
 def _check_is_no_broken_table(cells: Cells, rows: Rows) -> None:
