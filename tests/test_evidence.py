@@ -17,7 +17,7 @@ from test_slim import itemsets_of
 
 import krimp
 from krimp.covers import holders
-from krimp.search.echoes import drop_echoes
+from krimp.search.echoes import ALLOWANCE, drop_echoes
 from lib.synthetic import PLANTINGS, coin_flips, planted, recovery, shuffled
 
 FRUIT = pd.DataFrame(
@@ -173,7 +173,7 @@ def test_planted_patterns_are_recovered():
     assert recovery(krimp.compress(database), truth)["f1"] >= 0.88
 
 
-@pytest.mark.parametrize(("allowance", "kept"), [(0.003, 3), (0, 4)])
+@pytest.mark.parametrize(("allowance", "kept"), [(ALLOWANCE, 3), (0, 4)])
 def test_an_echo_is_dropped_but_a_real_extension_is_not(monkeypatch, allowance, kept):
     flags = np.random.default_rng(0).random((20_000, 60)) < 0.05
     flags[:1000, 0:4] = flags[988:2000, 3:7] = True  # They share an item, and meet in 12 rows.

@@ -138,11 +138,12 @@ class BaseEngine(ABC):
 
     def _more_room(self, items: int) -> dict[str, Any]:
         """Larger arrays for those of the ledger that lack room for one more element."""
-        ledger, totals, larger = self.ledger, self.ledger.totals[0], {}
-        if (needed := totals["element_items"] + items) > len(ledger.element_items):
+        ledger, larger = self.ledger, {}
+        _, _, _, elements, element_items, *_ = ledger.totals.item(0)
+        if (needed := element_items + items) > len(ledger.element_items):
             larger["element_items"] = extended(ledger.element_items, 2 * needed)
         # A trial counts the usage of its candidate in the first free record.
-        if (needed := totals["elements"] + 2) > len(ledger.elements):
+        if (needed := elements + 2) > len(ledger.elements):
             larger["elements"] = extended(ledger.elements, 2 * needed)
             larger["keys"] = extended(ledger.keys, 2 * needed)
         return larger

@@ -15,7 +15,7 @@ DOMINANCE = 5
 # It goes if that costs at most this many times its table entry,
 ENTRIES = 4
 # and as long as all of them together cost at most this share of the total.
-ALLOWANCE = 0.003
+ALLOWANCE = 0.002
 
 
 def drop_echoes(engine: BaseEngine) -> None:

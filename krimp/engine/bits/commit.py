@@ -11,9 +11,6 @@ from krimp.engine.ledger import least_used, span
 from krimp.engine.sizes import book, enter, price
 from krimp.engine.state import NONE, stopped
 
-# What Python does around an insertion takes about as long as covering this many rows.
-WORK_PER_CALL = 500
-
 
 @kernel
 def insert(state: BitState, scratch: BitScratch, items: Int32s, support: int, slot: int) -> int:
@@ -33,7 +30,6 @@ def insert(state: BitState, scratch: BitScratch, items: Int32s, support: int, sl
         before = state.links[_link_before(state, state.element_items[link], place)]
         state.links[link].element, state.links[link].next = element, before.next
         before.next = link
-    scratch.work[0] += WORK_PER_CALL
     return book(state, scratch, touched, length)
 
 

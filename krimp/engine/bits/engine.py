@@ -17,6 +17,8 @@ from krimp.engine.together import Uses, new_uses
 
 # A pair in a listed cover takes about as long to count as this many pairs of words.
 WORDS_PER_PAIR = 24
+# The work in Python around a round and an insertion, which on small data is most of it.
+ROUND_WORK, INSERTION_WORK = 3_000, 700
 
 
 class BitEngine(BaseEngine):
@@ -44,16 +46,13 @@ class BitEngine(BaseEngine):
 
     def estimate_pairs(self, offers: Offers, changed: Bools) -> None:
         state, scratch, words = self._state, self._scratch, len(self._state.weights)
-        used = np.flatnonzero(state.elements["usage"]).astype(np.int32)
-        used = used[: pairs.may_gain(state, used)]
-        firsts = used[changed[used]]
-        used = np.concatenate([firsts, used[~changed[used]]])
-        usages = state.elements["usage"][used]
-        uses = float(usages.sum())
-        listed = self._pairs * float(usages[: len(firsts)].sum()) * uses + self._listing * uses
-        if len(firsts) * len(used) * (words + 8) < WORDS_PER_PAIR * listed:
+        scratch.work[0] += ROUND_WORK
+        used = np.empty(len(changed), np.int32)
+        firsts, count, first_uses, uses = pairs.may_gain(state, changed, used)
+        used, listed = used[:count], (self._pairs * first_uses + self._listing) * uses
+        if firsts * count * (words + 8) < WORDS_PER_PAIR * listed:
             room = np.empty((words + 3, len(used)), np.int64)
-            pairs.estimate_by_words(state, scratch, offers, used, len(firsts), room)
+            pairs.estimate_by_words(state, scratch, offers, used, firsts, room)
         else:
             lists = self._uses._replace(ends=np.empty(len(state.elements), np.int64))
             ends = np.zeros(64 * words, np.int64)
@@ -70,6 +69,7 @@ class BitEngine(BaseEngine):
         return new_uses(int(self._lengths.sum()), len(self._lengths), 0)
 
     def _insert(self, items: Int32s, support: int) -> int:
+        self._scratch.work[0] += INSERTION_WORK
         larger = self._more_room(len(items))
         if "element_items" in larger:
             larger["links"] = extended(self._state.links, len(larger["element_items"]))

@@ -117,16 +117,26 @@ def _count_tile(state: BitState, words: Int64s, first: int, start: int, counts: 
 
 
 @kernel
-def may_gain(state: BitState, elements: Int32s) -> int:
-    """Keep those of the used elements that some union could gain with, and return how many."""
-    least, kept = len(state.log2), 0
-    for element in elements:
-        if state.elements[element].length > 1:
-            least = min(least, state.elements[element].usage)
-    for element in elements:
-        elements[kept] = element
-        kept += state.elements[element].usage >= min(least, bounds(state, element)[0])
-    return kept
+def may_gain(state: BitState, changed: Bools, used: Int32s) -> tuple[int, int, int, int]:
+    """List the elements that some union could gain with, the changed ones first.
+
+    Returns the number of those and of all, and their usages.
+    """
+    least = len(state.log2)
+    for pattern in state.order[: state.patterns[0]]:
+        least = min(least, state.elements[pattern].usage or least)
+    firsts = count = first_uses = uses = 0
+    for wanted in (True, False):
+        firsts, first_uses = count, uses
+        for element in range(state.totals[0].elements):
+            usage = state.elements[element].usage
+            if (
+                usage
+                and changed[element] == wanted
+                and usage >= min(least, bounds(state, element)[0])
+            ):
+                used[count], count, uses = element, count + 1, uses + usage
+    return firsts, count, first_uses, uses
 
 
 @kernel
