@@ -12,7 +12,7 @@ from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
 from krimp.run import Run
 from krimp.search.frequent import FrequentSets
-from krimp.search.select import distinct_rows, select
+from krimp.search.select import distinct_rows, prepare, select
 from krimp.settings import (
     MinSupport,
     Objective,
@@ -101,8 +101,11 @@ def compress(
         listed = read_candidates(candidates, database)
     support = None if source == "slim" else min_support_rows(min_support or 1, len(database))
     settings = Settings(source, support, bool(prune), False, order, objective, float(effort), ties)
-    run = Run(max_seconds, None if threads == -1 else threads, progress)
-    table = run.watch(lambda: select(database, settings, listed, run), keep_on_interrupt)
+    prepared = prepare(database, order)
+    if not sanitize:
+        del database  # The search needs the room.
+    run = Run(max_seconds, threads, progress)
+    table = run.watch(lambda: select(prepared, settings, listed, run), keep_on_interrupt)
     return denoising.sanitize(table, database) if sanitize else table
 
 
@@ -124,7 +127,7 @@ def count(
     _check_limits(min_support, max_seconds, threads)
     database = read(data, **reading)
     support = min_support_rows(min_support, len(database))
-    run = Run(max_seconds, None if threads == -1 else threads, progress)
+    run = Run(max_seconds, threads, progress)
 
     def count_both() -> list[FrequentSets]:
         _, rows = distinct_rows(database, "frequent")

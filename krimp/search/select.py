@@ -1,6 +1,7 @@
 """From a database and settings to a code table."""
 
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from krimp.engine.engine import Engine
 from krimp.engine.ledger import Rules
 from krimp.engine.rows import Rows, index_rows, merge_equal
 from krimp.order import as_ranks, order_items
+from krimp.record import Reading
 from krimp.run import Run
 from krimp.scoring import with_percentiles
 from krimp.search.columns import find_columns
@@ -22,6 +24,15 @@ from krimp.search.stages import grow
 from krimp.settings import ItemOrder, Settings
 
 
+class Prepared(NamedTuple):
+    """All that a search needs of a database, whose memory can then go."""
+
+    labels: list[str]
+    rows: Rows
+    column_of: Int32s
+    reading: Reading
+
+
 def distinct_rows(database: Database, order: ItemOrder) -> tuple[list[str], Rows]:
     """The labels in item order, and the rows over their ranks."""
     labels = [database.labels[item] for item in order_items(database, order)]
@@ -29,43 +40,39 @@ def distinct_rows(database: Database, order: ItemOrder) -> tuple[list[str], Rows
     return labels, index_rows(starts, items, weights, len(labels))
 
 
-def select(database: Database, settings: Settings, listed: Database | None, run: Run) -> CodeTable:
-    labels, rows = distinct_rows(database, settings.item_order)
-    column_of = find_columns(database, labels, rows)
-    rules = Rules(settings.objective, column_of, settings.ties == "listed")
-    outcome = _search(rows, rules, labels, settings, listed, run)
-    del rows
+def prepare(database: Database, order: ItemOrder) -> Prepared:
+    labels, rows = distinct_rows(database, order)
+    return Prepared(labels, rows, find_columns(database, labels, rows), database.reading)
+
+
+def select(data: Prepared, settings: Settings, listed: Database | None, run: Run) -> CodeTable:
+    labels, rows, column_of, reading = data
+    outcome = _search(data, settings, listed, run)
     table = CodeTable(
         elements=tuple(
             Element(tuple(labels[item] for item in items), usage, support)
             for items, usage, support in outcome.table
         ),
-        rows=len(database),
+        rows=int(rows.weights.sum()),
         candidates=outcome.candidates,
         settings=settings,
         finished=outcome.finished,
         history=outcome.history,
-        reading=database.reading,
+        reading=reading,
         columns=_labelled(column_of, labels),
     )
-    return with_percentiles(table, database)
+    return with_percentiles(table, Database(tuple(labels), rows.starts, rows.items), rows.weights)
 
 
-def _search(
-    rows: Rows,
-    rules: Rules,
-    labels: list[str],
-    settings: Settings,
-    listed: Database | None,
-    run: Run,
-) -> Outcome:
+def _search(data: Prepared, settings: Settings, listed: Database | None, run: Run) -> Outcome:
+    rules = Rules(settings.objective, data.column_of, settings.ties == "listed")
     if settings.min_support is None:
-        return grow(rows, rules, settings.prune, settings.effort, run)
-    engine = Engine(rows, rules, run, run.threads)
+        return grow(data.rows, rules, settings.prune, settings.effort, run)
+    engine = Engine(data.rows, rules, run, run.threads)
     candidates = (
-        FrequentSets(rows, settings.min_support, settings.source == "closed", run)
+        FrequentSets(data.rows, settings.min_support, settings.source == "closed", run)
         if listed is None
-        else ListedSets(listed, labels, settings.min_support, engine, run)
+        else ListedSets(listed, data.labels, settings.min_support, engine, run)
     )
     return naive(engine, candidates, settings.prune, run)
 

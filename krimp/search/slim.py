@@ -43,6 +43,7 @@ class Plan(NamedTuple):
     effort: float = 1.0
     discount: float | None = None
     """Past a stall: grow on with the table's bits weighed by this, and force itemsets in."""
+    more_rebuilds: int = 0
     echoes: bool = True
     """Whether patterns that only repeat a stronger one stay."""
     work_per_place: int | None = None
@@ -85,9 +86,13 @@ class Search:
                 self.engine.remove(self.engine.live())
                 self._settle(bias)
                 self._overgrow(bias)
-        for _ in range(round(self._plan.effort * REBUILDS_PER_PATTERN * len(self._kept))):
-            if self._may_spend(1):
-                self._rebuild()
+        rebuilds = REBUILDS_PER_PATTERN * len(self._kept) + self._plan.more_rebuilds * bool(
+            self._kept
+        )
+        for _ in range(round(self._plan.effort * rebuilds)):
+            if not self._may_spend(1):
+                break
+            self._rebuild()
         self._restore()
         if self.engine.work() <= self._plan.max_work * SHARE_FOR_SETTLING or self.bits < first_bits:
             self._settle(0.0)

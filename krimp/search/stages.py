@@ -19,6 +19,7 @@ from krimp.search.slim import Plan, Search
 # Two searches run side by side, and the shorter table wins.
 BIASES = ((0.0, 0.75, 0.25), (0.5, 0.125, 0.875))
 DISCOUNTS = (0.5, 0.25)
+MORE_REBUILDS = 60
 # Slim itself is run as published up to this many items in all distinct rows.
 PUBLISHED_OCCURRENCES = 2_000_000
 # Otherwise, suspects wait until they have lost this share, and rounds take more as they cost more.
@@ -40,15 +41,12 @@ def grow(rows: Rows, rules: Rules, prune: bool, effort: float, run: Run) -> Outc
         return _race([Engine(rows, rules, run) for _ in plans], plans, (), run)
     rules = rules._replace(trust=TRUST)
     max_work = max(effort, 1) * (MAX_WORK + WORK_PER_OCCURRENCE * len(rows.items))
-    plans = [
-        plan._replace(
-            discount=d if evidence else None,
-            echoes=not (evidence and prune),
-            work_per_place=WORK_PER_PLACE,
-            max_work=max_work,
-        )
-        for plan, d in zip(plans, DISCOUNTS, strict=False)
-    ]
+    plans = [plan._replace(work_per_place=WORK_PER_PLACE, max_work=max_work) for plan in plans]
+    if evidence and prune:
+        plans = [
+            plan._replace(discount=discount, more_rebuilds=MORE_REBUILDS, echoes=False)
+            for plan, discount in zip(plans, DISCOUNTS, strict=True)
+        ]
     if len(rows.weights) <= BIT_ROWS:
         return _race([_engine(rows, rules, run) for _ in plans], plans, (), run)
     sample = _sample(rows)
