@@ -181,7 +181,7 @@ def test_the_result_is_printed_even_if_saving_fails(run, monkeypatch):
         ("compress \x1b[2J", "[2J"),
         ("count data.dat", "--min-support"),
         ("show data.dat", "not a krimp model"),
-        ("show model.json -o patterns.xlsx", "--format"),
+        ("show model.json -o patterns.docx", "--format"),
         ("show model.json --format ct --top 1", "--top"),
         ("score data.dat model.json", "not a krimp model"),
         ("score model.json data.dat -o scores.xlsx", "written as CSV"),

@@ -1,5 +1,7 @@
 import json
 import os
+import pickle
+import pickletools
 import stat
 from dataclasses import fields, replace
 from pathlib import Path
@@ -13,6 +15,7 @@ from krimp import KrimpError
 
 FIXTURES = Path(__file__).parent / "fixtures"
 VERSION_1 = FIXTURES / "model-v1.json"
+VERSION_2 = FIXTURES / "model-v2.json"
 ROWS = [list("abc")] * 9 + [list("de")] * 6 + [list("ad"), list("b")]
 
 fuzz = settings(
@@ -46,13 +49,15 @@ def table():
         {"min_support": 2, "candidates": "closed", "prune": False, "item_order": 7},
         {"min_support": "10%", "sanitize": True, "item_order": "rare", "objective": "data"},
         {"candidates": [["a", "b"]]},
+        {"candidates": [["b", "c"], ["a", "b"]], "ties": "listed", "objective": "evidence"},
+        {"effort": 0.5, "sanitize": True},
         {"min_support": "100%"},
     ],
 )
 def test_a_saved_table_loads_equal(path, options):
     table = krimp.compress(ROWS, **options)
     table.save(path)
-    assert krimp.load(path) == table
+    assert krimp.load(path) == table == pickle.loads(pickle.dumps(table))
 
 
 def test_every_field_is_stored(table, path):
@@ -84,6 +89,45 @@ def test_version_1_still_loads_and_bins_new_rows(table):
     row = {"id": 99, "age": 90, "drink": "tea", "snack": "cake"}
     assert table.cover(row) == [("drink=tea", "age=(27,inf)", "snack=cake")]
     assert table.score(FIXTURES / "visits.csv").unseen.sum() == 0
+
+
+def test_a_pickle_from_version_1_loads_whole(table):
+    unpickled = pickle.loads((FIXTURES / "table-v1.pickle").read_bytes())
+    assert unpickled == table
+    assert str(unpickled) == str(table)
+    assert (unpickled.total_bits, unpickled.standard_bits) == pytest.approx((33.688, 155.276), abs=1e-3)
+    assert unpickled.score(FIXTURES / "visits.csv").percentile.isna().all()
+
+
+def test_a_pickle_names_nothing_inside_the_package_but_its_loader(table):
+    names = [text for _, text, _ in pickletools.genops(pickle.dumps(table)) if type(text) is str]
+    assert names == ["krimp.codetable", "from_model"]
+
+
+def test_version_2_still_loads_and_scores_new_rows():
+    table = krimp.load(VERSION_2)
+    assert (table.settings.objective, table.rows, len(table.columns)) == ("evidence", 18, 3)
+    assert table.total_bits < table.standard_bits == table.independent_bits
+    scores = table.score(FIXTURES / "visits.csv")
+    assert (scores.unseen.sum(), scores.percentile.mean()) == (0, pytest.approx(50))
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda m: m.update(columns=[]), "each item once"),
+        (lambda m: m["columns"].append([]), "not a list of items"),
+        (lambda m: m.update(columns=[sum(m["columns"], [])]), "occur together"),  # noqa: RUF017
+        (lambda m: m["percentiles"].reverse(), "percentiles"),
+        (lambda m: m["settings"].update(ties="any"), "settings"),
+    ],
+)
+def test_damage_to_version_2_is_named(path, damage, message):
+    model = json.loads(VERSION_2.read_bytes())
+    damage(model)
+    path.write_text(json.dumps(model))
+    with pytest.raises(KrimpError, match=message):
+        krimp.load(path)
 
 
 def swap(values, i, j):
@@ -167,9 +211,9 @@ def test_arbitrary_bytes_give_a_table_or_our_error(path, noise, start, cut):
 
 
 @fuzz
-@given(st.data(), json_values)
-def test_an_arbitrary_value_anywhere_gives_a_table_or_our_error(path, data, value):
-    node = model = json.loads(VERSION_1.read_bytes())
+@given(st.data(), json_values, st.sampled_from([VERSION_1, VERSION_2]))
+def test_an_arbitrary_value_anywhere_gives_a_table_or_our_error(path, data, value, stored):
+    node = model = json.loads(stored.read_bytes())
     while True:
         key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
         if not (node[key] and isinstance(node[key], dict | list) and data.draw(st.integers(0, 3))):
