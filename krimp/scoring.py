@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from krimp.arrays import Floats
+from krimp.arrays import Floats, Int64s
 from krimp.codes.code import Lengths
 from krimp.covers import Prices, column_numbers, row_bits
 from krimp.database import Database
@@ -62,14 +62,15 @@ def singleton_table(table: PlainTable) -> PlainTable:
     return replace(table, elements=tuple(table.code.on_supports().elements), noise_rows=())
 
 
-def with_percentiles(table: Table, database: Database) -> Table:
-    """The table, knowing how the scores of its training rows are spread."""
-    bits, counts = np.unique(score(table, database).round(_DECIMALS), return_counts=True)
+def with_percentiles(table: Table, database: Database, weights: Int64s | None = None) -> Table:
+    """The table, knowing how the scores of its training rows, with these weights, are spread."""
+    bits, places = np.unique(score(table, database).round(_DECIMALS), return_inverse=True)
+    counts = np.bincount(places, weights)
     up_to = counts.cumsum()
-    ranks = (100 * (up_to - counts / 2) / len(database)).round(_DECIMALS)
+    ranks = (100 * (up_to - counts / 2) / table.rows).round(_DECIMALS)
     if len(bits) > PERCENTILES:
-        evenly = np.linspace(0, len(database), PERCENTILES // 2)
-        tail = len(database) + 1 - np.geomspace(1, len(database), PERCENTILES // 2)
+        evenly = np.linspace(0, table.rows, PERCENTILES // 2)
+        tail = table.rows + 1 - np.geomspace(1, table.rows, PERCENTILES // 2)
         kept = np.unique(np.searchsorted(up_to, np.concatenate([evenly, tail]) - 0.5))
         bits, ranks = bits[kept], ranks[kept]
     return replace(table, percentiles=tuple(zip(bits.tolist(), ranks.tolist(), strict=True)))

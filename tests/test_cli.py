@@ -67,12 +67,20 @@ def test_help_imports_nothing_slow():
 
 def test_compress_imports_only_the_engine():
     modules = imported_by(f"{COMPRESS} -o new.json")
-    assert "numba" in modules
-    assert not modules & {"pandas", "scipy.sparse", "sklearn", "matplotlib", "tqdm"}
+    assert "llvmlite.binding" in modules
+    assert not modules & {
+        "numba",
+        "pyarrow",
+        "pandas",
+        "scipy.sparse",
+        "sklearn",
+        "matplotlib",
+        "tqdm",
+    }
 
 
 def test_show_needs_no_engine():
-    assert not imported_by("show model.json") & {"numba", "pandas", "matplotlib"}
+    assert not imported_by("show model.json") & {"llvmlite", "pandas", "matplotlib"}
 
 
 @pytest.mark.parametrize("command", ["", "compress -h", "count -h", "show -h", "score -h"])
@@ -92,9 +100,19 @@ def test_compress_prints_the_summary_and_saves_the_model(run):
     assert "Read as  baskets" in out
 
 
-def test_without_a_min_support_it_runs_slim(run):
-    figures = json.loads(run("compress data.dat --json").out)
-    assert figures["source"] == "slim"
+@pytest.mark.parametrize(
+    ("options", "source", "objective"),
+    [
+        ("", "slim", "evidence"),
+        ("--objective total", "slim", "total"),
+        ("--min-support 2", "all", "total"),
+        ("--min-support 2 --objective evidence", "all", "evidence"),
+        ("--candidates data.dat --ties listed", "list", "total"),
+    ],
+)
+def test_the_objective_follows_the_search_unless_given(run, options, source, objective):
+    figures = json.loads(run(f"compress data.dat {options} --json").out)
+    assert (figures["source"], figures["objective"]) == (source, objective)
     assert figures["total_bits"] < figures["standard_bits"]
 
 
@@ -110,9 +128,10 @@ def test_json_is_one_object_of_the_tables_figures(run):
 
 def test_search_options_reach_the_search(run):
     options = "--candidates closed --no-prune --sanitize --item-order 7 --objective data"
+    options += " --effort 0.5"
     run(f"compress data.dat --min-support 10% {options} --threads 1 --max-seconds 99 -o new.json")
     assert tuple(vars(krimp.load("new.json").settings).values()) == (
-        ("closed", 2, False, True, 7, "data")
+        ("closed", 2, False, True, 7, "data", 0.5, "lexicographic")
     )
 
 
@@ -311,7 +330,9 @@ def test_a_model_is_not_saved_under_the_suffix_of_a_listing(refusal, name):
 
 
 def test_top_0_prints_the_summary_alone(run):
-    assert run(f"{COMPRESS} --top 0").out.endswith("without patterns\n")
+    out = run(f"{COMPRESS} --top 0").out
+    assert "without patterns" in out
+    assert "\n\n" not in out
 
 
 def test_scores_of_pairs_name_their_transactions(run):

@@ -8,7 +8,9 @@ PACKAGE = Path(__file__).parents[1] / "krimp"
 
 
 def module_name(path):
-    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
 
 
 def imports():
@@ -28,7 +30,9 @@ def imports():
 def test_there_is_no_import_circle():
     graph = imports()
     order = list(TopologicalSorter(graph).static_order())
-    assert order.index("krimp.plaintable") < order.index("krimp.codetable") < order.index("krimp.api")
+    assert (
+        order.index("krimp.plaintable") < order.index("krimp.codetable") < order.index("krimp.api")
+    )
 
 
 def test_the_engine_and_the_database_know_nothing_of_their_users():

@@ -95,7 +95,9 @@ def test_a_pickle_from_version_1_loads_whole(table):
     unpickled = pickle.loads((FIXTURES / "table-v1.pickle").read_bytes())
     assert unpickled == table
     assert str(unpickled) == str(table)
-    assert (unpickled.total_bits, unpickled.standard_bits) == pytest.approx((33.688, 155.276), abs=1e-3)
+    assert (unpickled.total_bits, unpickled.standard_bits) == pytest.approx(
+        (33.688, 155.276), abs=1e-3
+    )
     assert unpickled.score(FIXTURES / "visits.csv").percentile.isna().all()
 
 
