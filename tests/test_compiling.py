@@ -35,6 +35,12 @@ class Outer(NamedTuple):
     flag: bool
 
 
+class Large(NamedTuple):
+    first: object
+    outer: Outer
+    arrays: tuple
+
+
 @inline
 def shifted(value):
     return value + OFFSET
@@ -57,6 +63,17 @@ def mixed(outer, counter, word):
     return point.x + outer.cube[1, 2, 3], math.lgamma(point.y * outer.inner.scale), not outer.flag
 
 
+@routine
+def spread(large, value):
+    large.arrays[2][0] = value
+
+
+@kernel
+def bundled(large):
+    spread(large.first, large.outer.inner.points[1].x + large.first.first)
+    return large.first.arrays[1][0], large.first.outer.flag
+
+
 @kernel
 def refuse(value):
     if value:
@@ -76,6 +93,12 @@ def test_nested_tuples_records_and_scalars_go_in_and_come_out():
         result = mixed(Outer(Inner(points, 2.0), cube, flag), counter, word)
         assert result == (16, pytest.approx(math.log(24)), not flag)
     assert counter[0] == 66
+
+
+def test_large_tuples_nest_and_their_arrays_may_overlap():
+    outer = Outer(Inner(np.array([(0, 0), (-7, 2.5)], POINT), 2.0), np.zeros(1), True)
+    arrays = (np.zeros(1, np.int64),) * 3
+    assert bundled(Large(Large(10, outer, arrays), outer, arrays)) == (3, True)
 
 
 def test_arguments_of_another_kind_are_never_read_as_the_first():

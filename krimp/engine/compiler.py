@@ -1,7 +1,8 @@
-"""The child process that turns kernels into object files. With `entry`, it is all that needs numba.
+"""The child process that turns kernels into object files.
 
 Left alone, numba optimises each helper and makes machine code for it, and does both again inside
-each caller. Here it only translates, and LLVM sees a kernel once, whole.
+each caller. Here it only translates. LLVM then sees each kernel or routine once, together with the
+helpers that are inlined into it.
 """
 
 import gc
@@ -24,6 +25,9 @@ from krimp.engine.jit import Compiled, TupleKind
 from krimp.engine.loader import ENTRY, target_machine
 from krimp.engine.workshop import ANSWER
 
+# Numba's dispatchers for the kernels and routines.
+_separate: list[Any] = []
+
 
 class _Translation(codegen.JITCodeLibrary):  # type: ignore[misc]
     """A function's LLVM code, neither optimised nor linked."""
@@ -37,11 +41,11 @@ class _Translation(codegen.JITCodeLibrary):  # type: ignore[misc]
     def get_pointer_to_function(self, name: str) -> int:
         return 0
 
-    def with_callees(self, seen: set["_Translation"]) -> Iterator[Any]:
-        if self not in seen:
-            seen.add(self)
-            yield self._final_module
-            for callee in self._linking_libraries:
+    def with_callees(self, seen: set["_Translation"]) -> Iterator["_Translation"]:
+        seen.add(self)
+        yield self
+        for callee in self._linking_libraries:
+            if callee not in seen:
                 yield from callee.with_callees(seen)
 
 
@@ -60,6 +64,8 @@ def _for_numba(compiled: Compiled) -> Any:
     resolve = dispatcher.get_call_template
     # Left alone, numba compiles a copy for each integer width and for each constant argument.
     dispatcher.get_call_template = lambda args, kwargs: resolve(tuple(map(_widened, args)), kwargs)
+    if compiled.role != "inline":
+        _separate.append(dispatcher)
     return dispatcher
 
 
@@ -74,44 +80,56 @@ def _type_of(compiled: Compiled, _: object) -> Any:
     return context.resolve_value_type(counterpart)
 
 
-def object_file(module: str, name: str, fingerprint: str, kind: TupleKind) -> bytes:
+def object_files(module: str, name: str, fingerprint: str, kind: TupleKind) -> list[bytes]:
+    """Those of the kernel's entry, of the kernel, and of the routines that it reaches."""
     kernel = getattr(import_module(module), name)
     if kernel.fingerprint() != fingerprint:
         sys.exit(f"{module} has changed since it was imported; start Python again")
     dispatcher, signature = _for_numba(kernel), tuple(map(numba_type, kind.fields))
     dispatcher.compile(signature)
-    result = dispatcher.overloads[signature]
-    whole = llvm.parse_assembly(str(entry_module(result, kind)))
-    for part in result.library.with_callees(set()):
-        whole.link_in(part, preserve=True)
-    machine = target_machine()
-    _optimise(whole, machine)
-    _need_only_c_and_python(whole)
-    return bytes(machine.emit_object(whole))
+    result, symbols = dispatcher.overloads[signature], _symbols()
+    entry = _machine_code(llvm.parse_assembly(str(entry_module(result, kind))), ENTRY)
+    reached = result.library.with_callees(set())
+    return [entry, *(_object_file(function) for function in reached if function in symbols)]
 
 
-def _optimise(module: Any, machine: Any) -> None:
+def _symbols() -> dict[_Translation, str]:
+    """The functions that get an object file of their own, and their names in it."""
+    results = [result for dispatcher in _separate for result in dispatcher.overloads.values()]
+    return {result.library: result.fndesc.llvm_func_name for result in results}
+
+
+@cache
+def _object_file(function: _Translation) -> bytes:
+    symbols = _symbols()
+    module, *helpers = (part._final_module for part in function.with_callees(set(symbols)))
+    module = module.clone()
+    for helper in helpers:
+        module.link_in(helper, preserve=True)
+    return _machine_code(module, symbols[function])
+
+
+def _machine_code(module: Any, exported: str) -> bytes:
     for value in (*module.functions, *module.global_variables):
-        if not value.is_declaration and value.name != ENTRY:
+        if not value.is_declaration and value.name != exported:
             value.linkage = "internal"
-    for function in module.functions:
-        # A routine that LLVM chose to inline would be optimised again at each call.
-        ours = function.name.startswith("_ZN5krimp")
-        if ours and b"alwaysinline" not in b" ".join(function.attributes):
-            function.add_function_attribute("noinline")
+    machine = target_machine()
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.loop_vectorization, options.slp_vectorization = True, False
     options.loop_interleaving = False  # Most loops are short, and the copies take long to compile.
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
     module.verify()
+    _need_only_c_and_python(module)
+    return bytes(machine.emit_object(module))
 
 
 def _need_only_c_and_python(module: Any) -> None:
     """A symbol that the parent lacks would crash it."""
-    for value in (*module.functions, *module.global_variables):
-        if value.is_declaration and ("numba" in value.name.lower() or "NRT_" in value.name):
-            sys.exit(f"a kernel cannot use {value.name}, which is part of numba's run time")
+    needed = {v.name for v in (*module.functions, *module.global_variables) if v.is_declaration}
+    for name in needed - set(_symbols().values()):
+        if "numba" in name.lower() or "NRT_" in name:
+            sys.exit(f"a kernel cannot use {name}, which is part of numba's run time")
 
 
 def serve() -> None:
@@ -125,7 +143,7 @@ def serve() -> None:
             request = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
-        code = object_file(*request)
+        code = pickle.dumps(object_files(*request))
         print(f"\n{ANSWER.decode()}{code.hex()}", flush=True)
 
 

@@ -13,6 +13,7 @@ from numba import from_dtype
 from numba.core import cgutils, types
 from numba.core.types.containers import BaseTuple
 
+from krimp.engine.bundles import Bundle, make_bundle
 from krimp.engine.jit import ArrayKind, Kind, TupleKind
 from krimp.engine.loader import ENTRY
 
@@ -26,6 +27,9 @@ _ARRAY = ir.LiteralStructType(
 _DATA, _DIMENSIONS, _SHAPE, _STRIDES, _BASE, _DTYPE, _FLAGS = range(1, 8)
 _C_CONTIGUOUS = 1
 
+# A named tuple with this many arrays is too long to be unpacked, so it can be a bundle.
+BUNDLED_ARRAYS = 5
+
 _SCALARS = {bool: types.boolean, int: types.int64, float: types.float64, type(None): types.none}
 
 
@@ -33,8 +37,17 @@ def numba_type(kind: Kind) -> Any:
     if isinstance(kind, ArrayKind):
         return types.Array(from_dtype(kind.dtype), kind.dimensions, "C" if kind.contiguous else "A")
     if isinstance(kind, TupleKind):
-        return BaseTuple.from_types(list(map(numba_type, kind.fields)), kind.maker)
+        fields = list(map(numba_type, kind.fields))
+        if kind.maker is not tuple and _arrays(kind) >= BUNDLED_ARRAYS:
+            return Bundle(kind.maker, fields)
+        return BaseTuple.from_types(fields, kind.maker)
     return _SCALARS[kind]
+
+
+def _arrays(kind: Kind) -> int:
+    return (
+        sum(map(_arrays, kind.fields)) if isinstance(kind, TupleKind) else type(kind) is ArrayKind
+    )
 
 
 def entry_module(compiled: Any, kind: TupleKind) -> Any:
@@ -86,7 +99,10 @@ class _Unpacker:
     def _value(self, source: Any, kind: Kind) -> Any:
         builder, python = self._builder, self._python
         if isinstance(kind, TupleKind):
-            return self._context.make_tuple(builder, numba_type(kind), self.fields(source, kind))
+            whole, values = numba_type(kind), self.fields(source, kind)
+            if isinstance(whole, Bundle):
+                return make_bundle(self._context, builder, whole, values)
+            return self._context.make_tuple(builder, whole, values)
         self._expect_class(source)
         if isinstance(kind, ArrayKind):
             return self._array(source, kind)

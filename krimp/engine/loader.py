@@ -3,6 +3,7 @@
 import ctypes
 import hashlib
 import os
+import pickle
 import sys
 from contextlib import suppress
 from functools import cache
@@ -16,6 +17,7 @@ from llvmlite import binding as llvm
 ENTRY = "entry"
 CHECKSUM_BYTES = 32
 
+_TOOLS = ("jit", "compiler", "entry", "bundles")
 _PROTOTYPE = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object, ctypes.py_object)
 
 
@@ -64,7 +66,7 @@ def _processor() -> tuple[str, str]:
 def _platform() -> str:
     """All that machine code depends on besides the kernel, learnt without importing numba."""
     here, numba = Path(__file__), find_spec("numba")
-    sources = [here, *(here.with_name(f"{name}.py") for name in ("jit", "compiler", "entry"))]
+    sources = [here, *(here.with_name(f"{name}.py") for name in _TOOLS)]
     if numba and numba.origin:
         sources.append(Path(numba.origin).with_name("_version.py"))
     digest = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
@@ -74,7 +76,8 @@ def _platform() -> str:
 
 def _link(code: bytes) -> Any:
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    for object_file in pickle.loads(code):
+        engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
     engine.finalize_object()
     entry = _PROTOTYPE(engine.get_function_address(ENTRY))
     engine.detach()  # Never freed: a thread may be in the code until the process ends.
