@@ -27,34 +27,55 @@ def find_cube_rows(
 ) -> int:
     """The rows whose k-residual has `items[:core]`, and all but `spare` of the others.
 
-    Returns their number, or NONE if it finds that none has the core.
+    The core is not empty. Returns their number, or NONE if it finds that none has the core.
     """
     level = min(k, len(state.bitmaps) - 1)
-    starts = state.rows.holder_starts
-    rarest = NONE
-    for i in range(core if spare else len(items)):
+    needed = core if spare else len(items)
+    rarest = rarest_listed(state, items[:needed])
+    if rarest != NONE:
+        return _from_lists(state, scratch, items, needed, level, rarest)
+    if not intersect(state, scratch.words, items[:core], level, True):
+        return NONE
+    if not intersect(state, scratch.words, items[core:needed], level, False):
+        return 0
+    return list_rows(state, scratch, items[core:], spare, level)
+
+
+@inline
+def rarest_listed(state: State, items: Int32s) -> int:
+    """Of the items that have no bitmap, the one with the fewest rows, or NONE."""
+    starts, rarest = state.rows.holder_starts, NONE
+    for i in range(len(items)):
         item = items[i]
         if state.bitmap_of[item] == NONE and (
             rarest == NONE or starts[item + 1] - starts[item] < starts[rarest + 1] - starts[rarest]
         ):
             rarest = item
-    if rarest != NONE:
-        return _from_lists(state, scratch, items, core if spare else len(items), level, rarest)
-    return _from_bitmaps(state, scratch, items, core, spare, level)
+    return rarest
 
 
 @inline
-def _from_bitmaps(
-    state: State, scratch: Scratch, items: Int32s, core: int, spare: int, level: int
-) -> int:
-    words = scratch.words
-    for w in range(len(words)):
-        words[w] = -1
-    if not _intersect(state, words, items[:core], level):
-        return NONE
-    if not spare and not _intersect(state, words, items[core:], level):
-        return 0
-    count = 0
+def intersect(state: State, words: Int64s, items: Int32s, level: int, afresh: bool) -> bool:
+    """Keep the rows that have the items at this level. False once none is left."""
+    bitmaps, of, every = state.bitmaps[level], state.bitmap_of, -int(afresh)
+    # Four items to a pass, from the end, where the default item order has the rare ones.
+    for i in range(len(items) - 1, -1, -4):
+        a, b = bitmaps[of[items[i]]], bitmaps[of[items[max(i - 1, 0)]]]
+        c, d = bitmaps[of[items[max(i - 2, 0)]]], bitmaps[of[items[max(i - 3, 0)]]]
+        alive = 0
+        for w in range(len(words)):
+            words[w] = (words[w] | every) & a[w] & b[w] & c[w] & d[w]
+            alive |= words[w]
+        if not alive:
+            return False
+        every = 0
+    return True
+
+
+@inline
+def list_rows(state: State, scratch: Scratch, free: Int32s, spare: int, level: int) -> int:
+    """List the rows of `scratch.words`; given a `spare`, those that lack no more free items."""
+    words, count = scratch.words, 0
     for first in range(0, len(words), 16):
         nonzero = 0
         for i in range(16):
@@ -64,7 +85,7 @@ def _from_bitmaps(
             nonzero &= nonzero - 1
             word = words[w]
             if 0 < spare < 15:
-                word = _missing_at_most(state, items, core, spare, level, w, word)
+                word = _missing_at_most(state, free, spare, level, w, word)
             while word:
                 scratch.found[count] = 64 * w + lowest_bit(word)
                 count += 1
@@ -73,31 +94,12 @@ def _from_bitmaps(
 
 
 @inline
-def _intersect(state: State, words: Int64s, items: Int32s, level: int) -> bool:
-    """Keep the rows that have the items at this level. False once none is left."""
-    bitmaps, of = state.bitmaps[level], state.bitmap_of
-    # Four items to a pass, from the end, where the default item order has the rare ones.
-    for i in range(len(items) - 1, -1, -4):
-        a, b = bitmaps[of[items[i]]], bitmaps[of[items[max(i - 1, 0)]]]
-        c, d = bitmaps[of[items[max(i - 2, 0)]]], bitmaps[of[items[max(i - 3, 0)]]]
-        alive = 0
-        for w in range(len(words)):
-            words[w] &= a[w] & b[w] & c[w] & d[w]
-            alive |= words[w]
-        if not alive:
-            return False
-    return True
-
-
-@inline
-def _missing_at_most(
-    state: State, items: Int32s, core: int, spare: int, level: int, w: int, word: int
-) -> int:
+def _missing_at_most(state: State, items: Int32s, spare: int, level: int, w: int, word: int) -> int:
     """Count missing items for 64 rows at once, in 4-bit counters that overflow past `spare`."""
     start = 15 - spare
     ones, twos = -(start & 1), -(start >> 1 & 1)
     fours, eights = -(start >> 2 & 1), -(start >> 3 & 1)
-    for i in range(core, len(items)):
+    for i in range(len(items)):
         bitmap = state.bitmap_of[items[i]]
         carry = 0 if bitmap == NONE else ~state.bitmaps[level, bitmap, w]
         ones, carry = ones ^ carry, ones & carry

@@ -55,7 +55,7 @@ class Task(Generic[Result]):
 
 class Lanes:
     def __init__(self, threads: int | None = None) -> None:
-        self.threads = min(threads or _cores(), MAX_THREADS)
+        self.threads = min(threads if threads and threads > 0 else _cores(), MAX_THREADS)
         self.signals = np.zeros(SIGNALS, np.int64)
         self.found = False
         """Whether the search has accepted a pattern, and so has something to lose."""

@@ -52,7 +52,7 @@ BLOCK = np.dtype(
 
 MAX_LEVELS = 32
 BITMAP_BYTES = 1 << 24
-MAX_BITMAP_BYTES = 1 << 28
+MAX_BITMAP_BYTES = 1 << 27
 BITMAP_BYTES_PER_OCCURRENCE = 32
 
 
@@ -62,7 +62,7 @@ class State(NamedTuple):
     arena: Arena
     arena_end: Int64s
     """One number: where the free part of the arena starts."""
-    covered_by: Int32s
+    covered_by: NDArray[np.uint16 | np.int32]
     """Beside `rows.items`: the length of the element that covers this item of this row."""
     bitmaps: Int64s
     """At [k, item], the rows whose k-residual has the item; the last k stands for all longer.
@@ -70,6 +70,8 @@ class State(NamedTuple):
     Only the items that come first in `bitmap_of` have bitmaps, so that sparse data fits.
     """
     bitmap_of: Int32s
+    repeated: Int64s
+    """A bitmap of the rows whose weight is above 1."""
     elements: Records
     keys: Int64s
     element_items: Int32s
@@ -115,15 +117,17 @@ def new_state(rows: Rows, rules: Rules, signals: Int64s) -> State:
     """The singleton-only table."""
     lengths = np.diff(rows.starts)
     blocks, arena = _empty_blocks(lengths)
-    bitmaps, bitmap_of = _bitmaps(rows, int(lengths.max(initial=0)))
+    longest = int(lengths.max(initial=0))
+    bitmaps, bitmap_of = _bitmaps(rows, longest)
     return State(
         rows=rows,
         blocks=blocks,
         arena=arena,
         arena_end=np.array([len(arena)], np.int64),
-        covered_by=np.ones(len(rows.items), np.int32),
+        covered_by=np.ones(len(rows.items), np.uint16 if longest < 1 << 16 else np.int32),
         bitmaps=bitmaps,
         bitmap_of=bitmap_of,
+        repeated=_bitmap(np.flatnonzero(rows.weights > 1), bitmaps.shape[2]),
         **new_ledger(rows, rules, signals),
     )
 
@@ -165,8 +169,13 @@ def _bitmaps(rows: Rows, longest: int) -> tuple[Int64s, Int32s]:
     bitmap_of[commonest] = np.arange(len(commonest))
     bitmaps = np.zeros((levels, len(commonest), words), np.int64)
     for bitmap, item in zip(bitmaps[-1], commonest, strict=True):
-        holds = np.zeros(64 * words, bool)
-        holds[rows.holders[rows.holder_starts[item] : rows.holder_starts[item + 1]]] = True
-        bitmap[:] = np.packbits(holds, bitorder="little").view("<i8")
+        holders = rows.holders[rows.holder_starts[item] : rows.holder_starts[item + 1]]
+        bitmap[:] = _bitmap(holders, words)
     bitmaps[2:-1] = bitmaps[-1]
     return bitmaps, bitmap_of
+
+
+def _bitmap(rows: Int32s | Int64s, words: int) -> Int64s:
+    flags = np.zeros(64 * words, bool)
+    flags[rows] = True
+    return np.packbits(flags, bitorder="little").view("<i8")

@@ -1,16 +1,26 @@
 """Count supports."""
 
 from krimp.arrays import Int32s, Int64s
-from krimp.engine.find import WHOLE, find_rows
+from krimp.engine.find import WHOLE, find_rows, intersect, list_rows, rarest_listed
 from krimp.engine.jit import inline, kernel
-from krimp.engine.state import Scratch, State, stopped
+from krimp.engine.machine import popcount
+from krimp.engine.state import NONE, Scratch, State, stopped
 
 
 @inline
 def support(state: State, scratch: Scratch, items: Int32s) -> int:
-    total = 0
-    for i in range(find_rows(state, scratch, items, WHOLE)):
-        total += state.rows.weights[scratch.found[i]]
+    words, whole = scratch.words, len(state.bitmaps) - 1
+    total = listed = 0
+    if rarest_listed(state, items) != NONE:
+        total = listed = find_rows(state, scratch, items, WHOLE)
+    elif intersect(state, words, items, whole, True):
+        # Rows are counted by the word, and only those that count more than once are listed.
+        for w in range(len(words)):
+            total += popcount(words[w])
+            words[w] &= state.repeated[w]
+        listed = list_rows(state, scratch, items, 0, whole)
+    for i in range(listed):
+        total += state.rows.weights[scratch.found[i]] - 1
     return total
 
 

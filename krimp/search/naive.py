@@ -27,7 +27,6 @@ def naive(engine: Engine, candidates: FrequentSets | ListedSets, prune: bool, ru
     for cubes in candidates.windows():
         for items, support in scanner.gains(cubes):
             engine.insert(items, support, prune)
-            run.found = True
             history[support] = Step(support, *engine.sizes())
             if run.stopped():
                 break
