@@ -2,6 +2,7 @@
 
 from krimp.api import compress, count
 from krimp.covers import holders
+from krimp.filling import Filler
 from krimp.reading.source import read
 
 # The talk's example, with enough copies for patterns to pay and to be pruned.
@@ -17,3 +18,5 @@ def compile_all() -> None:
     compress([[item, item + 1] for item in range(0, 200, 2)] * 20)  # Sparse.
     compress(_ROWS, candidates=[("A", "D")])
     count(_ROWS, 1)
+    table = read([["a", "x"], ["b", ""]] * 2, layout="table", header=False)
+    Filler([compress(table)]).fillings(table)

@@ -1,1 +1,1 @@
-"""The compiled cover engine. Items are ranks here, and only the compiler's process imports numba."""
+"""The compiled cover engines. Items are ranks here."""

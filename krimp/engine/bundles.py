@@ -5,6 +5,7 @@ of a helper. Writing those out and optimising them away again would be much of t
 """
 
 from typing import Any
+from zlib import crc32
 
 from llvmlite import ir
 from numba.core import cgutils, types
@@ -15,7 +16,7 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import register_model
 
 
-class Bundle(types.Type):  # type: ignore[misc]
+class Bundle(types.Type):
     """Its fields can be read by name, and that is all."""
 
     def __init__(self, maker: Any, fields: list[Any]) -> None:
@@ -24,7 +25,7 @@ class Bundle(types.Type):  # type: ignore[misc]
 
     @property
     def mangling_args(self) -> tuple[str, tuple[()]]:
-        return f"Bundle{self._code}", ()
+        return f"Bundle{crc32(self.name.encode())}", ()
 
 
 class _Model(models.PrimitiveModel):  # type: ignore[misc]
