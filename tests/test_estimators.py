@@ -220,6 +220,11 @@ def test_a_weight_counts_how_often_a_row_occurs(kind, form):
     assert weighted.table_.elements == kind().fit(ROWS).table_.elements
 
 
+def test_weights_do_not_turn_ids_into_items():
+    frame = pd.concat([FRAME] * 3).assign(visit=[f"V{n}" for n in range(1000, 1060)])
+    assert Krimp().fit(frame, sample_weight=[20] * 60).table_.items == 4
+
+
 def test_weights_leave_the_number_of_results_alone():
     rows, weights = [[0, 1, 2], [3, 4], [5]], [9, 6, 0]
     assert Krimp().fit_transform(iter(rows), sample_weight=weights).shape[0] == 3

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from sklearn.base import BaseEstimator
@@ -16,6 +16,7 @@ from krimp.database import Database
 from krimp.errors import KrimpError
 from krimp.estimators.inputs import has_columns, prepare
 from krimp.estimators.weights import repeated
+from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
 from krimp.record import Reading
 from krimp.settings import is_integer
@@ -49,6 +50,14 @@ def _hinting() -> Iterator[None]:
         raise
 
 
+def _unique_columns(X: Any, options: ReadingOptions) -> tuple[str, ...]:
+    """A frame's ids and the like, which would pass for categories once its rows are repeated."""
+    if hasattr(X, "columns"):
+        with suppress(KrimpError):  # The repeated rows may well be clear.
+            return read(X, **options).reading.having("id", "time stamp", "free text")
+    return ()
+
+
 class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
     layout: str | None
     bins: int
@@ -64,10 +73,15 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _read_training(self, X: Any, sample_weight: Any) -> Training:
         (X, layout), counts = prepare(X, self.layout), None
+        options: ReadingOptions = {"layout": layout, "bins": self.bins}
+        if isinstance(X, Database) and self.bins == type(self)().bins:
+            del options["bins"]  # It has its own, which a default does not contradict.
         if sample_weight is not None:
+            if unique := _unique_columns(X, options):
+                options["exclude"] = unique
             X, counts = repeated(X, sample_weight)
         with _hinting():
-            database = self._read(X, layout)
+            database = self._read(X, options)
         if database.ids is not None and not isinstance(X, Database):
             prepare(X, "pairs")  # The reader has found order lines, which this refuses.
         least: Any = getattr(self, "min_support", None)
@@ -80,10 +94,8 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
         self._reading: Reading = database.reading
         return Training(X, database, counts)
 
-    def _read(self, X: Any, layout: str | None) -> Database:
-        if isinstance(X, Database) and self.bins == type(self)().bins:
-            return read(X, layout=layout)  # It has its bins, which a default does not contradict.
-        return read(X, layout=layout, bins=self.bins)
+    def _read(self, X: Any, options: ReadingOptions) -> Database:
+        return read(X, **options)
 
     def _read_new(self, X: Any) -> Database:
         check_is_fitted(self)

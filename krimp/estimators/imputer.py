@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from numbers import Real
+from functools import cache
+from math import isnan
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,9 @@ from krimp.database import Database
 from krimp.errors import KrimpError
 from krimp.estimators.base import CodeTableEstimator
 from krimp.filling import Filler, Filling, first_rows, fit_tables
+from krimp.reading import numbers
+from krimp.reading.request import ReadingOptions
+from krimp.record import Reading
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float")
 
@@ -100,6 +104,12 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
                 filled[filling.rows, at] = np.array(values, object)[filling.choices]
         return filled
 
+    def _read(self, X: Any, options: ReadingOptions) -> Database:
+        """Each row of an array must stay in its place, so the first is never a header."""
+        return super()._read(
+            X, options | {"header": False} if isinstance(X, np.ndarray) else options
+        )
+
 
 def _as_table(X: Any) -> Any:
     """`X` as a pandas frame, an array or a `Database`."""
@@ -125,30 +135,27 @@ def _values(X: Any, database: Database) -> dict[str, Any]:
     """For each item of a column, a value of the type that the column has in `X`."""
     reading, values = database.reading, {}
     places = {name: at for at, name in enumerate(reading.columns)}
-    columns: dict[str, Any] = {}
+
+    @cache
+    def cells(name: str) -> Any:
+        return X.iloc[:, places[name]].array if isinstance(X, pd.DataFrame) else X[:, places[name]]
+
     for label, row in first_rows(database).items():
         if not (cell := reading.cell_of(label)):
             continue
-        name, value = cell[0], reading.typical(label)
+        name, text = cell[0], reading.typical(label) or ""
         if isinstance(X, Database):
-            own = 0.0 if name in reading.numeric else value
+            values[label] = _number(text, reading) if reading.roles[name] == "number" else text
+        elif label not in reading.medians:
+            values[label] = cells(name)[row]
         else:
-            if name not in columns:
-                at = places[name]
-                columns[name] = X.iloc[:, at].array if isinstance(X, pd.DataFrame) else X[:, at]
-            own = columns[name][row]
-        if label not in reading.medians and not isinstance(X, Database):
-            values[label] = own
-        else:
-            values[label] = value if isinstance(own, str) else _number(str(value))
+            values[label] = text if isinstance(cells(name)[row], str) else _number(text, reading)
     return values
 
 
-def _number(text: str) -> Any:
-    for kind in (int, float):
-        with suppress(ValueError):
-            return kind(text.replace(",", "."))
-    return text
+def _number(text: str, reading: Reading) -> Any:
+    value = numbers.value(text, bool(reading.decimal_comma) and reading.source == "text")
+    return text if isnan(value) else int(value) if value.is_integer() else value
 
 
 def _filled_column(column: Any, filling: Filling, values: list[Any]) -> Any:
@@ -171,5 +178,6 @@ def _filled_column(column: Any, filling: Filling, values: list[Any]) -> Any:
 def _dtype_for(dtype: np.dtype[Any], values: list[Any]) -> np.dtype[Any]:
     if dtype.kind == "U":
         return np.result_type(dtype, np.array(values, str))
-    are_numbers = all(isinstance(v, Real) and not isinstance(v, bool) for v in values)
-    return dtype if dtype.kind == "f" and are_numbers else np.dtype(object)
+    kind = Real if dtype.kind == "f" else Integral
+    are_numbers = all(isinstance(v, kind) and not isinstance(v, bool) for v in values)
+    return dtype if dtype.kind in "fi" and are_numbers else np.dtype(object)

@@ -14,6 +14,7 @@ from krimp.errors import KrimpError
 from krimp.estimators.base import CodeTableEstimator
 from krimp.ranges import by_ranges
 from krimp.reading.items import database_of
+from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read_sheet
 from krimp.scoring import score
 from krimp.settings import MARGIN
@@ -95,10 +96,10 @@ class KrimpOutliers(OutlierMixin, CodeTableEstimator):  # type: ignore[misc]
         """-1 for each outlier, and 1 for any other row."""
         return np.where(self.decision_function(X) < 0, -1, 1)
 
-    def _read(self, X: Any, layout: str | None) -> Database:
+    def _read(self, X: Any, options: ReadingOptions) -> Database:
         if isinstance(X, Database):
-            return super()._read(X, layout)
-        sheet = read_sheet(X, layout=layout, bins=self.bins)
+            return super()._read(X, options)
+        sheet = read_sheet(X, **options)
         if not sheet.database.reading.edges:
             return sheet.database
         return database_of(sheet.body, by_ranges(sheet, self.bins))[0]
