@@ -266,6 +266,11 @@ def test_marks_are_missing_in_categories_only_if_numbers_use_them(save):
     assert sets(read(path, missing=["NA", -9]))[:3] == [{"kg=1.5"}, {"land=?"}, {"land=DE"}]
 
 
+def test_ids_that_repeat_are_not_binned(save):
+    rows = [f"{n % 28}.0,{n % 5}.5" for n in range(56)]
+    assert read(save(["shop_id,kg", *rows]))[27] == ("shop_id=27", "kg=2.5")
+
+
 def test_codes_stay_as_typed(save):
     assert read(save(["code,x", "12E3,u", "4711,u", "77A1,u", "5e1,u"]))[0] == ("code=12E3", "x=u")
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,18 +40,30 @@ def merge(texts: Iterable[str], codes: NDArray[Any]) -> tuple[list[str], Codes]:
     return list(merged), np.array([*renumbered, EMPTY], kind)[codes]
 
 
+def cleaned(texts: list[str], codes: NDArray[Any]) -> tuple[list[str], Codes]:
+    """As `merge`, for distinct texts as they were typed, of which there may be millions."""
+    tidy = list(map(clean, texts))
+    return _only(list(map(bool, texts)), texts, codes) if tidy == texts else merge(tidy, codes)
+
+
 def used(texts: list[str], codes: Codes) -> tuple[list[str], Codes]:
     """The same cells without the texts that none of them has."""
-    if len(codes) < len(texts):
+    if 10 * len(codes) < len(texts):
         present, codes = np.unique(codes, return_inverse=True)
         return merge(("" if code == EMPTY else texts[code] for code in present.tolist()), codes)
     counts = counts_of(codes[:SAMPLE_CELLS], len(texts))
-    absent = np.flatnonzero(counts == 0).tolist()
+    absent = np.flatnonzero(counts == 0)
     if len(absent) > 5:
         counts = counts_of(codes, len(texts))
     else:  # As below a header, where a look for each is quicker than a count of all.
-        counts[absent] = [(codes == code).any() for code in absent]
-    return merge((text if n else "" for text, n in zip(texts, counts.tolist(), strict=True)), codes)
+        counts[absent] = [(codes == code).any() for code in absent.tolist()]
+    return (texts, codes) if counts.all() else _only((counts > 0).tolist(), texts, codes)
+
+
+def _only(kept: list[bool], texts: list[str], codes: NDArray[Any]) -> tuple[list[str], Codes]:
+    mask = np.array([*kept, False])
+    renumbered = np.where(mask, np.cumsum(mask) - 1, EMPTY).astype(narrowest(len(texts)))
+    return list(compress(texts, kept)), renumbered[codes]
 
 
 @dataclass(frozen=True)
@@ -135,7 +147,7 @@ class Grid(NamedTuple):
                 check_size(len(starts) - 1, len(codes))
         limits.check("different values", len(seen))
         check_size(len(starts) - 1, len(codes))
-        texts, merged = merge(map(clean, seen), np.frombuffer(codes, np.int32))
+        texts, merged = cleaned(list(seen), np.frombuffer(codes, np.int32))
         return cls(texts, np.frombuffer(starts, np.int64), merged)
 
     def row(self, row: int) -> list[str]:

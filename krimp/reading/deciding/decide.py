@@ -47,16 +47,10 @@ def _check_is_table(columns: Columns, found: Roles) -> None:
     """Refuse columns that make sense as a table, and more sense as something else."""
     if roles.are_counts(columns, {name: found[name] for name in columns}):
         raise Unclear("the columns look like counts of items", ONEHOT, TABLE)
-    orders.check_are_none(
-        {n: c for n, c in columns.items() if found[n] not in ("flag", "list")}, TABLE
-    )
-    [name, *others] = [n for n, role in found.items() if role not in ("id", "excluded")] or [""]
-    if (
-        name in columns
-        and not others
-        and found[name] != "list"
-        and lists.are_words(columns[name].values)
-    ):
+    plain = {name: columns[name] for name in columns if found[name] not in ("flag", "list")}
+    orders.check_are_none(plain, TABLE)
+    name, *others = [name for name in found if found[name] not in ("id", "excluded")] or [""]
+    if name in plain and not others and lists.are_words(plain[name].values):
         raise Unclear(f"each word in {some([name])} may be an item", {"list": name}, {"text": name})
 
 
@@ -66,9 +60,8 @@ def width_of(cells: Cells, request: Request, width: int = 0) -> int:
         width = len(cells.names)
     elif not width:
         widths = cells.widths if cells.lines is None else cells.filled_widths
-        width = int(
-            widths.max() if cells.fits(widths.max()).all() else np.bincount(widths).argmax()
-        )
+        width = int(widths.max())
+        width = width if cells.fits(width).all() else int(np.bincount(widths).argmax())
     if not width:
         raise KrimpError("there is no column to read")
     fitting = cells.filled_widths <= width if "" in request.missing else cells.fits(width)
@@ -82,7 +75,7 @@ def width_of(cells: Cells, request: Request, width: int = 0) -> int:
 
 
 def _of_baskets(cells: Cells, request: Request, reading: Reading) -> Reading:
-    """Slots, after any columns with other roles."""
+    """Slots, and any columns with other roles around them."""
     rows, marks = shapes.without_padding(cells.head)
     by_custom = cells.custom == "baskets" and len(set(map(len, rows))) == 1
     as_they_are = cells.names is None and (request.layout or by_custom)
@@ -95,9 +88,9 @@ def _of_baskets(cells: Cells, request: Request, reading: Reading) -> Reading:
     series = None if request.layout else shapes.series_of(cells.names or [])
     others = [at for at in range(len(lead), len(names)) if series and at not in series]
     columns = {names[at]: cells.column(at) for at in others}
-    found |= (
-        roles.roles_of(columns, Request(missing=request.missing), {"": "slot"}) if columns else {}
-    )
+    if columns:
+        slots = {name: role for name, role in found.items() if name not in columns}
+        found |= roles.roles_of(columns, Request(missing=request.missing), slots)
     found |= roles.stated(request, names)
     return fitted(replace(reading, missing=marks), columns, found, request, "baskets")
 

@@ -8,7 +8,7 @@ from krimp.arrays import Floats
 from krimp.reading import lists, numbers
 from krimp.reading.cells import Column
 from krimp.reading.deciding import orders
-from krimp.reading.deciding.roles import Columns, Roles
+from krimp.reading.deciding.roles import Columns, Roles, is_measured
 from krimp.reading.labels import label
 from krimp.reading.request import Request, Unclear
 from krimp.record import GIVING, Reading, some
@@ -30,7 +30,7 @@ def fitted(
     edges: dict[str, tuple[float, ...]] = {}
     medians: dict[str, str] = {}
     for name, column in numeric.items():
-        if not column.categorical and len(column.values) > numbers.FEW_VALUES:
+        if len(column.values) > numbers.FEW_VALUES and is_measured(name, column):
             found, typical = _bins(column, commas[name], request)
             edges |= {name: found} if found else {}
             medians |= {f"{name}={bin_name}": median for bin_name, median in typical.items()}

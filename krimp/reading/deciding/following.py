@@ -101,9 +101,7 @@ def _lists_items(cells: Cells, like: Reading, header: bool) -> bool:
     if not is_file and not fits:
         return True
     if like.layout == "table":
-        return any(
-            like.cell_of(cell) and cell not in like.roles for cell in shapes.values_of(rows[:9])
-        )
+        return any(map(like.cell_of, shapes.values_of(rows[:9]).difference(like.roles)))
     has_names = header and set(like.kept) <= set(rows[0])
     if like.layout == "baskets":
         has_lists = any(mark in cell for cell in rows[0] for mark in (*like.lists.values(), "["))
@@ -124,9 +122,8 @@ def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cell
     if cells.names is None and request.header is not False:
         names = roles.column_names(cells.row(0))
         is_named = like.header and set(names) == set(like.columns[: len(names)])
-        if request.header or (
-            is_named and (len(names) > 2 or any(map(is_word, names))) and len(cells) > 1
-        ):
+        is_telling = len(cells) > 1 and (len(names) > 2 or any(map(is_word, names)))
+        if request.header or (is_named and is_telling):
             cells = below_header(cells, like)
     names = roles.column_names(cells.names)
     has_its_names = bool(names) and tuple(names) == like.columns[: len(names)]

@@ -99,7 +99,7 @@ def roles_of(columns: Columns, request: Request, given: Roles) -> Roles:
                 )
     else:
         roles |= {n: _giving_role(columns[n], request) for n in roles if roles[n] == "flag"}
-    if not given and all(role in LEFT_OUT for role in roles.values()):  # They cannot all be ids.
+    if not given and set(roles.values()) == {"id"} and not any(map(names_ids, roles)):
         roles |= {n: "number" for n in roles if _giving_role(columns[n], request) == "number"}
     return {name: given.get(name) or roles[name] for name in columns}
 
@@ -110,15 +110,16 @@ def _role(name: str, column: Column, request: Request, is_wanted: bool) -> str:
     if request.layout != "table" and lists.separator_of(column.values):
         return "list"
     role = _giving_role(column, request)
-    if role == "number" and names_ids(name) and _are_whole(column):
-        role = "category" if len(column.values) > FEW_VALUES else role
     if is_wanted or column.categorical:
         return role
-    if names_ids(name) and _are_distinct(column):
+    if (names_ids(name) and _are_distinct(column)) or (role == "number" and _counts_up(column)):
         return "id"
-    if role == "number":
-        return "id" if _counts_up(column) else role
-    return _why_unusable(column) or role
+    return role if role == "number" and is_measured(name, column) else _why_unusable(column) or role
+
+
+def is_measured(name: str, column: Column) -> bool:
+    """Whether numbers say how much, so that they may be binned, or which one."""
+    return not (column.categorical or (names_ids(name) and _are_whole(column)))
 
 
 def _giving_role(column: Column, request: Request) -> str:
@@ -187,9 +188,9 @@ def _may_count(column: Column) -> bool:
         return None not in map(is_set, column.values) or "0" in column.values
     has_zeros = any(is_set(text) is False and not is_mark(text) for text in column.values)
     is_judged = len(column.codes) >= MANY_ROWS or not _are_whole(column)
-    is_measured = numbers.is_numeric(column.values) and is_judged and not has_zeros
+    is_price = numbers.is_numeric(column.values) and is_judged and not has_zeros
     cells = column.cells(slice(SAMPLE_ROWS))
-    return not (is_measured and sum(map(numbers.is_number, cells)) > 0.8 * len(cells))
+    return not (is_price and sum(map(numbers.is_number, cells)) > 0.8 * len(cells))
 
 
 def _share_set(column: Column, is_count: Callable[[str], bool] = is_whole) -> float:

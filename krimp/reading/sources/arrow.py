@@ -2,10 +2,9 @@
 
 import re
 from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import compress, count, islice
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -24,6 +23,7 @@ from krimp.reading.cells import (
     Codes,
     Column,
     check_size,
+    cleaned,
     filled,
     merge,
     narrowest,
@@ -50,9 +50,14 @@ def rectangle(
     first = list(filter(None, first[title:]))
     if len(set(map(len, first))) != 1 or not separator.isascii():
         return None
-    as_typed = bool(request.text or request.item or request.wanted == "baskets")
-    builders = [_Builder(set() if as_typed else set(c)) for c in zip(*first, strict=True)]
-    rows, failures = 0, 0
+    like = request.like.having("category", "item") if request.like else ()
+    typed = {*request.text, *request.item, *like}  # In these, 1.50 is not 1.5.
+    builders = [
+        _Builder(set(cells) if typed.isdisjoint({clean(cells[0]), str(at)}) else set())
+        for at, cells in enumerate(zip(*first, strict=True))
+    ]
+    columns: list[Column] = []
+    rows, failures, texts = 0, 0, 0
     try:
         for chunk in _whole_records(text, separator, title, len(builders)):
             # Fractions are quickest parsed on the spot, which a header or a mark prevents.
@@ -64,9 +69,10 @@ def rectangle(
             check_size(rows := rows + len(table[0]), rows * len(table))
             for builder, cells in zip(builders, table, strict=True):
                 builder.add(cells)
-            limits.check("different values", sum(len(builder.typed) for builder in builders))
         heights = np.ones(rows, np.int64)
-        columns = [builder.column(heights) for builder in builders]
+        for builder in builders:
+            columns.append(builder.column(heights, texts))
+            texts += len(columns[-1].texts)
     except pa.ArrowInvalid:
         return None
     lines, blank = np.cumsum(heights) - heights + 1, np.ones(rows, np.bool_)
@@ -132,25 +138,29 @@ class _Builder:
         has_numbers = len(plain) > max(100, 0.95 * len(values)) and is_clear == has_points
         self.has_fractions = has_numbers and any(map(numbers.is_fraction, plain))
         self.numbers = array("d") if has_numbers else None
-        self.typed: dict[str, int] = defaultdict(count().__next__)
-        self.codes: list[Codes] = [np.empty(0, np.int8)]
+        self.texts: list[Any] = []
+        self.codes: list[Codes] = []
+        """For each chunk, its distinct texts and its cells as indices into them."""
 
     def add(self, cells: Any) -> None:
         if self.numbers is not None:
             values = cells if isinstance(cells, np.ndarray) else _plain_numbers(cells)
             self.numbers.frombytes(values.data.cast("B"))
-            if not (others := np.isnan(values)).any():
+            if self.texts and not np.isnan(values).any():
                 return
-            cells = cells.filter(_mask(others))
+            cells = cells.filter(_mask(np.isnan(values)))
         coded = cells.dictionary_encode()
-        lookup = list(map(self.typed.__getitem__, coded.dictionary.to_pylist()))
-        indices: Any = np.from_dlpack(coded.indices)
-        self.codes.append(np.array(lookup, narrowest(len(self.typed))).take(indices))
+        self.texts.append(coded.dictionary)
+        self.codes.append(np.from_dlpack(coded.indices).astype(narrowest(len(coded.dictionary))))
 
-    def column(self, heights: Int64s) -> Column:
-        """The column. Each line break in it is added to its row's height."""
-        codes, joined = np.concatenate(self.codes), "\0" + "\0".join(self.typed)
-        self.codes.clear()
+    def column(self, heights: Int64s, others: int) -> Column:
+        """The column, beside so many other texts. Its line breaks add to their rows' heights."""
+        coded = pa.concat_arrays(self.texts).dictionary_encode()
+        limits.check("different values", others + len(coded.dictionary))
+        typed, ends = coded.dictionary.to_pylist(), np.cumsum(list(map(len, self.texts)))
+        lookups = np.split(np.from_dlpack(coded.indices).astype(narrowest(len(typed))), ends)
+        codes = np.concatenate([a.take(b) for a, b in zip(lookups, self.codes, strict=False)])
+        self.texts, self.codes, joined = [], [], "\0" + "\0".join(typed)
         if '"' in joined and re.search('\0 +"', joined):
             raise pa.ArrowInvalid("padding hides a quote")
         values = None if self.numbers is None else np.frombuffer(self.numbers)
@@ -158,8 +168,8 @@ class _Builder:
             codes, of_texts = np.full(len(values), EMPTY, codes.dtype), codes
             codes[np.isnan(values)] = of_texts
         if "\n" in joined:
-            heights += np.array([*(cell.count("\n") for cell in self.typed), 0])[codes]
-        return Column(*merge(map(clean, self.typed), codes), values)
+            heights += np.array([*(cell.count("\n") for cell in typed), 0])[codes]
+        return Column(*cleaned(typed, codes), values)
 
 
 def _plain_numbers(cells: Any) -> Floats:

@@ -30,7 +30,10 @@ def sheet_cells(content: bytes, request: Request) -> Cells:
         name = request.sheet or (earlier if earlier in names else None)
         if name is not None and name not in names:
             raise KrimpError(f"there is no sheet {name!r} among {some(names)}")
-        sheets = {n: book.get_sheet_by_name(n) for n in ([str(name)] if name else names)}
+        sheets = {
+            n: book.get_sheet_by_name(n, load_merged_cells=False)
+            for n in ([str(name)] if name else names)
+        }
         sheets = {n: sheet for n, sheet in sheets.items() if sheet.height}
         if len(sheets) > 1:
             raise Unclear(f"it has the sheets {some(sheets)}", *({"sheet": n} for n in sheets))

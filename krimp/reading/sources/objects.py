@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from krimp.errors import KrimpError
-from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Column, Grid, check_size, merge
+from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Column, Grid, check_size, cleaned, merge
 from krimp.reading.labels import cell_label, label, name_label
 from krimp.record import Reading
 
@@ -78,6 +78,8 @@ def _series_column(series: Any) -> Column:
         codes, values = series.factorize()
     except NotImplementedError:  # Lists, in one of Arrow's types.
         return Column.of(map(cell_label, series))
+    if values.inferred_type == "string":
+        return Column(*cleaned(list(map(str, values.tolist())), codes))
     values = values.to_numpy() if values.dtype.kind == "f" else values.tolist()
     return Column(*merge(map(cell_label, values), codes))
 
