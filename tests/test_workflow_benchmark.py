@@ -55,6 +55,12 @@ def test_our_case_runs_with_its_options(data):
     assert figures["candidates"] == table.candidates
 
 
+def test_a_count_too_large_for_a_table_is_left_out(tmp_path):
+    generate(path := tmp_path / "equal-5.dat")
+    figures = time_cases.time_case(str(path), "--min-support 2", ONCE)
+    assert (figures["candidates"], figures["itemsets"]) == (None, 1)
+
+
 def test_the_authors_case_runs_with_the_same_options(data, tmp_path):
     program = tmp_path / "mock"
     program.write_text(MOCK)
@@ -147,7 +153,7 @@ def test_every_case_that_a_target_names_is_configured():
 
 def test_the_cases_at_the_limits_are_at_those_of_the_reader():
     cases = (ROOT / "config/benchmark.csv").read_text("utf-8")
-    assert f"groups-{LIMITS['cells'] // 20}.csv" in cases
+    assert f"groups-{LIMITS['cells'] // 20 - 1}.csv" in cases  # The header counts.
     assert f"short-{LIMITS['rows']}.dat" in cases
     assert (LIMITS["different items"], LIMITS["items in a row"]) == (MOST_ITEMS, LONGEST_ROW)
 

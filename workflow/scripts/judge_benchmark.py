@@ -29,7 +29,7 @@ SEARCHES = {  # The case, and its most yards and gigabytes.
     "Default search, 200 rows of 5,000 columns": (("generated/wide-200.csv", ""), 2.5, None),
     "Default search, a basket file of 250 MB": (("generated/baskets-4000000.dat", ""), None, 2),
     "Krimp, five equal rows": (("generated/equal-5.dat", "--min-support 2"), 0.2, None),
-    "At the limit of cells": (("generated/groups-7500000.csv", CUT_SHORT), None, 8),
+    "At the limit of cells": (("generated/groups-7499999.csv", CUT_SHORT), None, 8),
     "At the limit of rows and items": (("generated/short-20000000.dat", CUT_SHORT), None, 8),
     "At the limit of items in a row": (("generated/long-20.dat", CUT_SHORT), None, 8),
 }

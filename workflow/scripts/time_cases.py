@@ -1,7 +1,6 @@
 """Time `krimp compress` on the cases of one part of the benchmark."""
 
 import json
-from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -16,7 +15,9 @@ FIGURES = ("rows", "items", "candidates", "itemsets", "standard_bits", "total_bi
 def time_case(path: str, options: str, timer: Timer) -> dict[str, Any]:
     """Without figures if the process ran out of time."""
     timing = timer.process([*KRIMP, "compress", absolute(path), "--json", *options.split()])
-    figures: Mapping[str, Any] = json.loads(timing.output or "{}")
+    figures = json.loads(timing.output or "{}")
+    if figures.get("candidates", 0) > 2**53:  # Equal rows have more subsets than a float holds.
+        del figures["candidates"]
     return {
         **{name: figures.get(name) for name in FIGURES},
         "milliseconds": 1000 * timing.seconds,
