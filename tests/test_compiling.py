@@ -2,6 +2,7 @@
 
 import gc
 import math
+import multiprocessing
 import os
 import pickle
 import shutil
@@ -164,6 +165,30 @@ def test_code_that_changed_since_its_import_is_not_cached(orders, monkeypatch):
     with pytest.raises(ChildProcessError, match="has changed"):
         pick_afresh()
     assert not list(loader.cache_folder().iterdir())
+
+
+def test_code_for_another_order_of_fields_is_not_loaded(orders, monkeypatch):
+    outer = Outer(Inner(np.ones(2, POINT), 2.0), np.zeros((2, 3, 4)), True)
+    arguments = outer, np.zeros(1, np.int64), 0
+    Kernel(mixed.function)(*arguments)
+    monkeypatch.setattr(Inner, "_fields", ("scale", "points"))
+    with pytest.raises(ChildProcessError, match="has changed"):
+        Kernel(mixed.function)(*arguments)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_forks_compile_side_by_side_and_leave_the_parents_compiler_alone(orders):
+    assert Kernel(refuse.function)(False) is None
+    forks = [multiprocessing.get_context("fork").Process(target=pick_afresh) for _ in range(2)]
+    for fork in forks:
+        fork.start()
+    for fork in forks:
+        fork.join()
+    assert [fork.exitcode for fork in forks] == [0, 0]
+    pick_afresh()
+    assert Kernel(refuse.function)(0) is None
+    assert [request[1] for request, *_ in orders] == ["refuse", "refuse"]
 
 
 @pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-99], lambda b: b[:-99] + b[:99]])

@@ -2,6 +2,7 @@
 
 import itertools
 import signal
+import threading
 
 import pytest
 from databases import planted
@@ -121,3 +122,17 @@ def test_an_error_on_one_lane_stops_the_others():
 
     with pytest.raises(MemoryError):
         run.watch(lambda: run.on_lanes(work, 2))
+
+
+def test_a_search_leaves_no_thread_behind():
+    krimp.compress(ROWS, min_support=5, threads=3)
+    for thread in threading.enumerate():
+        if thread.name == "krimp":
+            thread.join(30)
+            assert not thread.is_alive()
+
+
+def test_a_few_very_long_rows_finish():
+    table = krimp.compress([range(3000)] * 5, min_support=2)
+    assert [len(pattern.items) for pattern in table.patterns] == [3000]
+    assert table.candidates == 2**3000 - 1

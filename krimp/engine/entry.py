@@ -38,7 +38,9 @@ def numba_type(kind: Kind) -> Any:
         return types.Array(from_dtype(kind.dtype), kind.dimensions, "C" if kind.contiguous else "A")
     if isinstance(kind, TupleKind):
         fields = list(map(numba_type, kind.fields))
-        if kind.maker is not tuple and _arrays(kind) >= BUNDLED_ARRAYS:
+        if kind.names != getattr(kind.maker, "_fields", ()):
+            raise TypeError(f"{kind.maker} has changed since it was imported; start Python again")
+        if kind.names and _arrays(kind) >= BUNDLED_ARRAYS:
             return Bundle(kind.maker, fields)
         return BaseTuple.from_types(fields, kind.maker)
     return _SCALARS[kind]

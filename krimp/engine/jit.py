@@ -30,6 +30,7 @@ class ArrayKind(NamedTuple):
 
 class TupleKind(NamedTuple):
     maker: type
+    names: tuple[str, ...]
     fields: tuple["Kind", ...]
 
 
@@ -105,7 +106,7 @@ def _kind(value: object) -> Kind:
     if isinstance(value, np.ndarray):
         return ArrayKind(value.dtype, value.ndim, value.flags.c_contiguous)
     if isinstance(value, tuple):
-        return TupleKind(type(value), tuple(map(_kind, value)))
+        return TupleKind(type(value), getattr(value, "_fields", ()), tuple(map(_kind, value)))
     for scalar in (bool, np.bool_), (int, np.integer), (float, np.floating), (type(None),):
         if isinstance(value, scalar):
             return scalar[0]

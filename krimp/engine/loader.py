@@ -75,7 +75,9 @@ def _platform() -> str:
 
 
 def _link(code: bytes) -> Any:
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    nothing = llvm.parse_assembly("")
+    engine = llvm.create_mcjit_compiler(nothing, target_machine())
+    engine.remove_module(nothing)  # Compiling it would take longer than all the rest.
     for object_file in pickle.loads(code):
         engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
     engine.finalize_object()
