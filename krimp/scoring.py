@@ -71,7 +71,7 @@ def with_percentiles(table: Table, database: Database, weights: Int64s | None = 
     if len(bits) > PERCENTILES:
         evenly = np.linspace(0, table.rows, PERCENTILES // 2)
         tail = table.rows + 1 - np.geomspace(1, table.rows, PERCENTILES // 2)
-        kept = np.unique(np.searchsorted(up_to, np.concatenate([evenly, tail]) - 0.5))
+        kept = sorted(set(np.searchsorted(up_to, np.concatenate([evenly, tail]) - 0.5).tolist()))
         bits, ranks = bits[kept], ranks[kept]
     return replace(table, percentiles=tuple(zip(bits.tolist(), ranks.tolist(), strict=True)))
 

@@ -17,7 +17,7 @@ from pathlib import Path
 import pytest
 
 from krimp.cli import main
-from krimp.cli.arguments import parse
+from krimp.cli.arguments import COMMANDS, parse
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -89,9 +89,10 @@ def test_a_wrong_example_fails():
         run_pycon(">>> 1 + 1\n3\n", {})
 
 
-@pytest.mark.parametrize("command", ["compress", "count", "show", "score"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_every_option_is_documented(command, capsys):
     parse([command, "--help"])
     options = set(re.findall(r"--[a-z-]+\b(?!-)", capsys.readouterr().out))
-    documented = set(re.findall(r"--[a-z-]+", (ROOT / "docs" / "commands.md").read_text("utf-8")))
+    pages = [(ROOT / "docs" / name).read_text("utf-8") for name in ("commands.md", "input.md")]
+    documented = set(re.findall(r"--[a-z-]+", "".join(pages)))
     assert options <= documented

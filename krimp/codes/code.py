@@ -1,7 +1,6 @@
 """What every code has: the table's elements, and the sizes that follow from their usages."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from math import fsum, inf, log2
@@ -40,12 +39,12 @@ class Code(ABC):
         return dict(zip(self.supports, optimal_lengths(self.supports.values()), strict=True))
 
     def standard_length(self, items: Iterable[str]) -> float:
-        return fsum(self.standard_code[item] for item in items)
+        return fsum(map(self.standard_code.__getitem__, items))
 
     @cached_property
-    def covered(self) -> Counter[str]:
+    def covered(self) -> dict[str, int]:
         """Each item's support in the kept rows."""
-        covered = Counter[str]()
+        covered = dict.fromkeys(self.supports, 0)
         for items, usage, _ in self.elements:
             for item in items:
                 covered[item] += usage

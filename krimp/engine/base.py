@@ -35,6 +35,23 @@ class Itemset(NamedTuple):
     support: int
 
 
+class Snapshot(NamedTuple):
+    """The table as it was, cheap to take however many items there are."""
+
+    elements: Records
+    items: Int32s
+    ties_listed: bool
+
+    def itemsets(self) -> list[Itemset]:
+        """The itemsets in cover order, then the singletons."""
+        fields = (self.elements[name].tolist() for name in ("start", "length", "usage", "support"))
+        items = self.items.tolist()
+        table = [Itemset(items[at : at + n], u, s) for at, n, u, s in zip(*fields, strict=True)]
+        count = np.count_nonzero(self.elements["length"] == 1)
+        patterns = table[count:] if self.ties_listed else sorted(table[count:])
+        return sorted(patterns, key=lambda e: (-len(e.items), -e.support)) + table[:count]
+
+
 class BaseEngine(ABC):
     """A code table and the cover of every row, starting from the singletons."""
 
@@ -127,14 +144,12 @@ class BaseEngine(ABC):
         bits = (max(0.0, float(totals[name])) for name in ("table_bits", "data_bits"))
         return Sizes(used - singletons, singletons, *bits)
 
+    def snapshot(self) -> Snapshot:
+        ledger = self.ledger
+        return Snapshot(ledger.elements[ledger.keys > 0], ledger.element_items, self.ties_listed)
+
     def table(self) -> list[Itemset]:
-        """The itemsets in cover order, then the singletons."""
-        elements = self.ledger.elements[self.ledger.keys > 0]
-        items = self.ledger.element_items
-        fields = elements[["start", "length", "usage", "support"]].tolist()
-        table = [Itemset(items[at : at + length].tolist(), *rest) for at, length, *rest in fields]
-        patterns = table[self._items :] if self.ties_listed else sorted(table[self._items :])
-        return sorted(patterns, key=lambda e: (-len(e.items), -e.support)) + table[: self._items]
+        return self.snapshot().itemsets()
 
     def _more_room(self, items: int) -> dict[str, Any]:
         """Larger arrays for those of the ledger that lack room for one more element."""

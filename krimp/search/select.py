@@ -1,11 +1,11 @@
 """From a database and settings to a code table."""
 
-from itertools import groupby
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from krimp.arrays import Int32s
+from krimp.arrays import Int32s, starts_of
 from krimp.codes.code import Columns, Element
 from krimp.codetable import CodeTable
 from krimp.database import Database
@@ -50,7 +50,7 @@ def select(data: Prepared, settings: Settings, listed: Database | None, run: Run
     outcome = _search(data, settings, listed, run)
     table = CodeTable(
         elements=tuple(
-            Element(tuple(labels[item] for item in items), usage, support)
+            Element(tuple(map(labels.__getitem__, items)), usage, support)
             for items, usage, support in outcome.table
         ),
         rows=int(rows.weights.sum()),
@@ -78,6 +78,6 @@ def _search(data: Prepared, settings: Settings, listed: Database | None, run: Ru
 
 
 def _labelled(column_of: Int32s, labels: list[str]) -> Columns:
-    ranks = np.argsort(column_of, kind="stable").tolist()
-    columns = groupby(ranks, column_of.tolist().__getitem__)
-    return tuple(tuple(map(labels.__getitem__, items)) for _, items in columns)
+    ordered = tuple(map(labels.__getitem__, np.argsort(column_of, kind="stable").tolist()))
+    bounds = starts_of(np.bincount(column_of)).tolist()
+    return tuple([ordered[start:end] for start, end in pairwise(bounds)])

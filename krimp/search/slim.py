@@ -56,7 +56,7 @@ class Search:
 
     def __init__(self, engine: BaseEngine, plan: Plan, seed: int, run: Lanes) -> None:
         self.engine, self.unions = engine, Unions(engine, plan.work_per_place, plan.max_work)
-        self.table, self.bits, self._sizes = engine.table(), engine.objective(), engine.sizes()
+        self.table, self.bits, self._sizes = engine.snapshot(), engine.objective(), engine.sizes()
         self._plan, self._random, self._run = plan, Random(seed), run
         self._kept: list[int] = []
 
@@ -169,7 +169,7 @@ class Search:
             self._keep()
 
     def _keep(self) -> None:
-        self.table, self.bits = self.engine.table(), self.engine.objective()
+        self.table, self.bits = self.engine.snapshot(), self.engine.objective()
         self._kept, self._sizes = self.engine.live(), self.engine.sizes()
 
     def _restore(self) -> None:

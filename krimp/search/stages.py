@@ -95,4 +95,4 @@ def _race(
     status = str(best.best_sizes())
     run.status = lambda: status  # The engines' memory can go.
     tried = sum(search.unions.tried for search in searches)
-    return Outcome(best.table, tried, finished=not run.signals[STOP])
+    return Outcome(best.table.itemsets(), tried, finished=not run.signals[STOP])

@@ -88,7 +88,7 @@ class BitEngine(BaseEngine):
         """Removed patterns leave their bitmaps empty. Returns more bitmaps if those are few."""
         uses, taken = self._state.uses, self._state.seats["slot"][self.live()]
         room = max(len(uses), self._items + 3 * len(taken) // 2 + 1)
-        self._free_slots = np.setdiff1d(np.arange(self._items, room), taken)[::-1].tolist()
+        self._free_slots = sorted({*range(self._items, room)} - {*taken.tolist()}, reverse=True)
         return {"uses": extended(uses, room)} if room > len(uses) else {}
 
     def _prune_suspects(self, count: int, tolerance: float) -> None:
