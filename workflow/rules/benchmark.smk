@@ -9,7 +9,7 @@ rule benchmark_input:
     input:
         data=lambda wildcards: BENCHMARK_DATA.get(wildcards.name, []),
     output:
-        PARTS + "/data/{how}/{name,[^.]+}.{ending}",
+        "results/work/benchmark/data/{how}/{name,[^.]+}.{ending}",
     log:
         "results/logs/generate_input/{how}/{name}.{ending}.log",
     wildcard_constraints:
@@ -28,7 +28,7 @@ rule benchmark_cases:
     input:
         data=lambda wildcards: [benchmark_file(case["dataset"]) for case in CASES[wildcards.part]],
     output:
-        PARTS + "/times/{part}.csv",
+        "results/work/benchmark/times/{part}.csv",
     log:
         "results/logs/time_cases/{part}.log",
     conda:
@@ -49,7 +49,7 @@ rule benchmark_authors:
         data=lambda wildcards: benchmark_file(AUTHORS_CASES[wildcards.case]["dataset"]),
         program=in_project(BENCHMARK["authors_program"]) if AUTHORS_CASES else [],
     output:
-        PARTS + "/authors/{case}.csv",
+        "results/work/benchmark/authors/{case}.csv",
     log:
         "results/logs/time_authors/{case}.log",
     conda:
@@ -69,7 +69,7 @@ rule benchmark_processes:
     input:
         data=lambda wildcards: PROCESSES[wildcards.part],
     output:
-        PARTS + "/processes/{part}.csv",
+        "results/work/benchmark/processes/{part}.csv",
     log:
         "results/logs/time_processes/{part}.log",
     conda:
@@ -88,7 +88,7 @@ rule benchmark_calls:
     input:
         data=lambda wildcards: benchmark_table(wildcards.size),
     output:
-        PARTS + "/calls/{interface}/{size}.csv",
+        "results/work/benchmark/calls/{interface}/{size}.csv",
     log:
         "results/logs/time_calls/{interface}/{size}.log",
     conda:
@@ -107,7 +107,7 @@ rule benchmark_quality:
     input:
         data=lambda wildcards: BENCHMARK_DATA[wildcards.name],
     output:
-        PARTS + "/quality/{task,classes|filling|outliers}/{name}.csv",
+        "results/work/benchmark/quality/{task,classes|filling|outliers}/{name}.csv",
     log:
         "results/logs/measure_quality/{task}/{name}.log",
     conda:

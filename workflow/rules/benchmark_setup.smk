@@ -17,7 +17,6 @@ TIMER = {key: PLAN[key] for key in ("repeats", "repeat_seconds", "timeout")}
 TIMING_CODE = fingerprint(SHARED, LIB.glob("benchmark/*.py"))
 # Other programs' figures outlive a change to the package.
 STOPWATCH_CODE = fingerprint(LIB.glob("benchmark/*.py"))
-PARTS = "results/work/benchmark"
 DERIVED_ENDINGS = {"generated": "", "tenfold": ".dat", "tenth": ".csv.gz"}
 
 
@@ -37,7 +36,7 @@ def benchmark_file(dataset):
     """Where a dataset is or will be written, or None if it is not at hand."""
     how, _, name = dataset.partition("/")
     if how == "generated" or (how in DERIVED_ENDINGS and name in BENCHMARK_DATA):
-        return f"{PARTS}/data/{dataset}{DERIVED_ENDINGS[how]}"
+        return f"results/work/benchmark/data/{dataset}{DERIVED_ENDINGS[how]}"
     return BENCHMARK_DATA.get(dataset)
 
 
@@ -99,7 +98,7 @@ def benchmark_parts():
         ],
     }
     return {
-        topic: [f"{PARTS}/{topic}/{name}.csv" for name in names[topic]]
+        topic: [f"results/work/benchmark/{topic}/{name}.csv" for name in names[topic]]
         for topic in names
         if names[topic]
     }
