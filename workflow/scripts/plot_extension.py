@@ -89,7 +89,7 @@ def draw_planted(figure: Figure, planted: pd.DataFrame) -> None:
 def draw_outliers(figure: Figure, outliers: pd.DataFrame) -> None:
     figure.suptitle("How well known outliers are ranked above the other rows")
     for axes, rows in _panels(figure, outliers, outliers["dataset"]):
-        _draw_groups(axes, rows, "kind", "method", rows["auc_percent"], "{:.1f}")
+        _draw_groups(axes, rows, "kind", "method", rows["auc_percent"], "{:.2f}")
         axes.axhline(50, color=GREY, linewidth=0.8, linestyle=":", label="Guessing", zorder=0)
         axes.set(xlabel="Kind of outlier", ylabel="Area under the ROC curve (%)", ylim=(0, 108))
     legend_below(figure, figure.axes[0])
