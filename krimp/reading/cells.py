@@ -48,6 +48,8 @@ def cleaned(texts: list[str], codes: NDArray[Any]) -> tuple[list[str], Codes]:
 
 def used(texts: list[str], codes: Codes) -> tuple[list[str], Codes]:
     """The same cells without the texts that none of them has."""
+    if len(codes) == 1:
+        return ([], codes) if codes[0] == EMPTY else ([texts[codes[0]]], codes * 0)
     if 10 * len(codes) < len(texts):
         present, codes = np.unique(codes, return_inverse=True)
         return merge(("" if code == EMPTY else texts[code] for code in present.tolist()), codes)

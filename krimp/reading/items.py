@@ -1,8 +1,9 @@
 """A reading, applied to cells, gives the database. Nothing is decided here."""
 
+import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -11,17 +12,7 @@ import numpy as np
 from krimp.arrays import BLOCK, Int32s, Int64s, as_sets, row_of_each, starts_of, take_rows
 from krimp.database import Database
 from krimp.reading import limits, lists, numbers
-from krimp.reading.cells import (
-    EMPTY,
-    Cells,
-    Codes,
-    Column,
-    Grid,
-    check_size,
-    merge,
-    narrowest,
-    used,
-)
+from krimp.reading.cells import EMPTY, Cells, Codes, Column, Grid, check_size, merge, used
 from krimp.reading.deciding import orders
 from krimp.reading.deciding.fitting import decimal_commas, known
 from krimp.reading.request import Unclear
@@ -48,8 +39,8 @@ def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None
     are_sets = len(numbered) == sum(len(column.texts) for column in singles.values())
     for grid in _grids(cells, reading):
         texts, codes = used(grid.texts, grid.codes)
-        is_first, numbers_ = not numbered, lookup(texts)
-        pieces.append((grid.starts, codes if is_first else numbers_[codes]))
+        is_first, renumbered = not numbered, lookup(texts)
+        pieces.append((grid.starts, codes if is_first else renumbered[codes]))
         are_sets = False
     limits.check("different items", len(numbered))
     starts, items = _joined(pieces, len(cells))
@@ -102,21 +93,22 @@ def _numbers(name: str, column: Column, reading: Reading, comma: bool) -> Column
     edges = reading.edges.get(name, ())
     column, bins = (column, numbers.bin_names(edges)) if edges else (column.spelled(), [])
 
+    marks = [numbers.value(mark, False) for mark in reading.missing]  # -999.0 is -999.
+
     def label_of(text: str) -> str:
-        if text in reading.missing or (numbers.is_mark(text) and not reading.keeps_marks):
-            return ""
         value = numbers.value(text, comma)
-        if value != value:
-            return f"{name}={BOOLEANS.get(text, text)}"
-        return (
-            f"{name}={bins[bisect_left(edges, value)] if edges else numbers.spelling(text, value)}"
-        )
+        is_mark = numbers.is_mark(text) and not reading.keeps_marks
+        if is_mark or text in reading.missing or any(value == mark for mark in marks):
+            return ""
+        if edges and not math.isnan(value):
+            return f"{name}={bins[bisect_left(edges, value)]}"
+        return f"{name}={numbers.spelling(BOOLEANS.get(text, text), value)}"
 
     labels = list(map(label_of, column.texts))
     if column.numbers is None:
         return Column(*merge(labels, column.codes))
     values = known(column.numbers, reading.missing)
-    codes = np.full(len(values), len(labels), narrowest(len(labels + bins)))
+    codes = np.full(len(values), len(labels), np.min_scalar_type(-len(labels + bins) - 1))
     for edge in edges:
         np.add(codes, values > edge, out=codes)
     np.copyto(codes, column.codes, where=np.isnan(values), casting="unsafe")
@@ -136,31 +128,26 @@ def _flags(name: str, column: Column, reading: Reading, cells: Cells) -> Column:
     return Column([name] * bool(is_set.any()), is_set.astype(np.int8) - 1)
 
 
-def _grids(cells: Cells, reading: Reading) -> list[Grid]:
+def _grids(cells: Cells, reading: Reading) -> Iterator[Grid]:
     """The items of the list columns and of the slots, row by row."""
-    grids = []
     for name, separator in reading.lists.items():
         column = cells.column(reading.columns.index(name)).spelled()
         prefix = f"{name}=" * (len(reading.lists) > 1)  # Two questions may have the same answers.
-        texts = ("" if numbers.is_mark(text) else text for text in column.texts)
-        split = (lists.parts(text, separator) for text in [*texts, ""])
-        distinct = Grid.of(
-            [prefix + part for part in row if part not in reading.missing] for row in split
-        )
+        split = (lists.parts(text, separator) for text in [*column.texts, ""])
+        distinct = Grid.of([prefix + p for p in row if p not in reading.missing] for row in split)
         rows = column.codes.astype(np.int64) % (len(column.texts) + 1)
         check_size(len(rows), int(np.diff(distinct.starts)[rows].sum()))
-        grids.append(distinct.take(rows))
-    grid = cells.store
-    if isinstance(grid, Grid) and reading.layout == "baskets" and not reading.lists:
-        texts_, codes = grid.texts, grid.codes
-        if others := [at for at, role in enumerate(reading.roles.values()) if role != "slot"]:
-            codes = codes.copy()
-            for at in others:
-                codes[grid.starts[:-1][cells.widths > at] + at] = EMPTY
-        if reading.missing:
-            texts_, codes = merge((text * (text not in reading.missing) for text in texts_), codes)
-        grids.append(Grid(texts_, grid.starts, codes))
-    return grids
+        yield distinct.take(rows)
+    if isinstance(cells.store, Grid) and reading.layout == "baskets" and not reading.lists:
+        texts, starts, codes = cells.store
+        others = [at for at, role in enumerate(reading.roles.values()) if role != "slot"]
+        if others or reading.missing:
+            texts, codes = merge(
+                (text * (text not in reading.missing) for text in texts), codes.copy()
+            )
+        for at in others:
+            codes[starts[:-1][cells.widths > at] + at] = EMPTY
+        yield Grid(texts, starts, codes)
 
 
 def _side_by_side(columns: list[tuple[Int32s, Codes]]) -> Ragged:

@@ -23,7 +23,8 @@ def parts(cell: str, separator: str) -> list[str]:
     """
     inner = _inside(cell)
     if inner is None:
-        found = cell.split(None if separator == " " else separator) if cell not in _EMPTY else []
+        is_empty = cell in _EMPTY or is_mark(cell)
+        found = [] if is_empty else cell.split(None if separator == " " else separator)
     else:
         edge = r"\s" if separator == " " else re.escape(separator)
         matches = re.findall(rf"\s*(?:(?:{_QUOTED})(?=[\s{edge}]|$)|([^{edge}]+))", inner)

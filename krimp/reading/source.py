@@ -93,9 +93,8 @@ class Sheet:
         if not (self.file and reading.separator) or self.body.lines is None:
             return None
         text = Text(self.file, None if reading.encoding == "utf-8" else reading.encoding)
-        rows = dict(
-            typed_lines(text, reading.separator, list(map(int, reading.skipped)), exact=True)
-        )
+        skipped = set(map(int, reading.skipped))
+        rows = dict(typed_lines(text, reading.separator, skipped, exact=True))
         return [rows[line] for line in self.body.lines.tolist()]
 
 
@@ -115,18 +114,15 @@ def _reader(data: Any) -> Callable[[Request], Sheet]:
     """A function that reads the data under any request, but takes its cells only once."""
     taken: dict[object, Cells] = {}
     # An object of SciPy can exist only once its package has been imported.
-    sparse = sys.modules.get("scipy.sparse")
+    sparse, is_file = sys.modules.get("scipy.sparse"), isinstance(data, File)
 
     def attempt(request: Request) -> Sheet:
         if sparse and sparse.issparse(data):
             return _sparse_sheet(data, request)
-        key = (request.sheet, request.separator, request.encoding, request.skip_line)
-        key = key if isinstance(data, File) else (None, None, None, ())
+        key = is_file and (request.sheet, request.separator, request.encoding, request.skip_line)
         if key not in taken:
             taken.clear()
-            taken[key] = (
-                file_cells(data, request) if isinstance(data, File) else _cells(data, request)
-            )
+            taken[key] = (file_cells if is_file else _object_cells)(data, request)
         return _sheet(taken[key], request)
 
     return attempt
@@ -151,7 +147,7 @@ def _checked(sheet: Sheet, request: Request) -> Sheet:
     return sheet
 
 
-def _cells(data: Any, request: Request) -> Cells:
+def _object_cells(data: Any, request: Request) -> Cells:
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(data, pandas.DataFrame):
         return objects.frame_cells(data)
@@ -190,20 +186,15 @@ def _sparse_sheet(matrix: Any, request: Request) -> Sheet:
     rows.sum_duplicates()
     if rows.dtype.kind == "c" or not (rows.data >= 0).all():
         raise KrimpError("a sparse matrix is read as one-hot, so it cannot hold negatives or NaN")
-    blank = Cells([Column.of([""])] * rows.shape[1])
-    found = (
-        matched(blank, request, like)
-        if like
-        else dict.fromkeys(map(str, range(rows.shape[1])), "flag")
-    )
+    found = dict.fromkeys(map(str, range(rows.shape[1])), "flag")
+    if like:
+        found = matched(Cells([Column.of([""])] * len(found)), request, like)
     found |= roles.stated(request, list(found))
     names = (name * (role == "flag") for name, role in found.items())
     texts, codes = merge(names, np.where(rows.data > 0, rows.indices, EMPTY))
     cells = Cells(Grid(texts, rows.indptr.astype(np.int64), codes))
-    reading = Reading("onehot", "array", roles=found)
-    return _checked(
-        Sheet(replace(database_of(cells, Reading())[0], reading=reading), cells), request
-    )
+    database, reading = database_of(cells, Reading())[0], Reading("onehot", "array", roles=found)
+    return _checked(Sheet(replace(database, reading=reading), cells), request)
 
 
 def _check_is_read_alike(own: Reading, request: Request) -> None:

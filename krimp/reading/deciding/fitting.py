@@ -20,9 +20,7 @@ def fitted(
     reading = replace(reading, roles=roles, layout=layout or _layout_of(roles), decimal_comma=None)
     if not (layout or reading.having(*GIVING)):
         choices = ({"text": name} for name in reading.having("id", "time stamp", "free text")[:3])
-        raise Unclear(
-            f"there is no column left to read; left out: {some(reading.exclude)}", *choices
-        )
+        raise Unclear(f"no column is left to read; left out: {some(reading.exclude)}", *choices)
     telling = (columns[name] for name in reading.having("number", "flag") if name in columns)
     marks = {text for column in telling for text in column.texts if numbers.is_mark(text)}
     numeric = {name: columns[name] for name in reading.numeric}
@@ -72,11 +70,10 @@ def _bins(
     column: Column, comma: bool, request: Request
 ) -> tuple[tuple[float, ...], dict[str, str]]:
     """A column's edges, and the median of each bin."""
-    values = np.array(
-        [numbers.value("" if t in request.missing else t, comma) for t in column.texts]
-    )
-    counts = column.counts if column.texts else 0
-    ascending = np.concatenate([np.repeat(values, counts), _numbers(column, request)])
+    values = known(np.array([numbers.value(text, comma) for text in column.texts]), request.missing)
+    ascending = np.repeat(values, column.counts if column.texts else 0)
+    if column.numbers is not None:
+        ascending = np.concatenate([ascending, known(column.numbers, request.missing)])
     ascending.sort()
     ascending = ascending[: np.searchsorted(ascending, np.inf)]
     edges = numbers.quantile_edges(ascending, request.bins)
@@ -89,10 +86,6 @@ def _bins(
         is_plain = not typed or (not comma and numbers.spelling(typed[0], median) == label(median))
         medians.append(label(median) if is_plain else typed[0])
     return edges, dict(zip(numbers.bin_names(edges), medians, strict=True))
-
-
-def _numbers(column: Column, request: Request) -> Floats:
-    return np.empty(0) if column.numbers is None else known(column.numbers, request.missing)
 
 
 def known(values: Floats, missing: tuple[str, ...]) -> Floats:

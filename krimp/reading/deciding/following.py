@@ -51,7 +51,8 @@ def matched(cells: Cells, request: Request, like: Reading) -> Roles:
                 f"{len(like.kept):,}: {some(like.kept)}"
             )
         names = list(like.columns if len(names) == len(like.columns) else like.kept)
-    if absent := [n for n in like.kept if n not in names and n not in request.exclude]:
+    present = {*names, *request.exclude}
+    if absent := [name for name in like.kept if name not in present]:
         cause = f"the model needs columns that are missing: {some(absent)}"
         raise Unclear(cause, {"header": False}, {"skip_line": cells.line(0) - 1})
     # A new one-hot column is an item that was never seen; any other means nothing to the model.

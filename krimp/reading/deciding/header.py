@@ -1,7 +1,7 @@
 """Whether the first row names the columns, and what their names are."""
 
 from dataclasses import replace
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 import numpy as np
 
@@ -39,9 +39,7 @@ def has_header(cells: Cells, request: Request) -> bool:
             raise Unclear(f"{strays.quoted(cells, 0)} looks like a header", HEADER, BASKETS)
         return False
     if len(rows) == 1 and all(map(is_word, first)):
-        raise Unclear(
-            f"{strays.quoted(cells, 0)} looks like a header with no rows below it", BASKETS
-        )
+        raise Unclear(f"{strays.quoted(cells, 0)} may be a header, with no rows below it", BASKETS)
     if len(first) == 1 or not shapes.is_header(first, body):
         return False
     # The first row is like no other: a header, or a basket of rare items.
@@ -87,10 +85,10 @@ def below_header(cells: Cells, like: Reading | None = None) -> Cells:
         raise KrimpError("there are no rows below the header")
     if lines == 2:
         pairs = list(zip_longest(names, cells.row(1), fillvalue=""))
-        written: list[str] = [name for name, _ in pairs]
-        questions = accumulate(written, lambda last, name: name or last)
-        parts = ("" if part in _RESPONSES else part for _, part in pairs)
-        names = [f"{name} {part}".strip() for name, part in zip(questions, parts, strict=True)]
+        names, asked = [], ""
+        for name, part in pairs:
+            asked = name or asked
+            names.append(asked if part in _RESPONSES else f"{asked} {part}".strip())
     body = cells.take(slice(lines, None))
     if len(names) < cells.widths[0]:  # Last columns without a name, or separators at the end.
         names += [""] * (min(cells.widths[0], body.filled_widths.max()) - len(names))

@@ -29,13 +29,14 @@ _CLOCK = re.compile(r"(^|[ T])[0-9]{1,2}:[0-9]{2}(:[0-9]{2}|\s?[AaPp][Mm]|$)")
 
 def column_names(header: Sequence[str] | None, width: int = 0) -> list[str]:
     """A name for each column: its position if it has none, and as pandas does if it is taken."""
-    names: dict[str, None] = {}
+    copies: dict[str, int] = {}
     for position, given in enumerate([*(header or ()), *[""] * (width - len(header or ()))]):
-        name, copy = given or str(position), 0
-        while name in names:
-            name = f"{given or position}.{(copy := copy + 1)}"
-        names[name] = None
-    return list(names)
+        name = given = given or str(position)
+        while name in copies:
+            copies[given] += 1
+            name = f"{given}.{copies[given]}"
+        copies[name] = 0
+    return list(copies)
 
 
 def words_of(name: str) -> str:
@@ -94,9 +95,8 @@ def roles_of(columns: Columns, request: Request, given: Roles) -> Roles:
             if _may_count(columns[name]) if is_onehot else _share_set(columns[name]) <= 0.5:
                 roles[name] = "flag"
             elif len(columns[name].values) == 1 and name not in wanted:
-                roles[name] = (
-                    "flag" if columns[name].values[0].lower() in numbers.TICKS else "constant"
-                )
+                is_tick = columns[name].values[0].lower() in numbers.TICKS
+                roles[name] = "flag" if is_tick else "constant"
     else:
         roles |= {n: _giving_role(columns[n], request) for n in roles if roles[n] == "flag"}
     if not given and set(roles.values()) == {"id"} and not any(map(names_ids, roles)):
@@ -207,9 +207,7 @@ def are_counts(columns: Columns, roles: Roles) -> bool:
     if len(numeric) < max(3, 2 / 3 * len(kept)):
         return False
     is_count = numbers.is_number if "id" in roles.values() else is_whole  # Weights, by invoice.
-    shares = [
-        (_share_set(column, is_count), all(map(is_flag, column.values))) for column in numeric
-    ]
+    shares = [(_share_set(c, is_count), all(map(is_flag, c.values))) for c in numeric]
     has_counts = any(share <= 0.5 and not are_flags for share, are_flags in shares)
     return has_counts and 2 * sum(share for share, _ in shares) <= len(shares)
 

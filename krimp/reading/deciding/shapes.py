@@ -134,7 +134,7 @@ def is_header(names: Sequence[str], body: Rows) -> bool:
         if separator := lists.separator_of(list(set(column) - {""})):
             known = {part for cell in column for part in lists.parts(cell, separator)}
             return name not in known and lists.parts(name, separator) == [name] and is_word(name)
-    over_numbers = [name for name, column in below if holds_numbers(column)]
+    over_numbers = {name for name, column in below if holds_numbers(column)}
     if any(is_word(name) for name, column in below if name in over_numbers and name not in column):
         return sum(map(is_number, names)) < len(names) - 1 or not any(map(is_number, over_numbers))
     if any(_is_like_its_column(name, column) for name, column in below):

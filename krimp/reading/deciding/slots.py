@@ -61,9 +61,8 @@ def _below_names(cells: Cells, rows: Rows, names: list[str]) -> bool:
     are_words = names[0] == "0" and len(rows) > 2 and all(map(is_word, shapes.values_of(rows)))
     is_even = len(set(map(len, slots))) == 1
     if is_padded or (only_count and is_even and (are_words or shapes.chance_repeats(slots) >= 3)):
-        raise Unclear(
-            "the columns look like padded baskets" if is_padded else _EITHER, BASKETS, TABLE
-        )
+        cause = "the columns look like padded baskets" if is_padded else _EITHER
+        raise Unclear(cause, BASKETS, TABLE)
     return False
 
 
@@ -77,9 +76,7 @@ def _in_array(rows: Rows) -> bool:
         return False
     if all(map(is_word, values)) and shapes.are_slots(rows):
         return True
-    raise Unclear(
-        "the rows of this array may be item ids, counts or a table's", BASKETS, ONEHOT, TABLE
-    )
+    raise Unclear("these rows may be item ids, counts or a table's", BASKETS, ONEHOT, TABLE)
 
 
 def _in_rectangle(cells: Cells, request: Request, rows: Rows, width: int) -> bool:
@@ -99,9 +96,8 @@ def _in_rectangle(cells: Cells, request: Request, rows: Rows, width: int) -> boo
         raise Unclear(cause, *([BASKETS, *choices] if wander else [*choices, BASKETS]))
     is_varied = len({len(set(row)) for row in rows}) > 1 or not is_file
     is_coded, has_fractions = is_varied and shapes.repeating(rows) > 0.5, shapes.has_fractions(rows)
-    if len(rows) < (ENOUGH_ROWS if is_file else 2 - has_fractions) or not (
-        is_coded or has_fractions
-    ):
+    enough = ENOUGH_ROWS if is_file else 1 if has_fractions else 2
+    if len(rows) < enough or not (is_coded or has_fractions):
         return True
     # Items drawn at random repeat too, but from more values, and from the same in each place.
     values = len(shapes.values_of(rows))
@@ -124,12 +120,9 @@ def _check_is_no_broken_table(cells: Cells, rows: Rows) -> None:
     if cells.lines is None or len(full) < max(ENOUGH_ROWS, 0.6 * len(rows)):
         return
     is_coded = len({len(set(row)) for row in full}) > 1 and shapes.repeating(full) > 0.5
-    if (is_coded or shapes.has_fractions(full)) and len(
-        wrong := np.flatnonzero(~cells.fits(width))
-    ):
-        cause = (
-            f"{cells.place(wrong[0])} lacks the {width} values of most lines, as in a broken table"
-        )
+    is_table = is_coded or shapes.has_fractions(full)
+    if is_table and (wrong := np.flatnonzero(~cells.fits(width)).tolist()):
+        cause = f"{cells.place(wrong[0])} lacks the {width} values of this table's other lines"
         table = TABLE | {"header": False}
-        skip = (table | choice for choice in strays.skipping(cells, wrong.tolist()))
+        skip = (table | choice for choice in strays.skipping(cells, wrong))
         raise Unclear(cause, table | {"missing": ""}, *skip, BASKETS)

@@ -35,7 +35,7 @@ from krimp.reading.sources.objects import array_column
 from krimp.record import Reading
 
 BLOCK_BYTES = 1 << 27
-COLUMN_BYTES = 40_000
+COLUMN_BYTES = 160_000
 _PLAIN = re.compile(r" ?-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+][0-9]+)?")
 
 

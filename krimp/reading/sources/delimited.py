@@ -114,14 +114,7 @@ def _separator_of(lines: list[str], request: Request, is_csv: bool) -> str:
         bare, is_csv = [_PRINTED_LIST.sub("x", line, count=1) for line in bare], True
     joined, like = "\n".join(line.strip() for line in bare), request.like
     found = [character for character in SEPARATORS.values() if character in joined]
-    if (
-        like
-        and like.separator
-        and like.separator not in SEPARATORS.values()
-        and like.separator in joined
-    ):
-        return like.separator
-    if like and (known := _separator_like(like, found)):
+    if like and (known := _separator_like(like, found, joined)):
         return known
     delimiters = [character for character in DELIMITERS if character in found]
     has_columns = request.wanted not in (None, "baskets") or request.header is not None
@@ -147,12 +140,13 @@ def _has_colons(lines: list[str], delimiters: list[str]) -> bool:
     return len(counts) == 1 and min(counts) > 2 and not delimiters and " " not in lines[-1]
 
 
-def _separator_like(like: Reading, found: list[str]) -> str | None:
+def _separator_like(like: Reading, found: list[str], text: str) -> str | None:
     """The separator of the training data, unless the new text plainly has another."""
     usual = like.separator or ","
     if usual == " " and like.layout == "baskets" and set(found) <= {" ", "\t"}:
         return usual
-    if like.separator in found and usual != " " and like.layout == "baskets":
+    is_sure = like.layout == "baskets" or usual not in SEPARATORS.values()
+    if like.separator and usual in text and usual != " " and is_sure:
         return usual
     inner = like.lists.values() if usual in found or len(like.columns) == 1 else ()
     return usual if set(found) <= {usual, *like.punctuation, *inner} else None

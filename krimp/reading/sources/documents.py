@@ -18,6 +18,14 @@ from krimp.reading.sources.objects import row_cells
 from krimp.record import Reading, some
 
 _WHOLE = "bytes of Excel, ARFF or JSON"
+# Weka takes any spacing in a declaration, comments, ranges and dates; the library does not.
+_DECLARATIONS = {
+    r"@relation.*": "@relation x",
+    r"(@attribute[^{\n]*)(\{.*\})[^}\n]*$": r"\1 \2",
+    r"(@attribute\s+('.*'|\S+)\s+)(date|string)\b.*": r"\1string",
+    r"(@attribute\s+('.*'|\S+)\s+)(integer|real|numeric)\b.*": r"\1real",
+    r"(@\w+)\t": r"\1 ",
+}
 
 
 def sheet_cells(content: bytes, request: Request) -> Cells:
@@ -27,13 +35,11 @@ def sheet_cells(content: bytes, request: Request) -> Cells:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names, earlier = book.sheet_names, request.like and request.like.sheet
-        name = request.sheet or (earlier if earlier in names else None)
+        name = str(request.sheet) if request.sheet else earlier if earlier in names else None
         if name is not None and name not in names:
             raise KrimpError(f"there is no sheet {name!r} among {some(names)}")
-        sheets = {
-            n: book.get_sheet_by_name(n, load_merged_cells=False)
-            for n in ([str(name)] if name else names)
-        }
+        chosen = [str(name)] if name else names
+        sheets = {n: book.get_sheet_by_name(n, load_merged_cells=False) for n in chosen}
         sheets = {n: sheet for n, sheet in sheets.items() if sheet.height}
         if len(sheets) > 1:
             raise Unclear(f"it has the sheets {some(sheets)}", *({"sheet": n} for n in sheets))
@@ -55,26 +61,19 @@ def is_arff(head: str) -> bool:
 def arff_cells(text: Text) -> Cells:
     import arff
 
-    # Weka takes any spacing in a declaration, and dates; the library does not.
-    content = re.sub(r"(?im)^(@attribute[^{\n]*)(\{.*\})[^}\n]*$", r"\1 \2", _whole(text))
-    content = re.sub(r"(?im)^(@attribute\s+('.*'|\S+)\s+)date\b.*$", r"\1string", content)
-    content = re.sub(
-        r"(?im)^(@attribute\s+('.*'|\S+)\s+(integer|real|numeric))\b.*", r"\1", content
-    )
-    content = re.sub(
-        r"(?im)^(@\w+)\t", r"\1 ", re.sub(r"(?im)^@relation.*", "@relation x", content)
-    )
+    content = _whole(text)
+    for pattern, plain in _DECLARATIONS.items():
+        content = re.sub(f"(?im)^{pattern}", plain, content)
     lines = content.count("\n")  # Sparse rows come back whole, as Python objects.
     check_size(lines, 2 * lines * len(re.findall(r"(?im)^@attribute", content)))
     try:
         found = arff.loads(content)
     except (arff.ArffException, ValueError, IndexError, OverflowError) as error:
         raise KrimpError(f"this ARFF file cannot be read: {error}") from None
+    typed = zip(found["attributes"], zip(*found["data"], strict=True), strict=False)
     columns = [
         replace(Column.of(map(label, cells)), categorical=isinstance(kind, list))
-        for (_, kind), cells in zip(
-            found["attributes"], zip(*found["data"], strict=True), strict=False
-        )
+        for (_, kind), cells in typed
     ]
     names = [clean(name) for name, _ in found["attributes"]]
     return Cells(columns, Reading(source="arff"), names)
@@ -99,15 +98,14 @@ def json_cells(text: Text, like: Reading | None) -> Cells | None:
         if not is_nested and content.lstrip()[0] == "[":
             return None
         line = getattr(error, "lineno", 1) if is_nested else lines[-1]
-        raise KrimpError(
-            f"line {line} is not valid in a JSON list of rows, or JSON lines"
-        ) from None
+        raise KrimpError(f"line {line} is not valid in a JSON list, or in JSON lines") from None
     only = rows[0].values() if len(rows) == 1 and isinstance(rows[0], dict) else ()
     if not like and any(isinstance(value, list | dict) for value in only):
         raise KrimpError("this JSON is one object, not a list of rows or a row on each line")
     cells = row_cells(rows[0] if is_nested else rows, like)
-    origin = Reading(source="json")
-    return replace(cells, origin=origin, lines=None if is_nested else np.array(lines))
+    return replace(
+        cells, origin=Reading(source="json"), lines=None if is_nested else np.array(lines)
+    )
 
 
 def _whole(text: Text) -> str:

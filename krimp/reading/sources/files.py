@@ -52,10 +52,9 @@ class File:
                     self._keeps, start = False, content.read(KEPT_BYTES)
                     if len(start) < KEPT_BYTES:
                         self._content, self._is_unpacked = start, True
+                        content = io.BytesIO(start)
                     content.seek(0)
-                yield from _counted(
-                    io.BytesIO(self._content or b"") if self._is_unpacked else content
-                )
+                yield from _counted(content)
         except (OSError, RuntimeError) as error:  # zipfile's error for a password
             raise KrimpError(f"cannot be read: {getattr(error, 'strerror', 0) or error}") from None
 
@@ -155,9 +154,7 @@ class Text:
             is_plain = block.isascii() and (number or b"\0" not in block[:200])
             if not (is_plain or self._is_told) and self.encoding == "ascii":
                 self.encoding = _encoding_of(block, self._earlier, is_first=not number)
-            errors = (
-                "surrogateescape" if self.encoding == "utf-8" and not self._is_told else "strict"
-            )
+            errors = "strict" if self._is_told or self.encoding != "utf-8" else "surrogateescape"
             try:
                 if decoder or not (is_plain and self.encoding in ("ascii", "utf-8")):
                     decoder = decoder or codecs.getincrementaldecoder(self.encoding)(errors)
@@ -168,9 +165,7 @@ class Text:
                 raise KrimpError(problem) from None
             if b"\0" in block:
                 line = self._line(number, block[: block.index(0)])
-                raise KrimpError(
-                    f"line {line} has a NUL character: it is damaged, or not a text file"
-                )
+                raise KrimpError(f"line {line} has a NUL: it is damaged, or not a text file")
             yield block
 
     def _line(self, blocks: int, more: bytes) -> int:
