@@ -45,7 +45,7 @@ slides:
   fitted: {min_support: 724, item_order: rare, objective: total}
   # Set after seeing the differences.
   tolerance_percent: {c_items: 7, c_table: 7, db: 0.5, compress: 0.5}
-  tie_seeds: {all: 12, closed: 200}
+  tie_seeds: {all: 24, closed: 200}
 
 extensions:
   seed: 0

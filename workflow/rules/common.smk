@@ -28,7 +28,7 @@ SOURCES = ["all", "closed"]
 SELECTIONS = ["naive", "pruned"]
 ENV = "../envs/krimp.yaml"
 # Snakemake copies an environment's file elsewhere, so the file finds the project by this name.
-os.environ["KRIMP_PROJECT"] = ROOT.as_uri()
+os.environ.update(KRIMP_PROJECT=ROOT.as_uri())
 
 
 def fingerprint(*groups):
