@@ -188,6 +188,8 @@ class Cells:
     lines: Int64s | None = None
     custom: str | None = None
     """The layout that is the custom of this kind of source, which counts as evidence."""
+    spacers: Sequence[int] = ()
+    """The lines of separators only. They are set aside until it is known if they are rows."""
 
     def __len__(self) -> int:
         if isinstance(self.store, Grid):
@@ -275,12 +277,14 @@ def check_size(rows: int, cells: int) -> None:
 
 def cells_of_lines(numbered: Iterable[tuple[int, Sequence[str]]], origin: Reading) -> Cells:
     """The cells of a file's rows, each with its line, without the blank ones."""
-    lines = array("q")
+    lines, spacers = array("q"), array("q")
 
     def rows() -> Iterable[Sequence[str]]:
         for line, row in numbered:
             if row and (row[0][:1].isalnum() or clean("".join(row))):
                 lines.append(line)
                 yield row
+            elif len(row) > 1:
+                spacers.append(line)
 
-    return Cells(Grid.of(rows()), origin, lines=np.frombuffer(lines, np.int64))
+    return Cells(Grid.of(rows()), origin, lines=np.frombuffer(lines, np.int64), spacers=spacers)

@@ -34,6 +34,9 @@ def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None
 
     pieces: list[Ragged] = []
     singles = item_columns(cells, reading)
+    if "=" in "".join(reading.columns):
+        for name, column in singles.items():
+            _check_are_its_own(name, column.texts, reading)
     if singles:
         pieces.append(_side_by_side([(lookup(c.texts), c.codes) for c in singles.values()]))
     are_sets = len(numbered) == sum(len(column.texts) for column in singles.values())
@@ -63,6 +66,14 @@ def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None
     if reading.layout != "table":
         reading = replace(reading, punctuation=punctuation_of(labels))
     return Database(tuple(labels), starts, items, lines, reading, ids), row_of
+
+
+def _check_are_its_own(name: str, labels: list[str], reading: Reading) -> None:
+    """Refuse an item that would be taken for another column's, as a=b=c may be of a or of a=b."""
+    for label in labels if reading.layout == "table" and not reading.keeps_marks else ():
+        if (cell := reading.cell_of(label)) and cell[0] != name:
+            cause = f"the item {some([label])} of {some([name])} reads as one of {some(cell[:1])}"
+            raise Unclear(f"{cause}, so rename a column", {"exclude": name}, {"exclude": cell[0]})
 
 
 def item_columns(cells: Cells, reading: Reading) -> dict[str, Column]:
@@ -135,6 +146,7 @@ def _grids(cells: Cells, reading: Reading) -> Iterator[Grid]:
         prefix = f"{name}=" * (len(reading.lists) > 1)  # Two questions may have the same answers.
         split = (lists.parts(text, separator) for text in [*column.texts, ""])
         distinct = Grid.of([prefix + p for p in row if p not in reading.missing] for row in split)
+        _check_are_its_own(name, distinct.texts, reading)
         rows = column.codes.astype(np.int64) % (len(column.texts) + 1)
         check_size(len(rows), int(np.diff(distinct.starts)[rows].sum()))
         yield distinct.take(rows)

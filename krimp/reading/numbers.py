@@ -13,9 +13,11 @@ from krimp.reading.labels import label
 # A column with no more values than this, such as the months, is taken for categories.
 FEW_VALUES = 12
 MARKS = {"na", "n/a", "nan", "null", "#n/a", "?"}
-TICKS = {"true", "t", "yes", "y", "x", "✓", "✔"}
-_NOT_SET = {"false", "f", "no", "n", "-", "none", *MARKS}
-_FLAG = re.compile(r"(?i)|true|false|[01]([.,]0*)?(e[-+]?0+)?")
+# Excel writes these in the language of its user.
+_TRUE, _FALSE = ("true", "wahr", "vrai", "verdadero"), ("false", "falsch", "faux", "falso")
+TICKS = {*_TRUE, "t", "yes", "y", "x", "✓", "✔"}
+_NOT_SET = {*_FALSE, "f", "no", "n", "-", "none", *MARKS}
+_FLAG = re.compile(f"(?i)|{'|'.join(_TRUE + _FALSE)}|[01]([.,]0*)?(e[-+]?0+)?")
 UNITS = "$€£¥%"
 
 _SIGN = "[-+\u2212]"

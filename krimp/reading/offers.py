@@ -40,9 +40,8 @@ def question(unclear: Unclear, request: Request, read: Callable[[Request], Datab
     lines = [f"{unclear}{'. Choose a reading:' * bool(chosen)}"]
     for options, rows, items, first in chosen:
         lines.append(f"  {spell(options)}")
-        lines.append(
-            f"      {rows:,} rows, {items:,} items; the first row: {some(first, 4) or 'empty'}"
-        )
+        size = f"{rows:,} row{'s' * (rows != 1)}, {items:,} item{'s' * (items != 1)}"
+        lines.append(f"      {size}; the first row: {some(first, 4) or 'empty'}")
     found = Question("\n".join(lines))
     found.offers = chosen
     return found

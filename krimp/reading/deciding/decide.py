@@ -30,9 +30,11 @@ def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
     if has_slots(cells, request):
         return cells, _of_baskets(cells, request, reading)
     names = roles.column_names(cells.names, width_of(cells, request))
-    columns = {name: cells.column(at) for at, name in enumerate(names)}
     if cells.names:
         strays.check_below_header(cells, request)
+    if request.wanted != "pairs":
+        cells = strays.with_empty_rows(cells, len(names), request)
+    columns = {name: cells.column(at) for at, name in enumerate(names)}
     given = _row_names(cells, columns, request) | roles.stated(request, names)
     if request.wanted == "pairs":
         given = orders.key_and_items(columns, given)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from krimp.errors import KrimpError
 from krimp.reading.cells import Cells
-from krimp.reading.deciding import roles, shapes
+from krimp.reading.deciding import roles, shapes, strays
 from krimp.reading.deciding.decide import decide, width_of
 from krimp.reading.deciding.fitting import list_separator
 from krimp.reading.deciding.header import below_header
@@ -32,7 +32,10 @@ def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Readin
         if not (request.wanted or request.header) and _lists_items(cells, like, header):
             return cells, cells.origin
         cells = below_header(cells, like) if header else cells
-    return cells, _reading(cells, request, like, matched(cells, request, like))
+    found = matched(cells, request, like)
+    if like.layout != "pairs":
+        cells = strays.with_empty_rows(cells, len(found), request)
+    return cells, _reading(cells, request, like, found)
 
 
 def matched(cells: Cells, request: Request, like: Reading) -> Roles:
@@ -99,10 +102,14 @@ def _lists_items(cells: Cells, like: Reading, header: bool) -> bool:
         return False
     rows, is_file = cells.head, cells.origin.source in ("text", "excel")
     fits = cells.fits(len(like.columns)).all() or cells.fits(len(like.kept)).all()
-    if not is_file and not fits:
-        return True
+    is_loose = not is_file and not fits
     if like.layout == "table":
-        return any(map(like.cell_of, shapes.values_of(rows[:9]).difference(like.roles)))
+        values = shapes.values_of(rows if is_loose else rows[:9])
+        # Flags and the parts of lists are items without a column's name before them.
+        may_be_bare = not values or like.lists or not values.isdisjoint(like.having("flag"))
+        return bool(is_loose and may_be_bare) or any(map(like.cell_of, values - {*like.roles}))
+    if is_loose:
+        return True
     has_names = header and set(like.kept) <= set(rows[0])
     if like.layout == "baskets":
         has_lists = any(mark in cell for cell in rows[0] for mark in (*like.lists.values(), "["))
@@ -138,11 +145,11 @@ def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cell
         body, reading = decide(cells, request)
     except Unclear as unclear:
         if cells.names is None or unclear.choices not in ((BASKETS, TABLE), (ONEHOT, TABLE)):
-            raise
+            raise Unclear(str(unclear), *(c for c in unclear.choices if c != TABLE)) from None
         body, reading = decide(cells, request.plus(unclear.choices[0]))
     if reading.layout == "table":
         cause = f"this looks like a table of {some(reading.kept)}, but the model is of baskets"
-        raise Unclear(cause, BASKETS, TABLE)
+        raise Unclear(cause, BASKETS, *[{"layout": "pairs"}] * (len(reading.kept) == 2))
     return body, reading
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from krimp.arrays import Int64s
 from krimp.errors import KrimpError
 from krimp.reading import numbers
-from krimp.reading.cells import EMPTY, Column, filled, merge
+from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Column, filled, merge
 from krimp.reading.deciding import roles, shapes
 from krimp.reading.deciding.roles import MANY_ROWS, ORDER_WORDS, Columns, Roles
 from krimp.reading.request import Options, Unclear
@@ -20,9 +20,9 @@ Key = tuple[str, ...]
 LINES = 50_000
 # Patterns for whole names, as `roles.words_of` spells them.
 _ID = "( ?(id|no|nr|num|number|code|key|ref|#))"
-_ORDERS = f"(?!total )(.* )?({ORDER_WORDS})s?{_ID}?"
+_ORDERS = f"(?!total |.* (of|per|since) )(.* )?({ORDER_WORDS})s?{_ID}?"
 _BUYERS = f"(customer|member|user|client|visitor|patient|household|card)( name|.*{_ID})?"
-_GOODS = "item|product|article|sku|stock|description|good|title|movie|page|tag|track"
+_GOODS = "(line)?item|product|article|sku|stock|description|good|title|movie|page|tag|track"
 _ITEMS = f"((.* )?({_GOODS})s?( ?name| ?purchased|{_ID})?|code)"
 _AMOUNTS = r".*\b(qty|quantity|count|price|amount|total|cost|line|type|rating|year|age)\b.*"
 
@@ -139,9 +139,13 @@ class Lines:
         if not self._is_key(name):
             return False
         if self.are_adjacent(name):
-            steps = np.diff(sorted(float(value) for value in values if value.isdecimal()))
-            is_measured = len(steps) > 2 and np.median(steps) > 5 and not roles.names_ids(name)
-            return is_first or is_pair or bool(self.items_named) or not is_measured
+            cells = self.columns[name].cells(slice(SAMPLE_ROWS))
+            steps = np.diff(np.unique([float(cell) for cell in cells if cell.isdecimal()]))
+            if self.items_named or roles.names_ids(name) or len(steps) < 3:
+                return True
+            # Sorted measurements leave gaps, and a few of them are equal by chance.
+            by_chance = (steps == 1).mean() < 0.8 and 3 * self.repeats(name) < self.count
+            return not by_chance and (is_first or is_pair or bool(np.median(steps) <= 5))
         if not is_long or name in self.dates:
             return is_pair and roles.names_ids(name)
         is_plain = is_pair and len(values) >= MANY_ROWS

@@ -21,8 +21,10 @@ Roles = dict[str, str]
 MANY_ROWS = 20
 ORDER_WORDS = "tid|trans|transaction|txn|order|basket|invoice|receipt|bill|billno|cart|session"
 _IDS = re.compile(
-    f"(.* )?(id|uuid|nr|#|no|zip)|.+ (number|key|code)|index|unnamed 0|({ORDER_WORDS}|user)(id)?"
+    "(.* )?(id|uuid|nr|#|no|zip)|.+(?<! of)(?<! per) (number|key|code)|index|unnamed 0"
+    f"|({ORDER_WORDS}|user)(id)?"
 )
+_PREFIX = re.compile(r"(?<=.)[\W_]")
 _DATE = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?|[A-Z][a-z]{2})\2(\d{4}|\d\d?)(T|\b)")
 _CLOCK = re.compile(r"(^|[ T])[0-9]{1,2}:[0-9]{2}(:[0-9]{2}|\s?[AaPp][Mm]|$)")
 
@@ -86,7 +88,7 @@ def roles_of(columns: Columns, request: Request, given: Roles) -> Roles:
     }
     flags = [name for name, role in roles.items() if role == "flag" and columns[name].texts]
     others = [name for name, role in roles.items() if role not in ("flag", *LEFT_OUT)]
-    if others == [first] and len(flags) > 1 and not wanted and _are_distinct(columns[first]):
+    if others == [first] and len(flags) > 1 and not wanted and are_distinct(columns[first]):
         roles[others.pop()] = "id"
     is_onehot = request.layout == "onehot"
     is_flagged = flags and (not others or len(flags) >= max(4, 2 * len(others)))
@@ -98,10 +100,34 @@ def roles_of(columns: Columns, request: Request, given: Roles) -> Roles:
                 is_tick = columns[name].values[0].lower() in numbers.TICKS
                 roles[name] = "flag" if is_tick else "constant"
     else:
-        roles |= {n: _giving_role(columns[n], request) for n in roles if roles[n] == "flag"}
+        dummies = set() if request.layout == "table" else _dummies(columns, set(flags))
+        plain = [name for name in roles if roles[name] == "flag" and name not in dummies]
+        roles |= {name: _giving_role(columns[name], request) for name in plain}
     if not given and set(roles.values()) == {"id"} and not any(map(names_ids, roles)):
         roles |= {n: "number" for n in roles if _giving_role(columns[n], request) == "number"}
     return {name: given.get(name) or roles[name] for name in columns}
+
+
+def _dummies(columns: Columns, flags: set[str]) -> set[str]:
+    """Neighbouring flags that exclude each other, and share a prefix or leave no row out."""
+    found: set[str] = set()
+    run: list[str] = []
+    taken = np.array(False)
+    for name, column in columns.items():
+        states = list(map(is_set, column.texts)) if name in flags else [None]
+        if None in states:
+            run, taken = [], np.array(False)
+            continue
+        own = np.array([*states, False])[column.codes]
+        if (taken & own).any():
+            run, taken = [], np.array(False)
+        run.append(name)
+        taken = taken | own
+        if len(run) > 1 and taken.all():
+            found.update(run)
+        elif len(run) > 1 and _PREFIX.split(run[-2])[0] == _PREFIX.split(name)[0]:
+            found.update(run[-2:])
+    return found
 
 
 def _role(name: str, column: Column, request: Request, is_wanted: bool) -> str:
@@ -112,7 +138,7 @@ def _role(name: str, column: Column, request: Request, is_wanted: bool) -> str:
     role = _giving_role(column, request)
     if is_wanted or column.categorical:
         return role
-    if (names_ids(name) and _are_distinct(column)) or (role == "number" and _counts_up(column)):
+    if (names_ids(name) and are_distinct(column)) or (role == "number" and _counts_up(column)):
         return "id"
     return role if role == "number" and is_measured(name, column) else _why_unusable(column) or role
 
@@ -148,7 +174,7 @@ def _are_whole(column: Column) -> bool:
     return column.share(lambda text: is_whole(text) or is_mark(text)) > 0.9
 
 
-def _are_distinct(column: Column) -> bool:
+def are_distinct(column: Column) -> bool:
     """Whether every row has a value of its own, but for the odd one."""
     rows = len(column.codes)
     if column.numbers is None:
@@ -157,13 +183,15 @@ def _are_distinct(column: Column) -> bool:
 
 
 def _counts_up(column: Column) -> bool:
-    """Whether whole numbers go up one by one, or are long and in order, as running numbers are."""
+    """Whether whole numbers run on: one by one, or in small steps if they are long."""
     cells = column.cells(slice(0, 200))
     if len(cells) < ENOUGH_ROWS or not all(cell.isdecimal() for cell in cells[:ENOUGH_ROWS]):
         return False
     steps = np.diff([float(cell) for cell in cells if cell.isdecimal()])
     is_long = len(cells) >= MANY_ROWS and len(cells[0]) > 5 and abs(np.sign(steps).mean()) > 0.95
-    return (is_long or (steps == 1).mean() > 0.8) and _are_whole(column) and _are_distinct(column)
+    # Sorted measurements that lay this close together would not be distinct.
+    is_close = is_long and np.median(abs(steps)) <= 3
+    return (is_close or (steps == 1).mean() > 0.8) and _are_whole(column) and are_distinct(column)
 
 
 def _holds_flags(column: Column, missing: Sequence[str]) -> bool:
@@ -203,7 +231,9 @@ def _share_set(column: Column, is_count: Callable[[str], bool] = is_whole) -> fl
 def are_counts(columns: Columns, roles: Roles) -> bool:
     """Whether most columns are whole numbers that are mostly 0 or empty, as in a pivot table."""
     kept = [name for name, role in roles.items() if role not in LEFT_OUT]
-    numeric = [columns[name] for name in kept if roles[name] == "number"]
+    # Rare items may exclude each other by chance, and so pass for dummies.
+    zeros = {name for name in kept if roles[name] == "flag" and set(columns[name].texts) <= {*"01"}}
+    numeric = [columns[name] for name in kept if roles[name] == "number" or name in zeros]
     if len(numeric) < max(3, 2 / 3 * len(kept)):
         return False
     is_count = numbers.is_number if "id" in roles.values() else is_whole  # Weights, by invoice.

@@ -92,7 +92,8 @@ def _in_rectangle(cells: Cells, request: Request, rows: Rows, width: int) -> boo
             return request.header is None
         cause = f"{strays.quoted(cells, 0)} looks like data, not like names, in rows of one length"
         is_listed = width == 2 and lists.are_words(cells.column(1).values)
-        choices = [*[{"header": False, "list": "1"}] * is_listed, table, TABLE | HEADER]
+        choices = [*[{"header": False, "list": "1"}] * is_listed, table]
+        choices += [] if wander and rows[0] in rows[1:] else [TABLE | HEADER]
         raise Unclear(cause, *([BASKETS, *choices] if wander else [*choices, BASKETS]))
     is_varied = len({len(set(row)) for row in rows}) > 1 or not is_file
     is_coded, has_fractions = is_varied and shapes.repeating(rows) > 0.5, shapes.has_fractions(rows)

@@ -1,4 +1,4 @@
-"""Lines that people put around their data: titles, second headers and totals."""
+"""Lines that people put around their data: titles, second headers, spacers and totals."""
 
 import re
 import zlib
@@ -9,10 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from krimp.errors import KrimpError
-from krimp.reading.cells import Cells, Rows
+from krimp.reading.cells import EMPTY, Cells, Column, Rows, check_size, filled
 from krimp.reading.deciding import shapes
+from krimp.reading.deciding.roles import are_distinct
 from krimp.reading.deciding.shapes import ENOUGH_ROWS, values_of
-from krimp.reading.numbers import is_mark, is_number, is_word
+from krimp.reading.numbers import is_mark, is_number, is_set, is_word
 from krimp.reading.request import BASKETS, Options, Request, Unclear
 from krimp.record import some
 
@@ -37,6 +38,32 @@ def without_skipped(cells: Cells, request: Request) -> Cells:
     skipped = dict.fromkeys(map(str, request.skip_line), 0)
     skipped |= {str(lines[row]): _checksum(cells.row(row)) for row in top}
     return replace(cells.take(np.flatnonzero(~skip)), origin=replace(cells.origin, skipped=skipped))
+
+
+def with_empty_rows(cells: Cells, width: int, request: Request) -> Cells:
+    """The cells with the lines of separators between their rows, if those may well be rows too."""
+    is_version_1 = request.like and request.like.keeps_marks
+    if cells.lines is None or not cells.spacers or is_version_1:
+        return cells
+    empty = np.setdiff1d(cells.spacers, request.skip_line).astype(np.int64)
+    empty = empty[(cells.lines[0] < empty) & (empty < cells.lines[-1])]
+    columns = [cells.column(at) for at in range(width)] if len(empty) else []
+    if not _may_be_empty([column for column in columns if filled(column).any()]):
+        return cells
+    check_size(len(cells) + len(empty), (len(cells) + len(empty)) * width)
+    places = np.searchsorted(cells.lines, empty)
+    for at, column in enumerate(columns):
+        numbers = None if column.numbers is None else np.insert(column.numbers, places, np.nan)
+        columns[at] = Column(column.texts, np.insert(column.codes, places, EMPTY), numbers)
+    return replace(cells, store=columns, lines=np.insert(cells.lines, places, empty))
+
+
+def _may_be_empty(columns: list[Column]) -> bool:
+    """Whether a row may have no value: among ticks or many blanks, unless each row has an id."""
+    if not columns or any(len(c.codes) >= ENOUGH_ROWS and are_distinct(c) for c in columns):
+        return False
+    are_ticks = all(len(column.values) == 1 and is_set(column.values[0]) for column in columns)
+    return are_ticks or bool(np.mean([filled(column).mean() for column in columns]) < 0.9)
 
 
 def _checksum(row: Sequence[str]) -> int:

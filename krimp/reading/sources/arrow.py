@@ -4,6 +4,7 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import compress, islice
 from typing import Any
 
@@ -41,8 +42,8 @@ _PLAIN = re.compile(r" ?-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+][0-9]+)?")
 
 def rectangle(
     text: Text, separator: str, head: Iterable[tuple[int, list[str]]], request: Request
-) -> tuple[list[Column], Int64s] | None:
-    """The columns and lines of a CSV text; None if its rows differ in length, or need tidying."""
+) -> Cells | None:
+    """The cells of a CSV text; None if its rows differ in length, or need tidying."""
     first: list[list[str]] = []
     with suppress(Unclear):  # The head may end inside quotes.
         first.extend(row for _, row in islice(head, SAMPLE_ROWS))
@@ -67,8 +68,8 @@ def rectangle(
             except pa.ArrowInvalid:
                 table, failures = _parsed(chunk, separator, [False] * len(direct)), failures + 1
             check_size(rows := rows + len(table[0]), rows * len(table))
-            for builder, cells in zip(builders, table, strict=True):
-                builder.add(cells)
+            for builder, part in zip(builders, table, strict=True):
+                builder.add(part)
         heights = np.ones(rows, np.int64)
         for builder in builders:
             columns.append(builder.column(heights, texts))
@@ -79,8 +80,14 @@ def rectangle(
     for column in columns:
         if blank.any():
             blank &= ~filled(column)
-    kept = np.flatnonzero(~blank) if blank.any() else None
-    return (columns, lines) if kept is None else ([c.take(kept) for c in columns], lines[kept])
+    cells = Cells(columns, Reading(source="text", separator=separator), lines=lines)
+    if not blank.any():
+        return cells
+    # Arrow gives the same cells for a line of separators as for a line without any.
+    inner = set(lines[blank & (lines < lines[~blank].max(initial=0))].tolist())
+    numbered = enumerate(islice(text.lines(), max(inner, default=0)), 1)
+    spacers = [number for number, line in numbered if number in inner and separator in line]
+    return replace(cells.take(np.flatnonzero(~blank)), spacers=spacers)
 
 
 def _parsed(chunk: bytes, separator: str, are_floats: list[bool]) -> list[Any]:

@@ -34,8 +34,8 @@ def delimited_cells(text: Text, request: Request) -> Cells:
         from krimp.reading.sources.arrow import rectangle  # Its import pays only for a large file.
 
         head = records(io.StringIO(text.head), separator, request.skip_line)
-        if columns := rectangle(text, separator, head, request):
-            return Cells(columns[0], origin, lines=columns[1])
+        if cells := rectangle(text, separator, head, request):
+            return cells
     cells = cells_of_lines(typed_lines(text, separator, request.skip_line), origin)
     return replace(cells, custom=custom)
 

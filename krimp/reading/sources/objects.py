@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from krimp.errors import KrimpError
 from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Column, Grid, check_size, cleaned, merge
 from krimp.reading.labels import cell_label, label, name_label
-from krimp.record import Reading
+from krimp.record import Reading, some
 
 # Up to here, labelling cell by cell is quicker than setting up NumPy or pandas for each column.
 FEW_ROWS = 30
@@ -27,6 +27,11 @@ def row_cells(data: Iterable[Any], like: Reading | None) -> Cells:
         if not isinstance(record, Mapping):
             raise KrimpError(f"row {number} (counted from 0) is not a dictionary, as the first is")
     named = {key: name_label(key) for key in dict.fromkeys(chain.from_iterable(records))}
+    if like and like.layout == "table":
+        unknown = [name for name in named.values() if name not in like.roles]
+        absent = [n for n in like.having("category", "number", "list") if n not in named.values()]
+        if unknown and absent:
+            raise KrimpError(f"the model has no column {some(unknown)}; not given: {some(absent)}")
     names = list(dict.fromkeys(chain(like.kept if like else (), named.values())))
     check_size(len(records), len(records) * len(names))
     cells = [{named[key]: cell_label(value) for key, value in row.items()} for row in records]
