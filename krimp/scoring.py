@@ -1,6 +1,6 @@
 """Code lengths of rows, those that a table has never seen included."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from math import fsum
 from typing import Any
@@ -15,7 +15,8 @@ from krimp.database import Database
 from krimp.errors import KrimpError
 from krimp.plaintable import PlainTable, Table
 from krimp.reading.source import read
-from krimp.settings import MARGIN
+from krimp.record import Reading
+from krimp.settings import MARGIN, is_integer
 
 # A model keeps the percentiles of at most about this many scores, half of them in the upper tail.
 PERCENTILES = 400
@@ -89,11 +90,28 @@ def _percentile_curve(table: PlainTable) -> Floats:
 
 
 def read_row(table: PlainTable, row: Any) -> Database:
-    """One row, given as its items or its cells."""
-    if hasattr(row, "keys"):  # A dict or a Series: cells by column, to be binned and named.
+    """One row: its items, its cells, or a frame of one row or of one order's lines."""
+    reading = table.reading
+    if hasattr(row, "columns"):
+        database = read(row, like=reading)
+        if len(database) != 1:
+            raise KrimpError(f"this frame holds {len(database):,} rows, not one; score takes many")
+        return database
+    # A dict, or a Series with the columns' names: cells by column, to be binned and named.
+    if isinstance(row, Mapping) or (hasattr(row, "keys") and _are_cells(row, reading)):
         row = dict(row)
     elif isinstance(row, str | bytes) or not isinstance(row, Iterable):
         raise KrimpError(f"a row is a list of items or a dict of cells, not {row!r}")
-    # One row of pairs is a whole transaction, not one pair.
-    layout = "baskets" if table.reading.layout == "pairs" and not isinstance(row, dict) else None
-    return read([row], like=table.reading, layout=layout)
+    elif hasattr(row, "keys"):
+        row = list(row)
+    # One row of order lines is a whole transaction, not one line.
+    layout = "baskets" if reading.layout == "pairs" and not isinstance(row, dict) else None
+    return read([row], like=reading, layout=layout)
+
+
+def _are_cells(series: Any, reading: Reading) -> bool:
+    """A Series that is merely numbered holds items, unless the columns have those numbers."""
+    names = list(series.keys())
+    if not all(map(is_integer, names)):
+        return True
+    return reading.layout in ("table", "onehot") and set(map(str, names)) == set(reading.columns)

@@ -292,3 +292,14 @@ def test_many_groups_show_the_one_that_stands_out(run):
     assert not any(cell.startswith(("=", "@")) for cell in cells)
     run("many.csv --by g -o many.svg")
     assert "100% in =1+1" in Path("many.svg").read_text("utf-8")
+
+
+def test_a_series_of_groups_goes_by_its_index():
+    frame = pd.DataFrame({"drink": ["tea"] * 40 + ["beer"] * 40, "seat": ["in", "out"] * 40})
+    time = pd.Series(["day"] * 40 + ["night"] * 40)
+    expected = krimp.compare(frame, by=time)
+    assert len(expected)
+    shuffled = krimp.compare(frame.sample(frac=1, random_state=0), by=time)
+    assert sorted(shuffled.pattern) == sorted(expected.pattern)
+    with pytest.raises(krimp.KrimpError, match="index"):
+        krimp.compare(frame, by=time.set_axis(range(100, 180)))

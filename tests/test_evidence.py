@@ -186,3 +186,19 @@ def test_an_echo_is_dropped_but_a_real_extension_is_not(monkeypatch, allowance, 
     monkeypatch.setattr("krimp.search.echoes.ALLOWANCE", allowance)
     drop_echoes(engine)
     assert engine.live() == inserted[:kept]
+
+
+def test_a_row_may_be_a_frame_or_a_series():
+    table = krimp.compress(FRUIT)
+    expected = table.cover({"colour": "red", "shape": "round"})
+    assert table.cover(FRUIT.iloc[[0]]) == table.cover(FRUIT.iloc[0]) == expected
+    assert table.cover(pd.Series(["colour=red", "shape=round"])) == expected
+    assert table.explain(FRUIT.iloc[[0]]).bits.sum() == pytest.approx(table.score(FRUIT).bits[0])
+    with pytest.raises(krimp.KrimpError, match="2 rows, not one"):
+        table.cover(FRUIT[:2])
+
+
+def test_a_row_of_order_lines_may_be_its_lines_or_their_items():
+    lines = pd.DataFrame({"order": np.arange(60) // 2, "product": list("abcdef") * 10})
+    table, first = krimp.compress(lines, transaction="order", item="product"), lines[:2]
+    assert table.cover(first) == table.cover(first["product"]) == table.cover(["a", "b"])

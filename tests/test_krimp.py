@@ -33,10 +33,10 @@ SQUEEZES = {
     "small chunks": {"engine.bits.state.CHUNK": 1, "engine.bits.state.FIRST_SLOTS": 1},
     "pairs by lists": {"engine.bits.engine.WORDS_PER_PAIR": 0, "engine.together.MAX_INDEXED": 0},
     "few pairs": {"engine.unions.MAX_PAIRS": 3},
-    "rows only": {"search.stages.BIT_BYTES": 0},
+    "rows only": {"search.stages.BIT_BYTES": 0, "search.stages.BIT_BYTES_PER_OCCURRENCE": 0},
     "sample first": {
         "search.stages.PUBLISHED_OCCURRENCES": 0,
-        "search.stages.BIT_ROWS": 0,
+        "search.stages.MANY_ROWS": 0,
         "search.stages.SAMPLE_ROWS": 16,
     },
     "short windows": {"search.frequent.FIRST_STEPS": 50},

@@ -87,7 +87,7 @@ def test_exactly_the_pairs_that_promise_evidence_are_offered(kind, rows, steps, 
     parts = [frozenset([itemset(p["first"]), itemset(p["second"])]) for p in pairs]
     assert dict(zip(parts, pairs["gain"], strict=True)) == pytest.approx(expected)
     for i, pair in enumerate(parts):
-        engine.price_pairs(offers.rejected, pairs[i : i + 1], 1)
+        engine.price_pairs(offers.rejected, pairs[i : i + 1], 1, np.inf)
         exact = size - reference.size(table | {frozenset().union(*pair)})
         assert pairs[i]["gain"] == pytest.approx(exact, abs=1e-6)
 

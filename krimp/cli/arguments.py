@@ -18,7 +18,6 @@ COMMANDS = {
     "score": "give each row's length in bits under a saved model, as CSV",
     "compare": "list what differs between groups, periods or files",
     "fill": "fill in the missing cells of a table",
-    "fill": "fill in the missing cells of a table",
 }
 
 _EXAMPLES = """examples:

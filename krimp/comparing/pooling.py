@@ -31,6 +31,7 @@ def by_column(
 ) -> tuple[Database, Groups]:
     """`by` names a column, or has a value for each line of the data."""
     if isinstance(by, Iterable) and not isinstance(by, str):
+        by = _aligned(by, data)
         name, column = name_label(getattr(by, "name", None)) or "group", _column_of(by)
         if isinstance(data, Database):
             database, row_of = read(data, **options), np.arange(len(data))
@@ -86,6 +87,17 @@ def named(sources: Sequence[Any]) -> dict[str, Any]:
                 return dict(zip(names, sources, strict=True))
     few = len(sources) <= len(ascii_lowercase)
     return {ascii_lowercase[at] if few else str(at): source for at, source in enumerate(sources)}
+
+
+def _aligned(by: Any, data: Any) -> Any:
+    """As in pandas' `groupby`, a Series goes with a frame by their indexes."""
+    if not (hasattr(by, "iloc") and hasattr(data, "iloc")) or by.index.equals(data.index):
+        return by
+    if not (by.index.is_unique and data.index.isin(by.index).all()):
+        raise KrimpError(
+            "the index of by does not match the data's; by.to_numpy() goes by position"
+        )
+    return by.reindex(data.index)
 
 
 def _column_of(values: Any) -> Column:

@@ -75,7 +75,7 @@ class BaseEngine(ABC):
         """Offer the unions of two elements that promise a gain, at least one of them changed."""
 
     @abstractmethod
-    def price_pairs(self, rejected: Int64s, offered: Records, wanted: int) -> int:
+    def price_pairs(self, rejected: Int64s, offered: Records, wanted: int, max_work: float) -> int:
         """Set exact gains until `wanted` are positive, and return how many pairs that took."""
 
     @abstractmethod

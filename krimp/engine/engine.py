@@ -44,8 +44,8 @@ class Engine(BaseEngine):
         uses = self._uses._replace(ends=np.empty(len(self.state.elements), np.int64))
         pairs.estimate_pairs(self.state, self.trial, offers, uses, changed)
 
-    def price_pairs(self, rejected: Int64s, offered: Records, wanted: int) -> int:
-        return pairs.price_pairs(self.state, self.trial, rejected, offered, wanted)
+    def price_pairs(self, rejected: Int64s, offered: Records, wanted: int, max_work: float) -> int:
+        return pairs.price_pairs(self.state, self.trial, rejected, offered, wanted, max_work)
 
     def support(self, items: Int32s) -> int:
         supports = np.zeros(1, np.int64)

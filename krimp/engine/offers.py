@@ -90,6 +90,7 @@ def price_offers(
     rejected: Int64s,
     pairs: Records,
     wanted: int,
+    max_work: float,
     price_union: Callable[[Any, Any, Record, int], float],
 ) -> int:
     """Set exact gains until `wanted` are positive, and return how many pairs that took.
@@ -101,7 +102,7 @@ def price_offers(
     if wanted > SHORTLIST:
         claimed[:] = 0
     for i in range(len(pairs)):
-        if found == wanted or stopped(ledger.signals):
+        if found == wanted or trial.work[0] > max_work or stopped(ledger.signals):
             return i
         pair = pairs[i]
         if found >= SHORTLIST and not _unclaimed(

@@ -22,9 +22,9 @@ def estimate_pairs(
 
 @kernel
 def price_pairs(
-    state: State, scratch: Scratch, rejected: Int64s, pairs: Records, wanted: int
+    state: State, scratch: Scratch, rejected: Int64s, pairs: Records, wanted: int, max_work: float
 ) -> int:
-    return price_offers(state, scratch, rejected, pairs, wanted, _price_union)
+    return price_offers(state, scratch, rejected, pairs, wanted, max_work, _price_union)
 
 
 @inline

@@ -47,27 +47,30 @@ class Unions:
         The best score goes first: the gain, divided by the rows that use both parts to the power
         of `bias`.
         """
-        while self._has_work_left() and len(shortlist := self._shortlist(bias)):
+        while self._engine.work() < self._last_work() and len(shortlist := self._shortlist(bias)):
             scores = _scores(shortlist, bias)
             bar = min(CLOSE_ENOUGH * scores[0], scores[: self._places // 2 + 1][-1])
             for i in range(np.count_nonzero(scores >= bar)):
                 pair = shortlist[i : i + 1]
-                if not (self._has_work_left() and self._price(pair, 1)):
+                if not self._engine.price_pairs(self._rejected, pair, 1, self._last_work()):
                     return
                 gain, first, second, _, support = pair[0].item()
                 if gain > MARGIN and _scores(pair, bias)[0] >= bar:
                     lengths = self._engine.ledger.elements["length"]
                     yield self._engine.trial.itemset[: lengths[first] + lengths[second]], support
 
-    def _has_work_left(self) -> bool:
-        return self._engine.work() - (1 - COUNTING_WEIGHT) * self._counting < self._max_work
+    def _last_work(self) -> float:
+        return self._max_work + (1 - COUNTING_WEIGHT) * self._counting
 
     def _shortlist(self, bias: float) -> Records:
         """Of the pairs with the best estimates, those that do gain, best first."""
         offered = self._offered()
         order = _best_first(offered, bias)
         pairs = offered.take(order)
-        pairs = pairs[: self._price(pairs, max(SHORTLIST, self._places))]
+        # Half of the work that is left stays for inserting what is found.
+        halfway = (self._engine.work() + self._last_work()) / 2
+        wanted = max(SHORTLIST, self._places)
+        pairs = pairs[: self._engine.price_pairs(self._rejected, pairs, wanted, halfway)]
         priced = np.flatnonzero(pairs["support"])
         offered["gain"][order[priced]] = pairs["gain"][priced]
         self.tried += len(priced)
@@ -109,9 +112,6 @@ class Unions:
         self._engine.estimate_pairs(self._offers, changed)
         offered, seen, _ = self._offers.counts[0].item()
         return offered, seen
-
-    def _price(self, pairs: Records, wanted: int) -> int:
-        return self._engine.price_pairs(self._rejected, pairs, wanted)
 
 
 def _scores(pairs: Records, bias: float) -> NDArray[np.float32]:

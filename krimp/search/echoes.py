@@ -25,8 +25,6 @@ def drop_echoes(engine: BaseEngine) -> None:
         entry = ledger.log2[-1] + ledger.elements[element]["standard"]
         left = before * (1 + ALLOWANCE) - engine.objective()
         engine.prune([element], float(min(ENTRIES * entry, left)))
-    if engine.objective() != before:
-        engine.prune(engine.live())
 
 
 def _echoes(engine: BaseEngine) -> list[int]:

@@ -24,6 +24,7 @@ Option = TypeVar("Option")
 # What a search may spend on improvement, in rows covered, and the share of that for new starts.
 EFFORT = 12_000_000
 SHARE_FOR_STARTS = 0.4
+# Past this share of the limit on growth, a table is not gone over a second time.
 SHARE_FOR_SETTLING = 0.3
 REBUILDS_PER_PATTERN = 2
 MOST_TORN_DOWN = 12
@@ -94,7 +95,7 @@ class Search:
                 break
             self._rebuild()
         self._restore()
-        if self.engine.work() <= self._plan.max_work * SHARE_FOR_SETTLING or self.bits < first_bits:
+        if self._may_settle() or self.bits < first_bits:
             self._settle(0.0)
 
     def simplify(self) -> None:
@@ -102,6 +103,10 @@ class Search:
         self._restore()
         if not self._run.stopped():
             drop_echoes(self.engine)
+            if self.engine.work() < self._plan.max_work and self.engine.live() != sorted(
+                self._kept
+            ):
+                self.engine.prune(self.engine.live())
             self._keep()
 
     def _grow(self, bias: float) -> None:
@@ -119,7 +124,7 @@ class Search:
             self._grow(bias)
             if self._plan.prune:
                 self.engine.prune(self.engine.live())
-            if self.engine.work() > self._plan.max_work * SHARE_FOR_SETTLING:
+            if not self._may_settle():
                 break
         self._keep_if_better()
 
@@ -179,6 +184,9 @@ class Search:
         for i, element in enumerate(self._kept):
             if element not in live and not self._run.stopped():
                 self._kept[i] = self.engine.insert(*self.engine.itemset(element), pruning=False)
+
+    def _may_settle(self) -> bool:
+        return self.engine.work() <= SHARE_FOR_SETTLING * self._plan.max_work
 
     def _may_spend(self, share: float) -> bool:
         return self.engine.work() < share * self._plan.effort * EFFORT and not self._run.stopped()

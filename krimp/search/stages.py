@@ -28,9 +28,11 @@ WORK_PER_PLACE = 500
 # Growth ends after this much work, and this much more for each item in a distinct row.
 MAX_WORK = 40_000_000
 WORK_PER_OCCURRENCE = 1
-# The bit engine is the faster up to this many rows, and needs this much for its items' bitmaps.
-BIT_ROWS = 1 << 17
+# The bit engine runs if its items' bitmaps take at most this, or this for each item in a row.
 BIT_BYTES = 1 << 26
+BIT_BYTES_PER_OCCURRENCE = 4
+# More distinct rows than this start on a sample.
+MANY_ROWS = 1 << 17
 SAMPLE_ROWS = 1 << 14
 
 
@@ -47,19 +49,22 @@ def grow(rows: Rows, rules: Rules, prune: bool, effort: float, run: Run) -> Outc
             plan._replace(discount=discount, more_rebuilds=MORE_REBUILDS, echoes=False)
             for plan, discount in zip(plans, DISCOUNTS, strict=True)
         ]
-    if len(rows.weights) <= BIT_ROWS:
+    if len(rows.weights) <= MANY_ROWS:
         return _race([_engine(rows, rules, run) for _ in plans], plans, (), run)
     sample = _sample(rows)
     first = _race([_engine(sample, rules, run) for _ in plans], plans, (), run)
     patterns = [e for e in first.table if e.usage and len(e.items) > 1]
     patterns.sort(key=lambda e: -e.usage * (len(e.items) - 1))
     start = [np.array(e.items, np.int32) for e in patterns]
-    last = _race([Engine(rows, rules, run)], plans[:1], start, run)
+    # The strong patterns are found, and each further one costs the most here.
+    plan = plans[0]._replace(max_work=max_work / 2)
+    last = _race([_engine(rows, rules, run)], [plan], start, run)
     return last._replace(candidates=first.candidates + last.candidates)
 
 
 def _engine(rows: Rows, rules: Rules, run: Run) -> BaseEngine:
-    fits = 8 * word_count(rows) * len(rows.holder_starts) <= BIT_BYTES
+    room = max(BIT_BYTES, BIT_BYTES_PER_OCCURRENCE * len(rows.items))
+    fits = 8 * word_count(rows) * len(rows.holder_starts) <= room
     return BitEngine(rows, rules, run) if fits else Engine(rows, rules, run)
 
 

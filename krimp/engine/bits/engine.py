@@ -58,8 +58,8 @@ class BitEngine(BaseEngine):
             ends = np.zeros(64 * words, np.int64)
             pairs.estimate_by_lists(state, scratch, offers, used, changed, lists, ends)
 
-    def price_pairs(self, rejected: Int64s, offered: Records, wanted: int) -> int:
-        return pairs.price_pairs(self._state, self._scratch, rejected, offered, wanted)
+    def price_pairs(self, rejected: Int64s, offered: Records, wanted: int, max_work: float) -> int:
+        return pairs.price_pairs(self._state, self._scratch, rejected, offered, wanted, max_work)
 
     def support(self, items: Int32s) -> int:
         return commit.support(self._state, self._scratch, items)

@@ -141,9 +141,14 @@ def may_gain(state: BitState, changed: Bools, used: Int32s) -> tuple[int, int, i
 
 @kernel
 def price_pairs(
-    state: BitState, scratch: BitScratch, rejected: Int64s, pairs: Records, wanted: int
+    state: BitState,
+    scratch: BitScratch,
+    rejected: Int64s,
+    pairs: Records,
+    wanted: int,
+    max_work: float,
 ) -> int:
-    return price_offers(state, scratch, rejected, pairs, wanted, _price_union)
+    return price_offers(state, scratch, rejected, pairs, wanted, max_work, _price_union)
 
 
 @inline
