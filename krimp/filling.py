@@ -5,6 +5,7 @@ exponential in its gaps. So the patterns first vote on all gaps at once. Then ea
 value of its shortlist that makes the row shortest, with the vote's winners in the other gaps.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, compress, pairwise
@@ -78,11 +79,15 @@ class Filler:
         self._labels = tuple(tables[0].supports)
         supports = tables[0].supports
         self._known = {label: item for item, label in enumerate(supports) if supports[label]}
-        cells = map(self.reading.cell_of, self._known)
-        self.columns = tuple(dict.fromkeys(cell[0] for cell in cells if cell))
-        """Those that can be filled: the categories and numbers of which a value is known."""
-        if self.reading.layout != "table" or not self.columns:
+        counts = defaultdict(list)
+        for label in self._known:
+            if cell := self.reading.cell_of(label):
+                counts[cell[0]].append(supports[label])
+        if self.reading.layout != "table" or not counts:
             raise KrimpError(_NO_TABLE)
+        rows = tables[0].rows
+        self.columns = tuple(name for name, own in counts.items() if own[1:] or own[0] == rows)
+        """Those that are filled. One value among blanks is a tick box, whose blanks say no."""
         self._numbers = {name: number for number, name in enumerate(self.columns)}
         self._voters = self._as_voters()
 

@@ -35,10 +35,11 @@ def by_ranges(sheet: Sheet, bins: int) -> Reading:
 def range_edges(values: Floats, bins: int) -> tuple[float, ...]:
     """Equally wide bins for all but the far-out values, and ever wider ones beyond those.
 
-    The outermost bins are empty, so that a new extreme value is an unseen item.
+    The outermost bins are empty, so that a new extreme value is an unseen item. On a side without
+    far-out values, they begin a bin's width beyond the last value.
 
     >>> range_edges(np.array([*range(101), 1000]), 2)
-    (-126.0, 50.0, 227.0, 682.0, 2500.0)
+    (-50.0, 50.0, 227.0, 682.0, 2500.0)
     """
     low, high = np.percentile(values, [25, 75])
     usual = values[values != low] if low == high else values
@@ -50,6 +51,9 @@ def range_edges(values: Floats, bins: int) -> tuple[float, ...]:
     inner = np.linspace(near.min(), near.max(), bins + 1)[1:-1]
     lower = lower[: np.count_nonzero(lower >= values.min()) + 1]
     upper = upper[: np.count_nonzero(upper < values.max()) + 1]
-    digits = 1 - floor(log10((np.ptp(near) or reach[0]) / bins))
+    width = (np.ptp(near) or reach[0]) / bins
+    lower = lower if len(lower) > 1 else np.array([near.min() - width])
+    upper = upper if len(upper) > 1 else np.array([near.max() + width])
+    digits = 1 - floor(log10(width))
     edges = np.concatenate([lower, inner, upper]).tolist()
     return tuple(sorted({round(edge, digits) + 0.0 for edge in edges}))

@@ -127,6 +127,21 @@ def test_rows_are_filled_alike_in_any_batch(monkeypatch):
     pd.testing.assert_frame_equal(imputer.transform(frame[7:8]), whole[7:8])
 
 
+def test_tick_boxes_keep_their_blanks(tmp_path, capsys):
+    frame = pd.DataFrame(
+        {"pie": ["Apple", None, "Apple"] * 20, "drink": ["tea", "beer", None] * 20}
+    )
+    filled = KrimpImputer().fit_transform(frame)
+    assert filled.pie.equals(frame.pie)
+    assert filled.drink.notna().all()
+    assert KrimpImputer().fit_transform(frame[["pie"]]).equals(frame[["pie"]])
+    frame.to_csv(data := tmp_path / "data.csv", index=False)
+    assert main(["fill", str(data), "--layout", "table"]) == 0
+    printed = capsys.readouterr()
+    assert printed.out.count("Apple") == 40
+    assert "left the gaps in 'pie'" in printed.err
+
+
 def test_baskets_and_paths_are_refused():
     with pytest.raises(KrimpError, match="krimp fill"):
         KrimpImputer().fit("data.csv")

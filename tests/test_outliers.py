@@ -46,6 +46,12 @@ def test_extreme_numbers_are_outliers(form):
     assert detector.predict(form(new)).tolist() == [1, -1, -1]
 
 
+def test_a_value_beyond_the_training_range_costs_more_than_the_last_within():
+    detector = KrimpOutliers().fit(pd.DataFrame({"mass": np.linspace(2700.5, 6300.5, 300)}))
+    least, most, *beyond = detector.score_samples(pd.DataFrame({"mass": [2700, 6300, 37, 7500]}))
+    assert max(beyond) < min(least, most)
+
+
 @examples(100)
 @given(
     st.lists(st.floats(-1e12, 1e12).map(lambda x: round(x, 9)), min_size=13, unique=True),

@@ -60,4 +60,4 @@ def run(args: Namespace) -> None:
     note(f"filled {counted(cells, 'cell')} in {counted(len(fillings), 'column')}")
     meant = {*(f.column for f in fillings), *reading.having("flag", "list", "excluded")}
     if left := [name for name in sheet.names if name not in meant and sheet.missing(name).any()]:
-        note(f"left the gaps in {some(left)}: only categories and numbers with a value are filled")
+        note(f"left the gaps in {some(left)}: tick boxes, ids and free text are not filled")

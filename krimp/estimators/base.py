@@ -46,7 +46,8 @@ def _hinting() -> Iterator[None]:
     try:
         yield
     except KrimpError as error:
-        error.add_note("For an option that the estimator lacks, pass krimp.read(X, ...) as X.")
+        hint = "For an option that the estimator lacks, pass krimp.read(X, ...) as X."
+        error.args = (f"{error}\n{hint}",)
         raise
 
 

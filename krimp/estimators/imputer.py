@@ -88,7 +88,7 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
         return self.fit(X, y, sample_weight).transform(X)
 
     def transform(self, X: Any) -> Any:
-        """A copy of `X` with its gaps filled, but for columns that `fit` saw no items in."""
+        """A copy of `X` with its gaps filled, but for tick boxes, ids and free text."""
         X = _as_table(X)
         database = self._read_new(X)
         if isinstance(X, Database):
