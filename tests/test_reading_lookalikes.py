@@ -106,7 +106,7 @@ def test_the_dummies_of_penguins_name_what_is_there():
 
 def test_a_table_refuses_rows_of_the_wrong_width_and_misspelt_keys():
     like = read(PENGUINS).reading
-    with pytest.raises(KrimpError, match="9 columns without names, but the model has 8"):
+    with pytest.raises(KrimpError, match=r"9 columns without names, but .* needs 8 cells"):
         read([list(row) for row in PENGUINS.itertuples()][:2], like=like)
     with pytest.raises(KrimpError, match="7 columns without names"):
         read(PENGUINS.drop(columns="year").values[:2].tolist(), like=like)

@@ -190,7 +190,7 @@ def test_missing_columns_are_named(save):
     like = read(TABLE).reading
     with pytest.raises(KrimpError, match="missing: 'price'"):
         read(frame_of(TABLE).drop(columns="price"), like=like)
-    with pytest.raises(KrimpError, match="3 columns without names, but the model has 5"):
+    with pytest.raises(KrimpError, match="a row of the model needs 5 cells"):
         read(np.ones((1, 3)), like=like)
     with pytest.raises(KrimpError, match="--no-header"):
         read(save("ivy,sun,1,3,\n" * 2), like=like)

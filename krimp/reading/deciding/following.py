@@ -50,8 +50,8 @@ def matched(cells: Cells, request: Request, like: Reading) -> Roles:
     if not (is_named and (like.header or set(like.kept) <= set(names))):
         if len(names) not in (len(like.columns), len(like.kept)):
             raise KrimpError(
-                f"there are {len(names):,} columns without names, but the model has "
-                f"{len(like.kept):,}: {some(like.kept)}"
+                f"there are {len(names):,} columns without names, but a row of the model needs "
+                f"{len(like.kept):,} cell{'s' * (len(like.kept) > 1)}: {some(like.kept)}"
             )
         names = list(like.columns if len(names) == len(like.columns) else like.kept)
     present = {*names, *request.exclude}
