@@ -61,7 +61,7 @@ properties:
             additionalProperties: false
             required: [all, closed]
             properties: {all: {$ref: "#/$defs/count"}, closed: {$ref: "#/$defs/count"}}
-        expected: "a number of shuffles, or one for each source, such as {all: 20, closed: 300}"
+        expected: "a number of shuffles, or one for each source, such as {all: 24, closed: 200}"
   extensions:
     type: object
     additionalProperties: false

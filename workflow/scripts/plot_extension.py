@@ -45,21 +45,20 @@ def main(job: Job) -> None:
 def draw_searches(figure: Figure, searches: pd.DataFrame) -> None:
     figure.suptitle("Size of the compressed database, by search")
     for axes, rows in _panels(figure, searches, searches["dataset"]):
-        plain = {
-            "Singletons only": rows["standard_bits"].iloc[0],
-            "Independent columns": rows["independent_bits"].iloc[0],
-        }
-        axes.bar_label(
-            axes.barh(list(plain), list(plain.values()), 0.6, color=PALE), fmt="{:,.0f}", padding=2
-        )
-        y = len(plain) + np.arange(len(rows))
-        axes.barh(y, rows["db"], 0.6, color=BLUE, label="Db")
-        bars = axes.barh(y, rows["c_table"], 0.6, left=rows["db"], color=ORANGE, label="C-Table")
-        axes.bar_label(bars, [f"{bits:,.0f}" for bits in rows["compress"]], padding=2)
-        axes.set_yticks(range(len(plain) + len(rows)), [*plain, *rows["search"]])
-        axes.set(
-            xlabel="Total size (bits)", xlim=(0, 1.3 * max(*plain.values(), *rows["compress"], 1))
-        )
+        independent = rows["independent_bits"].iloc[0]
+        axes.bar_label(axes.barh(0, independent, 0.6, color=PALE), fmt="{:,.0f}", padding=2)
+        y, ends = 1 + np.arange(len(rows)), np.zeros(len(rows))
+        for label, bits, color in [
+            ("Db", rows["db"], BLUE),
+            ("C-Table", rows["c_table"], ORANGE),
+            ("Row boundaries", 8 * rows["boundary_bytes"], SKY),
+        ]:
+            bars = axes.barh(y, bits, 0.6, left=ends, color=color, label=label)
+            ends = ends + bits.to_numpy()
+        totals = rows["compress"] + 8 * rows["boundary_bytes"]
+        axes.bar_label(bars, [f"{total:,.0f}" for total in totals], padding=2)
+        axes.set_yticks([0, *y], ["Independent columns", *rows["search"]])
+        axes.set(xlabel="Size (bits)", xlim=(0, 1.3 * max(independent, *totals, 1)))
         axes.invert_yaxis()
         plain_numbers(axes.xaxis, 3)
     legend_below(figure, figure.axes[0])
