@@ -109,14 +109,7 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
         if has_columns(X, layout) and hasattr(self, "n_features_in_"):
             validate_data(self, X, reset=False, skip_check_array=True)
         with _hinting():
-            database = read(X, like=self._reading)
-        as_baskets = layout == "table" and database.reading.layout == "baskets"
-        if as_baskets and not all("=" in item for item in database.labels):
-            raise KrimpError(
-                f"{type(self).__name__} was fitted on a table, so each row needs "
-                f"{len(self._reading.kept)} cells, or items written as column=value"
-            )
-        return database
+            return read(X, like=self._reading)
 
     def _compress(self, database: Database, **overrides: Any) -> CodeTable:
         given = self.get_params(deep=False) | overrides
