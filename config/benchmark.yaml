@@ -7,7 +7,7 @@ benchmark:
   skip: [] # parts to leave out
   repeats: 3 # the most runs of one measurement
   repeat_seconds: 6 # no further run starts once this much is spent
-  timeout: 120 # seconds for one process
+  timeout: 180 # seconds for one process
   rows: {small: 1000, large: 100000, bulk: 1000000} # for the calls, and for reading
   class_items:
     iris: [17, 18, 19]

@@ -53,6 +53,8 @@ BLOCK = np.dtype(
 MAX_LEVELS = 32
 BITMAP_BYTES = 1 << 24
 MAX_BITMAP_BYTES = 1 << 27
+# With more items in all rows than this, the rows need the room, and bitmaps get the least.
+CROWDED = 1 << 25
 BITMAP_BYTES_PER_OCCURRENCE = 32
 
 
@@ -163,6 +165,7 @@ def _bitmaps(rows: Rows, longest: int) -> tuple[Int64s, Int32s]:
     levels = min(longest + 1, MAX_LEVELS) + 1
     words = (len(rows.weights) // 1024 + 1) * 16  # Whole vector registers.
     budget = min(max(BITMAP_BYTES, BITMAP_BYTES_PER_OCCURRENCE * len(rows.items)), MAX_BITMAP_BYTES)
+    budget = BITMAP_BYTES if len(rows.items) > CROWDED else budget
     commonest = np.argsort(-np.diff(rows.holder_starts), kind="stable")
     commonest = commonest[: budget // (8 * levels * words)]
     bitmap_of = np.full(len(rows.holder_starts) - 1, NONE, np.int32)

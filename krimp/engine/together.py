@@ -14,7 +14,7 @@ from krimp.engine.offers import Offers, offer
 # Counting this many uses takes about as long as covering a row.
 STEPS_PER_ROW = 12
 # More uses than this are indexed a few elements at a time.
-MAX_INDEXED = 1 << 23
+MAX_INDEXED = 1 << 22
 AHEAD = 12
 
 

@@ -109,10 +109,10 @@ class Search:
                 self.engine.prune(self.engine.live())
             self._keep()
 
-    def _grow(self, bias: float) -> None:
+    def _grow(self, bias: float, share: float = inf) -> None:
         for items, support in self.unions.gains(bias):
             self.engine.insert(items, support, self._plan.prune)
-            if self._run.stopped():
+            if self._run.stopped() or (share < inf and not self._may_spend(share)):
                 break
 
     def _settle(self, bias: float) -> None:
@@ -133,7 +133,7 @@ class Search:
         if self._plan.discount and self._may_spend(SHARE_FOR_STARTS):
             self.engine.weigh_table(self._plan.discount)
             self.unions.forget()
-            self._grow(bias)
+            self._grow(bias, share=1)
             self.engine.weigh_table(1)
             self.engine.prune(self.engine.live())
             self._settle(bias)
