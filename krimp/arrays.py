@@ -42,6 +42,14 @@ def counts_of(values: NDArray[Any], size: int) -> Int64s:
     return counts
 
 
+def looked_up(table: NDArray[Any], indices: NDArray[Any]) -> NDArray[Any]:
+    """`table[indices]`, as quick as `take` and without its 64-bit copy of all the indices."""
+    found = np.empty(len(indices), table.dtype)
+    for start in range(0, len(indices), BLOCK):
+        table.take(indices[start : start + BLOCK], out=found[start : start + BLOCK], mode="wrap")
+    return found
+
+
 def blocks(starts: Int64s) -> Iterator[tuple[int, int]]:
     """The first row and the end of each run of rows that has about `BLOCK` values."""
     cuts = np.searchsorted(starts, np.arange(BLOCK, starts[-1], BLOCK)).tolist()

@@ -127,7 +127,7 @@ def test_measurements_are_binned_as_in_training(form):
 def test_rows_of_the_wrong_width_are_not_taken_for_baskets():
     estimator = Krimp(2).fit(FRAME)
     assert estimator.score([["tea", "cake"]]) == estimator.score([["drink=tea", "snack=cake"]])
-    with pytest.raises(KrimpError, match="the model has 2|needs 2 cells"):
+    with pytest.raises(KrimpError, match=r"the model has 2|needs 2 cells"):
         estimator.transform([["tea", "cake", "jam"]])
 
 

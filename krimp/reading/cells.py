@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from krimp.arrays import Bools, Floats, Int64s, counts_of, starts_of, take_rows
+from krimp.arrays import Bools, Floats, Int64s, counts_of, looked_up, starts_of, take_rows
 from krimp.reading import limits
 from krimp.reading.labels import clean, label
 from krimp.record import Reading
@@ -37,7 +37,7 @@ def merge(texts: Iterable[str], codes: NDArray[Any]) -> tuple[list[str], Codes]:
     kind = narrowest(len(merged))
     if len(merged) == len(renumbered):
         return list(merged), codes.astype(kind, copy=False)
-    return list(merged), np.array([*renumbered, EMPTY], kind)[codes]
+    return list(merged), looked_up(np.array([*renumbered, EMPTY], kind), codes)
 
 
 def cleaned(texts: list[str], codes: NDArray[Any]) -> tuple[list[str], Codes]:
@@ -63,9 +63,11 @@ def used(texts: list[str], codes: Codes) -> tuple[list[str], Codes]:
 
 
 def _only(kept: list[bool], texts: list[str], codes: NDArray[Any]) -> tuple[list[str], Codes]:
+    if all(kept):
+        return texts, codes.astype(narrowest(len(texts)), copy=False)
     mask = np.array([*kept, False])
     renumbered = np.where(mask, np.cumsum(mask) - 1, EMPTY).astype(narrowest(len(texts)))
-    return list(compress(texts, kept)), renumbered[codes]
+    return list(compress(texts, kept)), looked_up(renumbered, codes)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """Columns from Arrow, which reads large rectangles of CSV, Parquet, and other libraries' frames."""
 
 import re
-from array import array
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from itertools import compress, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -37,6 +38,7 @@ from krimp.record import Reading
 
 BLOCK_BYTES = 1 << 27
 COLUMN_BYTES = 160_000
+CHUNKS_AHEAD = 3
 _PLAIN = re.compile(r" ?-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+][0-9]+)?")
 
 
@@ -58,18 +60,13 @@ def rectangle(
         for at, cells in enumerate(zip(*first, strict=True))
     ]
     columns: list[Column] = []
-    rows, failures, texts = 0, 0, 0
+    rows, texts = 0, 0
     try:
-        for chunk in _whole_records(text, separator, title, len(builders)):
-            # Fractions are quickest parsed on the spot, which a header or a mark prevents.
-            direct = [builder.has_fractions and rows > 0 and failures < 3 for builder in builders]
-            try:
-                table = _parsed(chunk, separator, direct)
-            except pa.ArrowInvalid:
-                table, failures = _parsed(chunk, separator, [False] * len(direct)), failures + 1
-            check_size(rows := rows + len(table[0]), rows * len(table))
-            for builder, part in zip(builders, table, strict=True):
-                builder.add(part)
+        chunks = _whole_records(text, separator, title, len(builders))
+        for parts in _parts(chunks, separator, builders):
+            check_size(rows := rows + parts[0].rows, rows * len(parts))
+            for builder, part in zip(builders, parts, strict=True):
+                builder.parts.append(part)
         heights = np.ones(rows, np.int64)
         for builder in builders:
             columns.append(builder.column(heights, texts))
@@ -88,6 +85,31 @@ def rectangle(
     numbered = enumerate(islice(text.lines(), max(inner, default=0)), 1)
     spacers = [number for number, line in numbered if number in inner and separator in line]
     return replace(cells.take(np.flatnonzero(~blank)), spacers=spacers)
+
+
+def _parts(
+    chunks: Iterable[bytes], separator: str, builders: list["_Builder"]
+) -> Iterator[list["_Part"]]:
+    """Each chunk's columns, in order. Threads work a fixed number of chunks ahead."""
+
+    def split(chunk: bytes, is_direct: bool) -> tuple[list[_Part], bool]:
+        # Fractions are quickest parsed on the spot, which a header or a mark prevents.
+        direct = [is_direct and builder.has_fractions for builder in builders]
+        try:
+            table, failed = _parsed(chunk, separator, direct), False
+        except pa.ArrowInvalid:
+            table, failed = _parsed(chunk, separator, [False] * len(direct)), True
+        return list(map(_Builder.part, builders, table)), failed
+
+    numbered, failures = enumerate(chunks), 0
+    with ThreadPoolExecutor(min(CHUNKS_AHEAD, pa.cpu_count())) as pool:
+        jobs = (pool.submit(split, chunk, n > 0 and failures < 3) for n, chunk in numbered)
+        pending = deque(islice(jobs, CHUNKS_AHEAD))
+        while pending:
+            parts, failed = pending.popleft().result()
+            failures += failed
+            pending.extend(islice(jobs, 1))
+            yield parts
 
 
 def _parsed(chunk: bytes, separator: str, are_floats: list[bool]) -> list[Any]:
@@ -135,6 +157,16 @@ def _whole_records(text: Text, separator: str, title: int, width: int) -> Iterat
     yield from filter(None, [b"".join(held)])
 
 
+class _Part(NamedTuple):
+    """One column of one chunk."""
+
+    rows: int
+    numbers: Floats | None
+    texts: Any
+    """The distinct cells that are not among the numbers."""
+    codes: Codes
+
+
 class _Builder:
     """One column, collected chunk by chunk. Its first values show if it has many numbers."""
 
@@ -142,35 +174,33 @@ class _Builder:
         plain = [v.strip() for v in values if _PLAIN.fullmatch(v)] if len(values) > 100 else []
         # Only a value such as 1.5 shows that the point in 1.500 does not group thousands.
         has_points, is_clear = "." in "".join(plain), numbers.comma_votes(plain) < 0
-        has_numbers = len(plain) > max(100, 0.95 * len(values)) and is_clear == has_points
-        self.has_fractions = has_numbers and any(map(numbers.is_fraction, plain))
-        self.numbers = array("d") if has_numbers else None
-        self.texts: list[Any] = []
-        self.codes: list[Codes] = []
-        """For each chunk, its distinct texts and its cells as indices into them."""
+        self.has_numbers = len(plain) > max(100, 0.95 * len(values)) and is_clear == has_points
+        self.has_fractions = self.has_numbers and any(map(numbers.is_fraction, plain))
+        self.parts: list[_Part] = []
 
-    def add(self, cells: Any) -> None:
-        if self.numbers is not None:
-            values = cells if isinstance(cells, np.ndarray) else _plain_numbers(cells)
-            self.numbers.frombytes(values.data.cast("B"))
-            if self.texts and not np.isnan(values).any():
-                return
+    def part(self, cells: Any) -> _Part:
+        rows, values = len(cells), None
+        if isinstance(cells, np.ndarray):
+            return _Part(rows, cells, pa.nulls(0, pa.string()), np.empty(0, np.int8))
+        if self.has_numbers:
+            values = _plain_numbers(cells)
             cells = cells.filter(_mask(np.isnan(values)))
         coded = cells.dictionary_encode()
-        self.texts.append(coded.dictionary)
-        self.codes.append(np.from_dlpack(coded.indices).astype(narrowest(len(coded.dictionary))))
+        codes = np.from_dlpack(coded.indices).astype(narrowest(len(coded.dictionary)))
+        return _Part(rows, values, coded.dictionary, codes)
 
     def column(self, heights: Int64s, others: int) -> Column:
         """The column, beside so many other texts. Its line breaks add to their rows' heights."""
-        coded = pa.concat_arrays(self.texts).dictionary_encode()
+        (_, floats, texts, indices), self.parts = zip(*self.parts, strict=True), []
+        coded = pa.concat_arrays(texts).dictionary_encode()
         limits.check("different values", others + len(coded.dictionary))
-        typed, ends = coded.dictionary.to_pylist(), np.cumsum(list(map(len, self.texts)))
+        typed, ends = coded.dictionary.to_pylist(), np.cumsum(list(map(len, texts)))
         lookups = np.split(np.from_dlpack(coded.indices).astype(narrowest(len(typed))), ends)
-        codes = np.concatenate([a.take(b) for a, b in zip(lookups, self.codes, strict=False)])
-        self.texts, self.codes, joined = [], [], "\0" + "\0".join(typed)
+        codes = np.concatenate([a.take(b) for a, b in zip(lookups, indices, strict=False)])
+        joined = "\0" + "\0".join(typed)
         if '"' in joined and re.search('\0 +"', joined):
             raise pa.ArrowInvalid("padding hides a quote")
-        values = None if self.numbers is None else np.frombuffer(self.numbers)
+        values = np.concatenate(floats) if self.has_numbers else None
         if values is not None:
             codes, of_texts = np.full(len(values), EMPTY, codes.dtype), codes
             codes[np.isnan(values)] = of_texts
