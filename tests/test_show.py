@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import krimp
 from krimp.record import Reading
 from krimp.show.bars import caption, to_image
-from krimp.show.csvfile import patterns_csv
+from krimp.show.csvfile import patterns_csv, to_csv
 from krimp.show.ct import to_ct
 from krimp.show.names import LONGEST_QUESTION, names_of, shortened
 from krimp.show.ranking import Filters, ranked
@@ -123,6 +123,15 @@ def test_labels_stay_text_in_csv(hostile):
     assert len(cells) == hostile.itemsets + hostile.singletons
     assert all(cell.isprintable() and cell[0] not in "=+-@" for cell in cells)
     assert '"=1+1"' in cells
+
+
+@given(st.lists(st.tuples(st.integers(0, 2**62), st.floats(), st.text('a ,"%é').map(spell_label))))
+def test_csv_is_what_the_standard_library_writes(rows):
+    header, expected = ["row", "%s", 'a, "b"'], io.StringIO()
+    lines = [header, *((row, f"{bits:.3f}", text) for row, bits, text in rows)]
+    csv.writer(expected, lineterminator="\n").writerows(lines)
+    numbers, bits, texts = ([row[at] for row in rows] for at in range(3))
+    assert to_csv(header, [np.array(numbers, int), np.array(bits), texts]) == expected.getvalue()
 
 
 def test_labels_stay_text_in_html(hostile):

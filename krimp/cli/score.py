@@ -26,24 +26,25 @@ def run(args: Namespace) -> None:
     check_writable(args.output, args.model, args.data)
     if Path(args.output or "").suffix.lower() in (".xlsx", ".xls", ".json", ".parquet"):
         raise KrimpError(f"scores are written as CSV, so {args.output} would not open; use .csv")
+    import numpy as np
+
     from krimp.codetable import load
     from krimp.covers import named_covers
     from krimp.reading.source import read
     from krimp.scoring import score_columns
-    from krimp.show.csvfile import to_csv
+    from krimp.show.csvfile import Column, to_csv
 
     table = load(args.model)
     database = read(args.data, like=table.reading, **reading_options(args))
-    scores = score_columns(table, database)
-    scores["noise"] = scores["noise"].astype(int)
-    columns = {"row": range(1, len(database) + 1)} | {k: v.tolist() for k, v in scores.items()}
+    columns: dict[str, Column] = {"row": np.arange(1, len(database) + 1)}
+    columns |= score_columns(table, database)
     if database.ids is not None:
         columns["transaction"] = map(spell_label, database.ids)
     if args.cover:
         names = [spell_cover([element.items]) for element in table.elements]
         named = named_covers(table, database, names, lambda label: spell_cover([[label]]))
         columns["cover"] = map(" ".join, named)
-    write_text(to_csv(list(columns), zip(*columns.values(), strict=True)), args.output)
+    write_text(to_csv(list(columns), columns.values()), args.output)
     # Unseen items are often the first sign of a wrong file, or of one read the wrong way.
     occurring = itertools.compress(database.labels, database.supports)
     if unseen := [item for item in occurring if item not in table.supports]:

@@ -55,7 +55,7 @@ def comparison_csv(comparison: "Comparison", top: int | None) -> str:
         ]
         for d in first(comparison, top)
     )
-    return to_csv(list(map(printable, columns(comparison))), rows)
+    return to_csv(list(map(printable, columns(comparison))), zip(*rows, strict=True))
 
 
 def comparison_text(comparison: "Comparison", top: int | None, width: int | None = None) -> str:

@@ -1,22 +1,42 @@
-"""Patterns and scores as CSV."""
+"""Patterns and scores as CSV. The `csv` module took longer to write scores than all else."""
 
-import csv
-import io
 from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from krimp.show.ranking import COLUMNS, Entry
 from krimp.show.spelling import spell
 
+Column = NDArray[Any] | Iterable[str]
+
 
 def patterns_csv(entries: Iterable[Entry]) -> str:
     # Three decimals suit bits, but not shares and lifts, which can be of any size.
-    rows = ((spell(e.items), *e.numbers[:5], *(f"{n:.6g}" for n in e.numbers[5:])) for e in entries)
-    return to_csv(COLUMNS, rows)
+    formats = ["d"] * 3 + [".3f"] * 2 + [".6g"] * 3
+    rows = ([spell(entry.items), *map(format, entry.numbers, formats)] for entry in entries)
+    return to_csv(COLUMNS, zip(*rows, strict=True))
 
 
-def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows([f"{c:.3f}" if isinstance(c, float) else c for c in row] for row in rows)
-    return text.getvalue()
+def to_csv(header: Sequence[str], columns: Iterable[Column]) -> str:
+    """Columns of numbers, as arrays, and of printable texts.
+
+    >>> print(to_csv(["bits", "cover"], [np.array([1 / 3]), ['{a, "b"}']]), end="")
+    bits,cover
+    0.333,"{a, ""b""}"
+    """
+    formatted = list(map(_formatted, columns))
+    line = ",".join(style for style, _ in formatted) + "\n"
+    rows = zip(*(cells for _, cells in formatted), strict=True)
+    return "".join([",".join(map(_field, header)) + "\n", *map(line.__mod__, rows)])
+
+
+def _formatted(column: Column) -> tuple[str, Iterable[Any]]:
+    if isinstance(column, np.ndarray):
+        return "%.3f" if column.dtype.kind == "f" else "%d", column.tolist()
+    return "%s", map(_field, column)
+
+
+def _field(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
