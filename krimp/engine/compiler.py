@@ -16,6 +16,7 @@ from typing import Any
 import numba
 from llvmlite import binding as llvm
 from numba.core import codegen, types
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.registry import cpu_target
 from numba.core.types.misc import unliteral
 from numba.extending import intrinsic, typeof_impl
@@ -27,6 +28,15 @@ from krimp.engine.workshop import ANSWER
 
 # Numba's dispatchers for the kernels and routines.
 _separate: list[Any] = []
+# Passes for closures and for expressions of whole arrays, of which kernels have none.
+_NEEDLESS = ("inline_closure_likes", "nopython_rewrites")
+
+
+class _Pipeline(CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        manager = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        manager.passes = [step for step in manager.passes if step[0].name() not in _NEEDLESS]
+        return [manager]
 
 
 class _Translation(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -57,6 +67,7 @@ def _for_numba(compiled: Compiled) -> Any:
     dispatcher = numba.njit(
         forceinline=compiled.role == "inline",
         error_model="numpy",
+        pipeline_class=_Pipeline,
         no_cpython_wrapper=True,
         no_cfunc_wrapper=True,
         _nrt=False,
@@ -88,7 +99,8 @@ def object_files(module: str, name: str, fingerprint: str, kind: TupleKind) -> l
     dispatcher, signature = _for_numba(kernel), tuple(map(numba_type, kind.fields))
     dispatcher.compile(signature)
     result, symbols = dispatcher.overloads[signature], _symbols()
-    entry = _machine_code(llvm.parse_assembly(str(entry_module(result, kind))), ENTRY)
+    # An entry is long and has no loop, so optimising it would cost more than it ever saves.
+    entry = _machine_code(llvm.parse_assembly(str(entry_module(result, kind))), ENTRY, level=0)
     reached = result.library.with_callees(set())
     return [entry, *(_object_file(function) for function in reached if function in symbols)]
 
@@ -109,12 +121,12 @@ def _object_file(function: _Translation) -> bytes:
     return _machine_code(module, symbols[function])
 
 
-def _machine_code(module: Any, exported: str) -> bytes:
+def _machine_code(module: Any, exported: str, level: int = 3) -> bytes:
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name != exported:
             value.linkage = "internal"
-    machine = target_machine()
-    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    machine = target_machine(level)
+    options = llvm.create_pipeline_tuning_options(speed_level=level)
     options.loop_vectorization, options.slp_vectorization = True, False
     options.loop_interleaving = False  # Most loops are short, and the copies take long to compile.
     builder = llvm.create_pass_builder(machine, options)

@@ -42,13 +42,13 @@ def cache_folder() -> Path:
     return user_cache_path("krimp")
 
 
-def target_machine() -> Any:
+def target_machine(level: int = 3) -> Any:
     """This processor, with the settings that numba has for code that it loads itself."""
     name, features = _processor()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     relocation = {"x86": "static", "ppc": "pic"}.get(target.name[:3], "default")
     return target.create_target_machine(
-        cpu=name, features=features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True
+        cpu=name, features=features, opt=level, reloc=relocation, codemodel="jitdefault", jit=True
     )
 
 
