@@ -21,6 +21,9 @@ from krimp.plaintable import PlainTable, Table
 from krimp.scoring import score
 from krimp.settings import check_effort, check_max_seconds
 
+# The tables that mend come from a sample, which grows with what there is to mend.
+MENDING_ROWS = 10_000
+GAPS_PER_MENDING_ROW = 10
 # The rows that are tried hold about this many items at a time.
 _TRIED_ITEMS = 1 << 21
 _KNOWN, _UNKNOWN, _BLANK = range(3)
@@ -66,9 +69,17 @@ def fit_tables(
         raise KrimpError(_NO_TABLE)
     in_cells = database.column_of >= 0
     cells = len(database) * len(np.unique(database.column_of[in_cells & (database.supports > 0)]))
-    if database.supports[in_cells].sum() == cells:
+    if not (gaps := cells - int(database.supports[in_cells].sum())):
         return both(database, effort, 1 / 2)
-    return both(Filler(both(database, 0, 1 / 4)).mended(database), effort, 1 / 4)
+    sample = _sample(database, max(MENDING_ROWS, gaps // GAPS_PER_MENDING_ROW))
+    return both(Filler(both(sample, 0, 1 / 4)).mended(database), effort, 1 / 4)
+
+
+def _sample(database: Database, rows: int) -> Database:
+    """Rows from all over the data, and one for each item, so that every value can be voted for."""
+    rows = min(rows, len(database))
+    evenly = np.arange(rows) * len(database) // rows
+    return database.take(np.union1d(evenly, list(first_rows(database).values())))
 
 
 class Filler:

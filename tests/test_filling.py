@@ -117,6 +117,24 @@ def test_other_gaps_do_not_mislead(in_training):
     pd.testing.assert_frame_equal(imputer.transform(one_cell_each), frame)
 
 
+def test_mending_from_a_sample_knows_every_value(monkeypatch):
+    monkeypatch.setattr("krimp.filling.MENDING_ROWS", 50)
+    frame = pd.DataFrame({"drink": ["tea", "beer"] * 300, "snack": ["cake", "crisps"] * 300})
+    frame.loc[7] = ["rum", "nuts"]
+    gappy = frame.mask(np.arange(600)[:, None] % 21 == np.array([0, 1]))
+    sizes, mended = [], Filler.mended
+
+    def spy(filler, database):
+        sizes.append((filler._tables[0].rows, min(filler._tables[0].supports.values())))
+        return mended(filler, database)
+
+    monkeypatch.setattr(Filler, "mended", spy)
+    pd.testing.assert_frame_equal(KrimpImputer().fit_transform(gappy), frame)
+    ((rows, rarest),) = sizes
+    assert 50 < rows < 60
+    assert rarest == 1
+
+
 def test_rows_are_filled_alike_in_any_batch(monkeypatch):
     frame = hidden(as_frame(grouped(4, 6, 100)), 0.3)
     imputer = KrimpImputer().fit(frame)
