@@ -303,3 +303,56 @@ def test_a_series_of_groups_goes_by_its_index():
     assert sorted(shuffled.pattern) == sorted(expected.pattern)
     with pytest.raises(krimp.KrimpError, match="index"):
         krimp.compare(frame, by=time.set_axis(range(100, 180)))
+
+
+def sizes(data, **options):
+    return krimp.compare(data, **options).attrs["rows"]
+
+
+def test_the_groups_have_the_decimal_mark_of_their_file(tmp_path):
+    lines = (f"{n:,};{n % 9},50".replace(",", ".", n > 999) for n in range(500, 3500, 15))
+    (path := tmp_path / "data.csv").write_text("\n".join(["Menge;Preis", *lines]))
+    assert sizes(path, by="Menge", split=800) == {"below 800": 20, "from 800": 180}
+
+
+def test_words_among_numbers_are_groups_of_their_own():
+    frame = pd.DataFrame({"kids": ["0", "1", "2", "3+", "NA"] * 20, "car": ["van", "bus"] * 50})
+    assert sizes(frame, by="kids", split=2) == {"below 2": 40, "from 2": 20, "3+": 20}
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ["%Y/%m/%d %I:%M:%S %p GMT+1"],
+        ["%Y-%m-%d %I:%M %p"],
+        ["%d/%m/%Y %I:%M:%S p.m."],
+        ["%d.%m.%Y, %H.%M"],
+        ["%m/%d/%Y %H:%M CET", "%m/%d/%y %H:%M"],
+        ["%Y-%m-%dT%H:%M:%S.000Z", "%d/%m/%Y %H:%M"],
+    ],
+)
+def test_no_row_is_lost_to_the_spelling_of_its_time(forms):
+    days = pd.date_range("2024-01-01 15:30", "2024-12-31 15:30")
+    stamps = [day.strftime(forms[at % len(forms)]) for at, day in enumerate(days)]
+    frame = pd.DataFrame({"when": stamps, "answer": ["yes", "no"] * 183})
+    expected = {"before 2024-01-31 15:00:00": 30, "from 2024-01-31 15:00:00": 336}
+    assert sizes(frame, by="when", split="2024-01-31 15:00") == expected
+
+
+def test_a_date_that_cannot_be_read_is_named():
+    frame = pd.DataFrame({"day": ["2024-01-05", "2024-03-05", "2024-02-30"] * 9, "pet": "cat"})
+    with pytest.raises(krimp.KrimpError, match="cannot be read, such as '2024-02-30'"):
+        sizes(frame, by="day", split="month", layout="table")
+
+
+def test_a_picked_group_has_every_list_with_it():
+    heard = ["TV", "Radio;TV", "TV;Post;Radio", "Radio", "Post;Radio", "Post"] * 10
+    frame = pd.DataFrame({"heard": heard, "age": ["old", "young"] * 30})
+    assert sizes(frame, by="heard", groups="TV") == {"TV": 30, "the rest": 30}
+    assert sizes(frame, by="heard", groups=["TV", "Post"]) == {"TV": 20, "Post": 20}
+
+
+def test_a_column_of_a_later_file_only_is_said_to_be_left_out(run, people):
+    people.drop(columns="pet").to_csv("a.csv", index=False)
+    people.to_csv("b.csv", index=False)
+    assert "'pet' (unused)" in " ".join(run("a.csv b.csv").split())

@@ -1,16 +1,19 @@
 """Which row is in which group."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from krimp.arrays import Int64s
 from krimp.comparing.differences import Groups
-from krimp.comparing.scales import cut, scale_of
+from krimp.comparing.scales import Scale, cut, scale_of
 from krimp.errors import KrimpError
 from krimp.order import label_keys
-from krimp.reading.cells import Column, filled, merge
-from krimp.reading.numbers import FEW_VALUES
+from krimp.reading import lists
+from krimp.reading.cells import Column, filled, merge, used
+from krimp.reading.deciding.roles import is_time
+from krimp.reading.numbers import FEW_VALUES, is_mark
 from krimp.record import some
 
 MOST_GROUPS = 100
@@ -19,18 +22,21 @@ REST = "the rest"
 _MOST_MIXED = 0.05
 
 
-def groups_of(
-    column: Column,
-    name: str,
-    row_of: Int64s,
-    rows: int,
-    picked: Sequence[str],
-    split: Sequence[str],
-) -> Groups:
+class Grouping(NamedTuple):
+    """The column's name, and how its cells become groups."""
+
+    name: str
+    picked: Sequence[str]
+    split: Sequence[str]
+    decimal_comma: bool
+
+
+def groups_of(column: Column, row_of: Int64s, rows: int, grouping: Grouping) -> Groups:
     """From a column with a cell for each line, and the row that each line went to."""
+    name, picked = grouping.name, grouping.picked
     is_used = (row_of >= 0) & filled(column)
     row_of = row_of[is_used]
-    names, of_line = _named(column.take(np.flatnonzero(is_used)), name, row_of, picked, split)
+    names, of_line = _named(column.take(np.flatnonzero(is_used)), row_of, grouping)
     low, high = np.full(rows, len(names)), np.full(rows, -1)
     np.minimum.at(low, row_of[of_line >= 0], of_line[of_line >= 0])
     np.maximum.at(high, row_of, of_line)
@@ -58,16 +64,18 @@ def checked(groups: Groups) -> Groups:
     return groups
 
 
-def _named(
-    column: Column, name: str, row_of: Int64s, picked: Sequence[str], split: Sequence[str]
-) -> tuple[list[str], Int64s]:
+def _named(column: Column, row_of: Int64s, grouping: Grouping) -> tuple[list[str], Int64s]:
     """The groups in their natural order, and the group of each line."""
+    name, picked, split, decimal_comma = grouping
     has_many = column.numbers is not None or len(column.texts) > FEW_VALUES
-    scale = scale_of(column, name) if split or (has_many and not picked) else None
+    scale = scale_of(column, name, decimal_comma) if split or (has_many and not picked) else None
     if scale:
         _, first_lines = np.unique(row_of, return_index=True)
-        return cut(scale, split, scale.values[first_lines])
-    column = column.spelled()
+        off_scale = _off_scale(column, scale, name)
+        names, of_line = cut(scale, split, scale.values[first_lines])
+        own = np.where(off_scale.codes < 0, -1, off_scale.codes.astype(np.int64) + len(names))
+        return [*names, *off_scale.texts], np.maximum(of_line, own)
+    column = _by_parts(column.spelled(), picked)
     texts = column.texts
     if split:
         raise KrimpError(
@@ -75,6 +83,29 @@ def _named(
         )
     order = sorted(range(len(texts)), key=label_keys(texts).__getitem__)
     return [texts[at] for at in order], np.argsort(order)[column.codes]
+
+
+def _off_scale(column: Column, scale: Scale, name: str) -> Column:
+    """Cells such as 3+ or "refused", which are groups of their own. A strange date is none."""
+    codes = np.where(np.isnan(scale.values), column.codes, -1)
+    others = Column(*used(*merge((text * (not is_mark(text)) for text in column.texts), codes)))
+    if times := list(filter(is_time, others.texts)):
+        raise KrimpError(
+            f"{some([name])} has dates or times that cannot be read, such as {some(times[:3])}; "
+            "write them as 2024-01-31 14:00"
+        )
+    return others
+
+
+def _by_parts(column: Column, picked: Sequence[str]) -> Column:
+    """A list such as "Radio;TV" is in the group of the one picked value that it has."""
+    if not (picked and (separator := lists.separator_of(column.values))):
+        return column
+    having = ({text, *lists.parts(text, separator)} & {*picked} for text in column.texts)
+    pairs = zip(column.texts, having, strict=True)
+    return Column(
+        *merge((own.pop() if len(own) == 1 else text for text, own in pairs), column.codes)
+    )
 
 
 def _occurring(groups: Groups) -> Groups:

@@ -11,7 +11,7 @@ import numpy as np
 
 from krimp.arrays import Floats, as_sets, starts_of
 from krimp.comparing.differences import Groups
-from krimp.comparing.groups import checked, groups_of
+from krimp.comparing.groups import Grouping, checked, groups_of
 from krimp.comparing.scales import numbers_of
 from krimp.database import Database
 from krimp.errors import KrimpError
@@ -51,7 +51,8 @@ def by_column(
         column = sheet.body.column(sheet.names.index(name))
     column = _cleaned(column, database.reading.missing)
     picked = [BOOLEANS.get(text, text) for text in picked]
-    groups = groups_of(column, name, row_of, len(database), picked, split)
+    comma = decimal_commas({name: column}, database.reading)[name]
+    groups = groups_of(column, row_of, len(database), Grouping(name, picked, split, comma))
     rows = np.flatnonzero(groups.of_row >= 0)
     return database.take(rows), groups._replace(of_row=groups.of_row[rows])
 
@@ -162,4 +163,7 @@ def _joined(databases: list[Database]) -> Database:
     ]
     starts = starts_of(np.concatenate([np.diff(part.starts) for part in databases]))
     rows = as_sets(starts, np.concatenate(items))
-    return Database(tuple(number), *rows, reading=databases[0].reading)
+    reading = databases[0].reading
+    unused = (name for part in databases for name in part.reading.having("unused"))
+    roles = reading.roles | {name: "unused" for name in unused if name not in reading.roles}
+    return Database(tuple(number), *rows, reading=replace(reading, roles=roles))

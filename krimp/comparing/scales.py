@@ -17,8 +17,11 @@ from krimp.record import some
 
 PERIODS = ("year", "quarter", "month", "weekday", "hour")
 _DAY = 86_400
-_CLOCK = re.compile(r"([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})[.0-9]*)? ?([ap]m)?", re.IGNORECASE)
-_DAY_AND_MONTH = re.compile(r"[0-9]{1,2}([-/.])[0-9]{1,2}\1([0-9]{2,4})")
+_CLOCK = re.compile(
+    r"(?i)([0-9]{1,2})[:.]([0-9]{2})(?:[:.]([0-9]{2})[.,0-9]*)?\s?(?:([ap])\.? ?m\.?)?"
+    r"(?: ?(?:Z|UTC|[A-Z]{2,3}T))?(?: ?[-+][0-9]{1,2}(?::?[0-9]{2})?)?"
+)
+_IN_DIGITS = re.compile(r"([0-9]{4}|[0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{1,4})[T, ]*(.*)")
 _ZONE = re.compile(r"(:[0-9.]+) ?(Z|UTC|[-+][0-9]{2}:?[0-9]{2})$")
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
@@ -30,12 +33,12 @@ class Scale(NamedTuple):
     """For each cell: its number, or its seconds since 1970 or midnight; else NaN."""
 
 
-def scale_of(column: Column, name: str) -> Scale | None:
+def scale_of(column: Column, name: str, decimal_comma: bool) -> Scale | None:
     """None for categories."""
     known = [text for text in column.values if not numbers.is_mark(text)]
     if column.numbers is not None or numbers.is_numeric(known):
-        return Scale("number", numbers_of(column, numbers.comma_votes(known) > 0))
-    if 2 * sum(bool(_CLOCK.fullmatch(text)) for text in known) > len(known):
+        return Scale("number", numbers_of(column, decimal_comma))
+    if 2 * sum(bool(":" in text and _CLOCK.fullmatch(text)) for text in known) > len(known):
         return Scale("time", np.array(list(map(_clock, column.texts)))[column.codes])
     if 2 * sum(map(is_time, known)) > len(known):
         return Scale("date", _dates(column.texts, name)[column.codes])
@@ -110,26 +113,37 @@ def _value(text: str, kind: str) -> float:
 def _clock(text: str) -> float:
     if not (parts := _CLOCK.fullmatch(text)):
         return np.nan
-    hour = int(parts[1]) % 12 + 12 * (parts[4].lower() == "pm") if parts[4] else int(parts[1])
+    hour = int(parts[1]) % 12 + 12 * (parts[4].lower() == "p") if parts[4] else int(parts[1])
     return 3600 * hour + 60 * int(parts[2]) + int(parts[3] or 0)
 
 
 def _dates(texts: Sequence[str], column: str) -> Floats:
-    """In the form that fits the most. 01/02/2024 is told by the other dates, or refused."""
+    """01/02/2024 is told by the other dates, or refused."""
     first = next(filter(is_time, texts))
-    if not (start := _DAY_AND_MONTH.match(first)):
-        return _seconds(texts, "ISO8601" if re.match("[0-9]{4}.[0-9]", first) else "mixed")
-    mark, year = start[1], "%Y" if len(start[2]) == 4 else "%y"
-    days, _, clocks = zip(*(text.partition(" ") for text in texts), strict=True)
-    times = np.array([_clock(_ZONE.sub(r"\1", clock.strip())) if clock else 0 for clock in clocks])
-    forms = (mark.join((*order, year)) for order in (("%d", "%m"), ("%m", "%d")))
-    best, other = sorted((_seconds(days, form) for form in forms), key=lambda s: np.isnan(s).sum())
+    if not _IN_DIGITS.fullmatch(first):
+        return _seconds(texts, "mixed")
+    day_first, month_first, times = zip(*map(_both_ways, texts), strict=True)
+    ways = (_seconds(days, "%Y-%m-%d") for days in (day_first, month_first))
+    best, other = sorted(ways, key=lambda seconds: np.isnan(seconds).sum())
     if np.isnan(other).sum() == np.isnan(best).sum() and np.nansum(abs(other - best)):
+        unclear = texts[int(np.nanargmax(abs(other - best) > 0))]
         raise KrimpError(
-            f"the dates of {some([column])}, such as {some([first])}, could have the day or the "
+            f"the dates of {some([column])}, such as {some([unclear])}, could have the day or the "
             "month first; write them as 2024-01-31"
         )
     return np.asarray(best + times)
+
+
+def _both_ways(text: str) -> tuple[str, str, float]:
+    """A date in digits as year-month-day, if the day or the month comes first; and its time."""
+    if not (parts := _IN_DIGITS.fullmatch(text)):
+        return "", "", np.nan
+    one, _, two, year, clock = parts.groups()
+    time = _clock(clock) if clock else 0
+    if len(one) == 4:
+        return f"{one}-{two}-{year}", f"{one}-{two}-{year}", time
+    century = "" if len(year) > 2 else "19" if year >= "69" else "20"  # As POSIX has it.
+    return f"{century}{year}-{two}-{one}", f"{century}{year}-{one}-{two}", time
 
 
 def _seconds(texts: Sequence[str], form: str) -> Floats:
