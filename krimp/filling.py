@@ -21,6 +21,7 @@ from krimp.plaintable import PlainTable, Table
 from krimp.scoring import score
 from krimp.settings import check_effort, check_max_seconds
 
+LEAST_FILLED = 0.25
 # The tables that mend come from a sample, which grows with what there is to mend.
 MENDING_ROWS = 10_000
 GAPS_PER_MENDING_ROW = 10
@@ -96,9 +97,10 @@ class Filler:
                 counts[cell[0]].append(supports[label])
         if self.reading.layout != "table" or not counts:
             raise KrimpError(_NO_TABLE)
-        rows = tables[0].rows
-        self.columns = tuple(name for name, own in counts.items() if own[1:] or own[0] == rows)
-        """Those that are filled. One value among blanks is a tick box, whose blanks say no."""
+        self.columns = tuple(
+            name for name, own in counts.items() if _is_fillable(own, tables[0].rows)
+        )
+        """Those that are filled."""
         self._numbers = {name: number for number, name in enumerate(self.columns)}
         self._voters = self._as_voters()
 
@@ -206,6 +208,11 @@ class Filler:
                 single_votes=np.log2(alone),
                 empty_votes=np.log2(empty),
             )
+
+
+def _is_fillable(supports: list[int], rows: int) -> bool:
+    """A tick box's blanks say no, and those of a nearly empty column that it does not apply."""
+    return sum(supports) >= (LEAST_FILLED * rows if supports[1:] else rows)
 
 
 def first_rows(database: Database) -> dict[str, int]:

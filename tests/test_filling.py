@@ -228,3 +228,25 @@ def test_fill_refuses(text, options, message, tmp_path, capsys):
     assert main(["fill", str(data), *(word.format(data=data) for word in options)]) == 2
     assert message in capsys.readouterr().err
     assert data.read_bytes() == text.encode()
+
+
+def test_a_nearly_empty_column_keeps_its_blanks():
+    other = ["grilled", "smoked", *[None] * 8] * 10
+    frame = pd.DataFrame({"dish": ["other", "other", *["baked"] * 8] * 10, "specify": other})
+    pd.testing.assert_frame_equal(KrimpImputer().fit_transform(frame), frame)
+
+
+@pytest.mark.parametrize("kind", [object, "category"])
+def test_a_category_that_is_spelled_as_a_mark_stays(kind):
+    frame = pd.DataFrame({"region": ["NA", "EU", "APAC"] * 40, "units": [1, 2, 3] * 40})
+    frame = frame.astype({"region": kind, "units": object})
+    gappy = frame.copy()
+    gappy.loc[5, "units"], gappy.loc[1, "region"] = "NA", None
+    pd.testing.assert_frame_equal(KrimpImputer().fit_transform(gappy), frame)
+
+
+def test_cells_that_hold_lists_and_sparse_columns_are_filled():
+    tags, sizes = [["a", "b"], ["b", "c", "a"]] * 20, pd.arrays.SparseArray([1.5, 2.5] * 20)
+    frame = pd.DataFrame({"kind": list("xy") * 20, "tags": tags, "size": sizes})
+    gappy = frame.assign(tags=[None, *tags[1:]], size=pd.arrays.SparseArray([*sizes[:-1], np.nan]))
+    pd.testing.assert_frame_equal(KrimpImputer().fit_transform(gappy), frame)

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 
@@ -18,6 +19,7 @@ from krimp.errors import KrimpError
 from krimp.estimators.base import CodeTableEstimator
 from krimp.filling import Filler, Filling, first_rows, fit_tables
 from krimp.reading import numbers
+from krimp.reading.labels import cell_label
 from krimp.reading.request import ReadingOptions
 from krimp.record import Reading
 
@@ -88,7 +90,7 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
         return self.fit(X, y, sample_weight).transform(X)
 
     def transform(self, X: Any) -> Any:
-        """A copy of `X` with its gaps filled, but for tick boxes, ids and free text."""
+        """A copy of `X` with its gaps filled, but for tick boxes, ids and the like."""
         X = _as_table(X)
         database = self._read_new(X)
         if isinstance(X, Database):
@@ -97,11 +99,13 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
         places = {name: at for at, name in enumerate(database.reading.columns)}
         for filling in fillings:
             at, values = places[filling.column], [self._values[label] for label in filling.labels]
+            if database.reading.missing and database.reading.roles[filling.column] == "category":
+                filling = _blanks_only(filling, _column(X, at))
             if isinstance(X, pd.DataFrame):
                 filled.isetitem(at, _filled_column(X.iloc[:, at], filling, values))
             else:
                 filled = filled.astype(_dtype_for(filled.dtype, values), copy=False)
-                filled[filling.rows, at] = np.array(values, object)[filling.choices]
+                filled[filling.rows, at] = _cells(filling, values)
         return filled
 
     def _read(self, X: Any, options: ReadingOptions) -> Database:
@@ -138,7 +142,7 @@ def _values(X: Any, database: Database) -> dict[str, Any]:
 
     @cache
     def cells(name: str) -> Any:
-        return X.iloc[:, places[name]].array if isinstance(X, pd.DataFrame) else X[:, places[name]]
+        return _column(X, places[name])
 
     for label, row in first_rows(database).items():
         if not (cell := reading.cell_of(label)):
@@ -158,15 +162,31 @@ def _number(text: str, reading: Reading) -> Any:
     return text if isnan(value) else int(value) if value.is_integer() else value
 
 
+def _column(X: Any, at: int) -> Any:
+    return X.iloc[:, at].array if isinstance(X, pd.DataFrame) else X[:, at]
+
+
+def _blanks_only(filling: Filling, cells: Any) -> Filling:
+    """Frames have their own missing values, so a category called NA may be North America."""
+    is_blank = np.array([not cell_label(cell) for cell in cells[filling.rows]], bool)
+    return filling._replace(rows=filling.rows[is_blank], choices=filling.choices[is_blank])
+
+
+def _cells(filling: Filling, values: list[Any]) -> NDArray[np.object_]:
+    return np.fromiter(values, object, len(values))[filling.choices]  # A value may be a list.
+
+
 def _filled_column(column: Any, filling: Filling, values: list[Any]) -> Any:
     """Only a type that cannot hold the values, as that of a column of NaN alone, is widened."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind not in "mM":
         filled = column.to_numpy().astype(_dtype_for(column.dtype, values))
+    elif isinstance(column.dtype, pd.SparseDtype):
+        return _filled_column(column.sparse.to_dense(), filling, values).astype(column.dtype)
     elif isinstance(column.dtype, pd.CategoricalDtype):
         filled = column.array.add_categories([v for v in values if v not in column.cat.categories])
     else:
         filled = column.array.copy()
-    cells = np.array(values, object)[filling.choices]
+    cells = _cells(filling, values)
     try:
         filled[filling.rows] = cells
     except (TypeError, ValueError):
