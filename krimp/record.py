@@ -258,7 +258,7 @@ _VALID: dict[str, _Check] = {
     "separator": lambda value: value is None or is_separator(value),
     "roles": _maps_to(lambda role: role in (*GIVING, *LEFT_OUT, "transaction")),
     "edges": _maps_to(_are_edges),
-    "lists": _maps_to(is_separator),
+    "lists": _maps_to(lambda value: value == "\n" or is_separator(value)),
     "skipped": _maps_to(_is(int)),
     "decimal_comma": _is(bool | None),
     "punctuation": _is(str),

@@ -1,6 +1,8 @@
 """Data that looks like something else: empty rows, sorted measurements, dummies, odd names."""
 
+import json
 from dataclasses import replace
+from itertools import combinations, permutations
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ from krimp import compress
 from krimp.errors import KrimpError
 from krimp.reading.offers import Question
 from krimp.reading.source import read, read_sheet
+from krimp.record import Reading
 
 PENGUINS = pd.read_csv(Path(__file__).parents[1] / "examples" / "penguins.csv")
 
@@ -155,3 +158,54 @@ def test_an_offer_of_one_row_says_so(save):
 def test_flags_in_the_languages_of_excel(save, words):
     text = "tea;jam\n{0};{1}\n{1};{0}\n{0};{0}\n".format(*words.split())
     assert list(read(save(text))) == [("tea",), ("jam",), ("tea", "jam")]
+
+
+def test_two_ticked_codes_are_no_decimal():
+    ticks = [",".join(each) for n in (1, 2) for each in combinations("1234", n)] * 5
+    assert set(read(pd.DataFrame({"q": ticks})).labels) == set("1234")
+    grades = ["1,3", "1,7", "2,3", "2,7", "3,7", "1,5", "2,5", "3,5", "4,9", "6,8", "4"] * 5
+    assert read(pd.DataFrame({"grade": grades})).reading.roles == {"grade": "number"}
+
+
+def test_a_cell_may_have_an_item_on_each_line():
+    goods = ["tea", "rye bread", "jam", "milk"]
+    cells = ["\n".join(each) for n in (1, 2, 3) for each in permutations(goods, n)]
+    database = read(pd.DataFrame({"order": range(len(cells)), "goods": cells}))
+    assert set(database.labels) == set(goods)
+    assert Reading.from_json(database.reading.to_json()) == database.reading
+
+
+@pytest.mark.parametrize("spell", [list, json.dumps, str])
+def test_lists_of_objects_are_not_taken_for_items(spell):
+    lines = [[{"sku": sku, "qty": 1 + n % 3} for sku in "abc"[: 1 + n % 2]] for n in range(30)]
+    frame = pd.DataFrame({"shop": ["x", "y", "z"] * 10, "items": list(map(spell, lines))})
+    with pytest.raises(KrimpError, match=r"(?s)lists of objects.*--exclude items"):
+        read(frame)
+
+
+def test_order_lines_may_be_sorted_by_item():
+    rng, goods = np.random.default_rng(0), ["Brot", "Tee", "Milch", "Bier", "Eier"]
+    lines = [(n, str(g)) for n in range(1000, 1300) for g in rng.permutation(goods)[: 1 + n % 4]]
+    frame = pd.DataFrame(lines, columns=["Bon", "Ware"]).sort_values("Ware", kind="stable")
+    with pytest.raises(KrimpError, match="--transaction Bon --item Ware"):
+        read(frame.assign(Menge=rng.integers(1, 4, len(frame))))
+
+
+def test_an_amount_beside_dummies_stays_an_amount():
+    claims = [n * 37 * (n % 3 == 0) for n in range(200)]
+    frame = pd.get_dummies(pd.DataFrame({"region": list("NESW") * 50, "claims": claims}))
+    assert read(frame).reading.numeric == ("claims",)
+    with pytest.raises(KrimpError, match="look like counts"):
+        read(frame.astype(int))
+
+
+def test_equally_long_baskets_with_repeats_are_not_taken_for_a_table():
+    rows = [["milk", "milk", "bread"], ["bread", "milk", "bread"], ["beer", "jam", "beer"]] * 10
+    with pytest.raises(KrimpError, match="--layout baskets"):
+        read(rows)
+
+
+def test_a_row_of_cells_may_hold_a_list():
+    frame = pd.DataFrame({"kind": list("xyz") * 9, "tags": [[*"ab"], [*"bc"], [*"cad"]] * 9})
+    table = compress(frame)
+    assert table.cover(["x", ["a", "b"]]) == table.cover(frame.iloc[0])

@@ -4,6 +4,8 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
+from math import comb
 
 from krimp.reading.labels import clean
 from krimp.reading.numbers import is_fraction, is_mark, is_number
@@ -51,7 +53,7 @@ def separator_of(values: Sequence[str], *, is_list: bool = False) -> str | None:
     """What parts these distinct cells, if they are lists or are said to be."""
     values = [value for value in values if not is_mark(value)]
     joined = "".join(values)
-    present = [each for each in "|;\t," if each in joined]
+    present = [each for each in "|;\t,\n" if each in joined]
     inside = [inner for value in values if (inner := _inside(value)) is not None]
     are_printed = len(inside) > 0.8 * len(values)
     if are_printed:
@@ -63,12 +65,29 @@ def separator_of(values: Sequence[str], *, is_list: bool = False) -> str | None:
         return separator if is_list or is_quoted or _are_baskets(lists) else None
     if " " in joined and (is_list or not joined.strip("0123456789 ")):
         present.append(" ")
+    if _are_ticked_codes(values):
+        return ","
     if not is_list and (not present or sum(map(is_number, values)) > 0.9 * len(values)):
         return None
     for separator in present:
         if _are_baskets([parts(value, separator) for value in values]):
             return separator
     return [*present, ","][0] if is_list else None
+
+
+def _are_ticked_codes(values: Sequence[str]) -> bool:
+    """Whether 1,3 and 2,5 are two options each: unlike decimals, nearly all rising pairs occur."""
+    if not all(re.fullmatch("[1-9][0-9]?(,[1-9][0-9]?)*", value) for value in values):
+        return False
+    codes = [list(map(int, value.split(","))) for value in values]
+    pairs, options = sum(len(each) == 2 for each in codes), len(set().union(*codes))
+    are_rising = all(a < b for each in codes for a, b in pairwise(each))
+    return are_rising and pairs >= max(6, 0.6 * comb(options, 2))
+
+
+def are_records(values: Sequence[str]) -> bool:
+    """Whether these cells are lists of objects, such as [{"sku": "tea", "qty": 2}]."""
+    return any(re.match(r"""\[\s*"?\{\s*\\?["'][^"']*["']\s*:""", value) for value in values[:20])
 
 
 def are_words(values: Sequence[str]) -> bool:

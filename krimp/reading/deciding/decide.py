@@ -47,6 +47,12 @@ def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
 
 def _check_is_table(columns: Columns, found: Roles) -> None:
     """Refuse columns that make sense as a table, and more sense as something else."""
+    if nested := [name for name, column in columns.items() if lists.are_records(column.values)]:
+        cause = (
+            f"{some(nested)} holds lists of objects, whose fields are not read; give each object "
+            "a line of its own, as pandas.json_normalize does"
+        )
+        raise Unclear(cause, {"exclude": tuple(nested)}, {"list": tuple(nested)})
     if roles.are_counts(columns, {name: found[name] for name in columns}):
         raise Unclear("the columns look like counts of items", ONEHOT, TABLE)
     plain = {name: columns[name] for name in columns if found[name] not in ("flag", "list")}

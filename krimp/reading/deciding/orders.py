@@ -149,7 +149,9 @@ class Lines:
         if not is_long or name in self.dates:
             return is_pair and roles.names_ids(name)
         is_plain = is_pair and len(values) >= MANY_ROWS
-        return is_plain or any(self.determines(name, other) for other in self.dates)
+        sorted_by = filter(self.are_adjacent, self.columns if is_first else ())
+        is_by_item = any(self.variety((name,), other) > 0.98 for other in sorted_by)
+        return is_plain or is_by_item or any(self.determines(name, other) for other in self.dates)
 
     def items(self, key: Key) -> list[str]:
         """The columns that could be the items of these transactions, the likeliest first."""

@@ -93,8 +93,12 @@ def roles_of(columns: Columns, request: Request, given: Roles) -> Roles:
     is_onehot = request.layout == "onehot"
     is_flagged = flags and (not others or len(flags) >= max(4, 2 * len(others)))
     if is_onehot or (is_flagged and request.layout != "table"):
+        # Among a pivot table's counts some are all 0 and 1. Dummies and booleans are not such.
+        digits = {name for name in flags if not any(map(numbers.is_word, columns[name].texts))}
+        is_pivot = others and len(digits - _dummies(columns, digits)) >= len(flags) / 2
         for name in others:
-            if _may_count(columns[name]) if is_onehot else _share_set(columns[name]) <= 0.5:
+            is_sparse = is_pivot and _share_set(columns[name]) <= 0.5
+            if _may_count(columns[name]) if is_onehot else is_sparse:
                 roles[name] = "flag"
             elif len(columns[name].values) == 1 and name not in wanted:
                 is_tick = columns[name].values[0].lower() in numbers.TICKS

@@ -1,6 +1,7 @@
 """Whether a row lists its items, as opposed to having a value for each column."""
 
-from itertools import pairwise
+from collections import Counter
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -100,10 +101,11 @@ def _in_rectangle(cells: Cells, request: Request, rows: Rows, width: int) -> boo
     enough = ENOUGH_ROWS if is_file else 1 if has_fractions else 2
     if len(rows) < enough or not (is_coded or has_fractions):
         return True
-    # Items drawn at random repeat too, but from more values, and from the same in each place.
-    values = len(shapes.values_of(rows))
-    are_own = any(2 * len(set(column)) <= values for column in shapes.columns_of(rows))
-    if is_file or not (has_fractions or values <= max(width, 3) or are_own):
+    # Items repeat too, but they have more values, and no place has some all to itself.
+    kinds = list(map(set, shapes.columns_of(rows)))
+    places = Counter(chain.from_iterable(kinds))
+    are_own = any(2 * len(own) <= len(rows) and {*map(places.get, own)} == {1} for own in kinds)
+    if is_file or not (has_fractions or len(places) <= max(width, 3) or are_own):
         raise Unclear(_EITHER, table, BASKETS)
     return False
 

@@ -21,7 +21,12 @@ def row_cells(data: Iterable[Any], like: Reading | None) -> Cells:
     rows = iter(data)
     first = list(islice(rows, 1))
     if not (first and isinstance(first[0], Mapping)):
-        return Cells(item_grid(chain(first, rows)), custom="baskets")
+        rows = chain(first, rows)
+        if like and like.layout == "table" and like.lists:
+            rows = (
+                list(map(cell_label, row)) if type(row) in (list, tuple) else row for row in rows
+            )
+        return Cells(item_grid(rows), custom="baskets")
     records = [*first, *rows]
     for number, record in enumerate(records):
         if not isinstance(record, Mapping):
