@@ -57,9 +57,10 @@ def run(args: Namespace) -> None:
     fillings = filler.fillings(sheet.database)
     write_bytes(filled_file(sheet, fillings, filler.reading), args.output)
     cells = sum(len(filling.rows) for filling in fillings)
-    names = f": {some(filling.column for filling in fillings)}" * bool(fillings)
+    filled = {filling.column for filling in fillings}
+    names = f": {some(name for name in sheet.names if name in filled)}" * bool(filled)
     note(f"filled {counted(cells, 'cell')} in {counted(len(fillings), 'column')}{names}")
-    meant = {*(f.column for f in fillings), *reading.having("flag", "list", "excluded")}
+    meant = {*filled, *reading.having("flag", "list", "excluded")}
     if left := [name for name in sheet.names if name not in meant and sheet.missing(name).any()]:
         kinds = "tick boxes, nearly empty columns, ids and free text"
         note(f"left the gaps in {some(left)}: {kinds} are not filled")
