@@ -202,3 +202,20 @@ def test_a_row_of_order_lines_may_be_its_lines_or_their_items():
     lines = pd.DataFrame({"order": np.arange(60) // 2, "product": list("abcdef") * 10})
     table, first = krimp.compress(lines, transaction="order", item="product"), lines[:2]
     assert table.cover(first) == table.cover(first["product"]) == table.cover(["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "values", "length", "planted_rows"),
+    [(2000, "ab", 10, 400), (1000, "abcd", 5, 50), (5000, "abcd", 4, 150)],
+)
+@pytest.mark.parametrize("beside_others", [False, True])
+def test_a_long_pattern_is_found_although_no_pair_of_it_pays(
+    rows, values, length, planted_rows, beside_others
+):
+    cells = np.random.default_rng(rows).choice(list(values), (rows, 14))
+    cells[:planted_rows, :length] = "a"
+    if beside_others:
+        cells[:, -1] = cells[:, -2]
+    table = krimp.compress(pd.DataFrame(cells).add_prefix("c"))
+    found = [set(pattern.items) for pattern in table.patterns if len(pattern.items) > 2]
+    assert found == [{f"c{column}=a" for column in range(length)}]

@@ -15,8 +15,10 @@ import numpy as np
 
 from krimp.arrays import Int32s
 from krimp.engine.base import BaseEngine, Sizes
+from krimp.engine.bits.engine import BitEngine
 from krimp.engine.lanes import Lanes
 from krimp.engine.unions import Unions
+from krimp.search.climbing import Climber
 from krimp.search.echoes import drop_echoes
 
 Option = TypeVar("Option")
@@ -24,6 +26,7 @@ Option = TypeVar("Option")
 # What a search may spend on improvement, in rows covered, and the share of that for new starts.
 EFFORT = 12_000_000
 SHARE_FOR_STARTS = 0.4
+SHARE_FOR_CLIMBING = 0.1
 # Past this share of the limit on growth, a table is not gone over a second time.
 SHARE_FOR_SETTLING = 0.3
 REBUILDS_PER_PATTERN = 2
@@ -97,6 +100,7 @@ class Search:
         self._restore()
         if self._may_settle() or self.bits < first_bits:
             self._settle(0.0)
+        self._climb()
 
     def simplify(self) -> None:
         """Trade a few of the best table's bits for fewer patterns."""
@@ -137,6 +141,22 @@ class Search:
             self.engine.weigh_table(1)
             self.engine.prune(self.engine.live())
             self._settle(bias)
+
+    def _climb(self) -> None:
+        """Data that is too sparse for the bit engine has no pairs that are too weak."""
+        if self._run.stopped() or not (self._plan.discount and isinstance(self.engine, BitEngine)):
+            return
+        self._restore()
+        before, last_work = self.bits, self.engine.work() + SHARE_FOR_CLIMBING * EFFORT
+        for items in Climber(self.engine).itemsets():
+            if self._run.stopped() or self.engine.work() > last_work:
+                break
+            self.unions.tried += 1
+            self.engine.insert(items, self.engine.support(items), pruning=False)
+            self._keep_if_better()
+            self._restore()
+        if self.bits < before:
+            self._settle(0.0)
 
     def _rebuild(self) -> None:
         self._restore()
