@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import krimp
-from lib.filling import ABSENT, as_table, fill_in, hide
+from lib.filling import as_table, fill_in, hide
 from lib.outliers import outlier_auc
 from lib.reports.summaries import standing
 from rank_outliers import kinds
@@ -23,13 +23,13 @@ def test_a_table_has_the_databases_columns_and_only_items_are_hidden():
     database = krimp.read(pd.DataFrame({"a": ["x", "y", None] * 20, "b": ["u", None, "v"] * 20}))
     table = as_table(database)
     assert table.shape == (60, 2)
-    assert [{c[len("item ") :] for c in row if c != ABSENT} for row in table.to_numpy()] == [
+    assert [{c[len("item ") :] for c in row if pd.notna(c)} for row in table.to_numpy()] == [
         set(row) for row in database
     ]
     fitted, tested, hidden = hide(table, 0)
     assert (len(fitted), len(tested)) == (48, 12)
     assert set(fitted.index).isdisjoint(tested.index)
-    assert ABSENT not in tested.to_numpy()[np.arange(12), hidden]
+    assert pd.notna(tested.to_numpy()[np.arange(12), hidden]).all()
 
 
 @pytest.mark.parametrize(
@@ -64,3 +64,10 @@ def test_a_baseline_that_wins_is_named():
     tasks, methods = pd.Series(list("aaabbbccc")), pd.Series(["ours", "x", "y"] * 3)
     scores = pd.Series([3, 1, 2, 2, 2, 1, 1, 2, 3])
     assert standing(tasks, methods, scores) == (["a"], ["b"], [("c", "y")])
+
+
+@pytest.mark.parametrize("filler", ["krimp", "forest", "commonest"])
+def test_a_blank_is_no_answer_however_common(filler):
+    cells = np.random.default_rng(0).choice([*"abc", *[None] * 7], (1000, 4))
+    result = fill_in(filler, as_table(krimp.read(pd.DataFrame(cells), layout="table")), 0, 1)
+    assert 0.2 < result["correct"] / result["cells"] < 0.45
