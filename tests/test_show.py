@@ -351,3 +351,20 @@ def test_labels_stay_text_in_a_workbook():
     labels = [*FORMULAS, "007", "1e5", "1/2", "TRUE", "{=A1}", "mailto:x", "salt, coarse"]
     table = krimp.compress([labels] * 9 + [["z"]], candidates=[labels])
     assert sorted(item for _, item in sheets(table)["Items"][1:]) == sorted(labels)
+
+
+def test_columns_that_only_share_their_counts_are_not_named():
+    pairs = [("y", "y")] * 410 + [("y", "n"), ("n", "y")] * 127 + [("n", "n")] * 227
+    table = krimp.compress(pd.DataFrame(pairs, columns=["man", "alone"]), min_support=20)
+    assert max(pattern.support for pattern in table.patterns) == 410
+    assert twin_columns(table) == []
+
+
+@pytest.mark.parametrize("text", ["dinner? = Pumpkin", "dinner?=pumpkin", "gravy? = Yes", "- Pump"])
+def test_an_item_is_found_as_the_listing_shows_it(text):
+    pie, gravy = "Which pies are served at your dinner? - Pumpkin", "Do you have gravy?"
+    table = krimp.compress(
+        pd.DataFrame({pie: ["Pumpkin", None] * 50, gravy: ["Yes", "No"] * 50}), min_support=2
+    )
+    (entry,) = ranked(table, Filters(contains=[text]))
+    assert set(entry.items) == {f"{pie}=Pumpkin", f"{gravy}=Yes"}

@@ -10,7 +10,7 @@ from krimp.show.spelling import counted, percent, power_of_ten
 from krimp.show.variants import Family, families
 
 HEADINGS = ("bits saved", "usage", "support", "share", "lift")
-EXCEPTIONS = "A lift below 1 marks an exception to a rule: those items meet less than by chance."
+BELOW_CHANCE = "A lift below 1 means that the items meet less often than independent ones would."
 
 
 class Listing(NamedTuple):
@@ -34,7 +34,7 @@ def cells(entry: Entry) -> tuple[str, ...]:
 
 def legend(entries: Iterable[Entry]) -> list[str]:
     lines = ["share: of all rows. lift: times as often as if the items were independent."]
-    return lines + [EXCEPTIONS] * any(entry.log_lift < 0 for entry in entries)
+    return lines + [BELOW_CHANCE] * any(entry.log_lift < 0 for entry in entries)
 
 
 def folded(variants: list[Entry]) -> str:

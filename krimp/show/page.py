@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, StrictUndefined
 
 from krimp.plaintable import PlainTable
-from krimp.show.listing import EXCEPTIONS, folded, listing
+from krimp.show.listing import BELOW_CHANCE, folded, listing
 from krimp.show.names import names_of
 from krimp.show.ranking import Entry, Filters
 from krimp.show.spelling import counted, percent, power_of_ten, printable
@@ -70,7 +70,7 @@ def to_page(table: PlainTable, filters: Filters, *, top: int | None, title: str)
         twins=twin_columns(table),
         names=table.derived(names_of),
         largest_share=max((entry.share for entry in mains), default=1),
-        exceptions=EXCEPTIONS if any(entry.log_lift < 0 for entry in mains) else "",
+        exceptions=BELOW_CHANCE if any(entry.log_lift < 0 for entry in mains) else "",
         dots=dots,
         across=Axis.around([share for _, share in dots]),
         up=Axis.around([0, *(entry.log_lift for entry, _ in dots)]),

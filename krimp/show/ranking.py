@@ -1,11 +1,13 @@
 """The used elements of a code table, ranked by what they save."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from math import fsum, inf, log10
 from sys import float_info
 from typing import NamedTuple
 
 from krimp.plaintable import PlainTable
+from krimp.show.names import names_of
 
 # The columns of every export. The items go by `pattern`, since `items` is a method of a frame.
 COLUMNS = ("pattern", "length", "usage", "support", "bits", "saves", "share", "expected", "lift")
@@ -47,16 +49,16 @@ class Filters(NamedTuple):
 
     singletons: bool = False
     contains: Sequence[str] = ()
-    """Each of these is part of some item's label, in either case."""
+    """Each of these is part of some item, as labelled or as listed, in either case."""
     min_usage: int = 0
     min_length: int = 0
 
-    def admit(self, entry: Entry) -> bool:
+    def admit(self, entry: Entry, spellings: Callable[[str], str]) -> bool:
         return (
             entry.usage >= self.min_usage
             and len(entry.items) >= max(self.min_length, 1 if self.singletons else 2)
             and all(
-                any(text.casefold() in item.casefold() for item in entry.items)
+                any(_plain(text) in spellings(item) for item in entry.items)
                 for text in self.contains
             )
         )
@@ -74,7 +76,19 @@ ALL_PATTERNS = Filters()
 
 def ranked(table: PlainTable, filters: Filters = ALL_PATTERNS) -> list[Entry]:
     """The patterns by falling saving; on request the used singletons after them."""
-    return list(filter(filters.admit, table.derived(_entries)))
+
+    @cache
+    def spellings(item: str) -> str:
+        question, answer, full_question = table.derived(names_of).of(item)
+        return _plain(
+            f"{item}\n{question}={answer}\n{full_question}={answer}" if question else item
+        )
+
+    return [entry for entry in table.derived(_entries) if filters.admit(entry, spellings)]
+
+
+def _plain(text: str) -> str:
+    return text.casefold().replace(" = ", "=")
 
 
 def surprisals(table: PlainTable) -> dict[str, float]:
