@@ -356,3 +356,9 @@ def test_a_column_of_a_later_file_only_is_said_to_be_left_out(run, people):
     people.drop(columns="pet").to_csv("a.csv", index=False)
     people.to_csv("b.csv", index=False)
     assert "'pet' (unused)" in " ".join(run("a.csv b.csv").split())
+
+
+def test_the_groups_may_be_part_of_a_key(orders):
+    visits = orders.assign(member=orders.order % 7)
+    found = sizes(visits, by="day", split="quarter", transaction=["member", "day"], item="item")
+    assert list(found.values()) == [91, 91, 92, 92]

@@ -251,3 +251,37 @@ def test_a_negative_amount_is_binned(debt):
     frame = pd.DataFrame({"x": [debt, *(f"${n}.50" for n in range(20))]})
     assert sets(read(frame, bins=2))[0] == {"x=(-inf,10]"}
     assert sets(read(frame, bins=0))[0] == {f"x={debt}"}
+
+
+def test_a_pivot_table_may_lack_what_was_not_sold(save):
+    like = read(save("order,tea,jam,pie,bun,ham\n1,1,0,0,1,0\n2,0,1,1,0,0\n3,1,0,0,0,1\n")).reading
+    later = save("order,tea,pie,gin,bun\n7,1,0,0,1\n8,0,1,1,0\n")
+    for source in (later, pd.read_csv(later)):
+        assert sets(read(source, like=like)) == [{"tea", "bun"}, {"pie", "gin"}]
+    assert sets(read(save("tea,jam\npie,gin\n"), like=like)) == [{"tea", "jam"}, {"pie", "gin"}]
+
+
+def test_order_lines_are_not_taken_for_baskets_by_a_model_of_flags(save):
+    like = read(pd.DataFrame({"tea": [1, 0], "jam": [0, 1], "pie": [1, 1]})).reading
+    lines = "".join(f"{n // 2},{('tea', 'jam', 'pie')[n % 3]},2024-01-02\n" for n in range(40))
+    with pytest.raises(KrimpError, match="--transaction order --item item"):
+        read(save("order,item,day\n" + lines), like=like)
+
+
+def test_a_header_that_lacks_a_column_is_not_offered_as_data(save):
+    like = read(save("plant,light,pots\nivy,sun,1\nfern,shade,2\n")).reading
+    with pytest.raises(KrimpError, match=r"missing: 'light'$"):
+        read(save("plant,pots,shop\nivy,1,east\nfern,2,west\n"), like=like)
+
+
+def test_a_later_file_may_mark_its_gaps_otherwise(save):
+    like = read(save("deck,age\nA,1.5\n,2.5\nB,\n")).reading
+    assert sets(read(save("deck,age\nNA,2.5\nB,NA\n"), like=like)) == [{"age=2.5"}, {"deck=B"}]
+    assert sets(read(save("deck,age\nNA,2.5\n"), like=like)) == [{"deck=NA", "age=2.5"}]
+
+
+def test_a_later_file_may_be_separated_as_its_lists_are(save):
+    frame = pd.DataFrame({"size": [1.5, 2.5, 3.5, 4.5] * 3, "tags": ["a;b", "b;c", "c", "c;a"] * 3})
+    first = read(save(frame.to_csv(index=False)))
+    later = save(frame.to_csv(index=False, sep=";", decimal=","))
+    assert sets(read(later, like=first.reading)) == sets(first)

@@ -44,7 +44,7 @@ def groups_of(column: Column, row_of: Int64s, rows: int, grouping: Grouping) -> 
     if mixed > _MOST_MIXED * rows:
         raise KrimpError(
             f"{some([name])} changes within {mixed:,} of {rows:,} transactions; compare by a "
-            "column that has one value for each"
+            "column that has one value for each, or add it with a further --transaction"
         )
     notes = [f"{blank:,} without a value"] * bool(blank)
     notes += [f"{mixed:,} with lines in several groups"] * bool(mixed)

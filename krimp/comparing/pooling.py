@@ -111,9 +111,10 @@ def _column_of(values: Any) -> Column:
 
 def _without(data: Any, by: str, options: dict[str, Any]) -> tuple[Sheet, str]:
     request = request_of(options)
-    if by in (*request.item, *request.transaction):
+    if by in request.item or request.transaction == (by,):
         raise KrimpError(f"{by!r} cannot be both the groups and the transaction or item")
-    options = {**options, "exclude": (*request.exclude, by)}
+    if by not in request.transaction:
+        options = {**options, "exclude": (*request.exclude, by)}
     try:
         sheet = read_sheet(data, **options)
     except KrimpError as error:

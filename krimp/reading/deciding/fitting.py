@@ -1,5 +1,6 @@
 """From roles to a whole reading: missing marks, the decimal mark, bins and their medians."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +23,7 @@ def fitted(
         choices = ({"text": name} for name in reading.having("id", "time stamp", "free text")[:3])
         raise Unclear(f"no column is left to read; left out: {some(reading.exclude)}", *choices)
     telling = (columns[name] for name in reading.having("number", "flag") if name in columns)
-    marks = {text for column in telling for text in column.texts if numbers.is_mark(text)}
+    marks = marks_of(telling)
     numeric = {name: columns[name] for name in reading.numeric}
     commas = decimal_commas(numeric, reading)
     edges: dict[str, tuple[float, ...]] = {}
@@ -43,6 +44,10 @@ def fitted(
         decimal_comma=any(commas.values()) if has_marks else None,
         fill_down=bool(keys) and orders.is_named_once(columns[keys[0]]),
     )
+
+
+def marks_of(columns: Iterable[Column]) -> set[str]:
+    return {text for column in columns for text in column.texts if numbers.is_mark(text)}
 
 
 def list_separator(column: Column) -> str:

@@ -1,12 +1,13 @@
 """New data, read as a model's data was. It may be one row long, so the model decides."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from krimp.errors import KrimpError
 from krimp.reading.cells import Cells
 from krimp.reading.deciding import roles, shapes, strays
 from krimp.reading.deciding.decide import decide, width_of
-from krimp.reading.deciding.fitting import list_separator
+from krimp.reading.deciding.fitting import list_separator, marks_of
 from krimp.reading.deciding.header import below_header
 from krimp.reading.deciding.roles import MANY_ROWS, Roles
 from krimp.reading.numbers import is_flag, is_word
@@ -30,7 +31,12 @@ def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Readin
         elif header is None:
             header = like.header and len(cells) > 1 and tuple(names) == like.columns
         if not (request.wanted or request.header) and _lists_items(cells, like, header):
-            return cells, cells.origin
+            may_be_lines = like.layout == "onehot" and _has_columns(cells, like)
+            return (
+                _follow_baskets(cells, request, cells.origin)
+                if may_be_lines
+                else (cells, cells.origin)
+            )
         cells = below_header(cells, like) if header else cells
     found = matched(cells, request, like)
     if like.layout != "pairs":
@@ -55,8 +61,11 @@ def matched(cells: Cells, request: Request, like: Reading) -> Roles:
             )
         names = list(like.columns if len(names) == len(like.columns) else like.kept)
     present = {*names, *request.exclude}
-    if absent := [name for name in like.kept if name not in present]:
+    absent = [name for name in like.kept if name not in present]
+    if absent and not (like.layout == "onehot" and _are_mostly_known(names, like)):
         cause = f"the model needs columns that are missing: {some(absent)}"
+        if len(absent) < len(like.kept):  # The header is there, so no other line can be it.
+            raise KrimpError(cause)
         raise Unclear(cause, {"header": False}, {"skip_line": cells.line(0) - 1})
     # A new one-hot column is an item that was never seen; any other means nothing to the model.
     new = "flag" if like.layout == "onehot" else "unused"
@@ -64,6 +73,11 @@ def matched(cells: Cells, request: Request, like: Reading) -> Roles:
     if cells.names and names[0] not in like.roles and cells.names[0] in ("", "Unnamed: 0"):
         found[names[0]] = "id"
     return found
+
+
+def _are_mostly_known(names: Sequence[str], like: Reading) -> bool:
+    """A pivot table has no column for what was not sold this time."""
+    return 2 * len(set(like.kept).intersection(names)) > max(len(names), 2)
 
 
 def _reading(cells: Cells, request: Request, like: Reading, found: Roles) -> Reading:
@@ -77,6 +91,10 @@ def _reading(cells: Cells, request: Request, like: Reading, found: Roles) -> Rea
     separators = {
         n: like.lists.get(n) or list_separator(cells.column(names.index(n))) for n in listed
     }
+    # A file may be the first to have gaps, or come from a program that marks them otherwise.
+    is_marked = origin.source == "text" and like.layout == "table" and not like.keeps_marks
+    telling = [at for at, name in enumerate(names) if is_marked and found[name] == "number"]
+    marks = sorted(marks_of(map(cells.column, telling)))
     if like.layout != "baskets" and not any(role in GIVING for role in found.values()):
         raise KrimpError("there is no column left to read")
     if like.layout == "pairs" and "transaction" not in found.values():
@@ -89,7 +107,7 @@ def _reading(cells: Cells, request: Request, like: Reading, found: Roles) -> Rea
         edges={name: edges for name, edges in like.edges.items() if found.get(name) == "number"},
         medians=like.medians,
         lists=separators,
-        missing=tuple(dict.fromkeys((*like.missing, *request.missing))),
+        missing=tuple(dict.fromkeys((*like.missing, *(request.missing or marks)))),
         keeps_marks=like.keeps_marks,
         decimal_comma=like.decimal_comma if like.separator == origin.separator else None,
         fill_down=like.fill_down,
@@ -117,6 +135,8 @@ def _lists_items(cells: Cells, like: Reading, header: bool) -> bool:
         return not (has_names or is_alike)
     if like.layout == "onehot":
         are_flags = all(map(is_flag, rows[-1])) or shapes.repeating(rows) > 0
+        is_pivot = is_file and all(cells.fits(len(rows[0]))) and shapes.repeating(rows[1:]) > 0.5
+        has_names = has_names or (header and is_pivot and _are_mostly_known(rows[0], like))
         has_names = has_names and not set(rows[-1]) <= set(like.kept)
         return not ((fits and are_flags) or has_names or (is_file and shapes.are_flags(rows[1:])))
     if not is_file:

@@ -148,7 +148,9 @@ def _separator_like(like: Reading, found: list[str], text: str) -> str | None:
     is_sure = like.layout == "baskets" or usual not in SEPARATORS.values()
     if like.separator and usual in text and usual != " " and is_sure:
         return usual
-    inner = like.lists.values() if usual in found or len(like.columns) == 1 else ()
+    inner = (
+        like.lists.values() if usual in text.partition("\n")[0] or len(like.columns) == 1 else ()
+    )
     return usual if set(found) <= {usual, *like.punctuation, *inner} else None
 
 
