@@ -285,3 +285,16 @@ def test_a_later_file_may_be_separated_as_its_lists_are(save):
     first = read(save(frame.to_csv(index=False)))
     later = save(frame.to_csv(index=False, sep=";", decimal=","))
     assert sets(read(later, like=first.reading)) == sets(first)
+
+
+@pytest.mark.parametrize("gaps", [0, 0.2])
+def test_threads_read_the_same_rows(monkeypatch, gaps):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(5000, 3))).assign(kind=rng.choice(list("abc"), 5000))
+    frame = frame.mask(rng.random(frame.shape) < gaps)
+    alone = read(frame)
+    monkeypatch.setattr("krimp.reading.threads.MANY_CELLS", 0)
+    monkeypatch.setattr("krimp.reading.items.BLOCK", 1)
+    together = read(frame)
+    assert (list(together), together.reading) == (list(alone), alone.reading)
+    assert list(map(len, together)) == frame.count(axis=1).tolist()

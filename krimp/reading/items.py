@@ -16,6 +16,7 @@ from krimp.reading.cells import EMPTY, Cells, Codes, Column, Grid, check_size, m
 from krimp.reading.deciding import orders
 from krimp.reading.deciding.fitting import decimal_commas, known
 from krimp.reading.request import Unclear
+from krimp.reading.threads import mapped
 from krimp.record import GIVING, Reading, punctuation_of, some
 
 # Spreadsheets, R and pandas each spell these their own way.
@@ -165,16 +166,22 @@ def _grids(cells: Cells, reading: Reading) -> Iterator[Grid]:
 def _side_by_side(columns: list[tuple[Int32s, Codes]]) -> Ragged:
     """Rows of the items of columns, each of which is a lookup table and codes for it."""
     rows, step = len(columns[0][1]), max(1024, BLOCK // len(columns))
-    starts = np.zeros(rows + 1, np.int64)
-    items = np.empty(sum(np.count_nonzero(codes != EMPTY) for _, codes in columns), np.int32)
-    for first in range(0, rows, step):
-        block = np.array([lookup.take(codes[first : first + step]) for lookup, codes in columns])
-        there = block != EMPTY
-        is_full = there.all()
-        lengths = np.full(block.shape[1], len(block)) if is_full else there.sum(axis=0)
-        ends = starts[first] + np.cumsum(lengths)
-        starts[first + 1 : first + 1 + step] = ends
-        items[starts[first] : ends[-1]] = block.T.ravel() if is_full else block.T[there.T]
+    lengths = np.full(rows, len(columns), np.int32)
+    for _, codes in columns:
+        if codes.min(initial=0) == EMPTY:
+            lengths -= codes == EMPTY
+    starts = starts_of(lengths)
+    items = np.empty(starts[-1], np.int32)
+
+    def write(first: int) -> None:
+        block = np.array([lookup.take(codes[first : first + step]) for lookup, codes in columns]).T
+        own = items[starts[first] : starts[first + len(block)]]
+        if len(own) == block.size:
+            own.reshape(block.shape)[:] = block
+        else:
+            own[:] = block[block != EMPTY]
+
+    mapped(write, range(0, rows, step), rows * len(columns))
     return starts, items
 
 

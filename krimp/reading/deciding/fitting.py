@@ -12,6 +12,7 @@ from krimp.reading.deciding import orders
 from krimp.reading.deciding.roles import Columns, Roles, is_measured
 from krimp.reading.labels import label
 from krimp.reading.request import Request, Unclear
+from krimp.reading.threads import mapped
 from krimp.record import GIVING, Reading, some
 
 
@@ -28,11 +29,14 @@ def fitted(
     commas = decimal_commas(numeric, reading)
     edges: dict[str, tuple[float, ...]] = {}
     medians: dict[str, str] = {}
-    for name, column in numeric.items():
-        if len(column.values) > numbers.FEW_VALUES and is_measured(name, column):
-            found, typical = _bins(column, commas[name], request)
-            edges |= {name: found} if found else {}
-            medians |= {f"{name}={bin_name}": median for bin_name, median in typical.items()}
+    many = [
+        n for n, c in numeric.items() if len(c.values) > numbers.FEW_VALUES and is_measured(n, c)
+    ]
+    cells = sum(len(numeric[name].codes) for name in many)
+    bins = mapped(lambda name: _bins(numeric[name], commas[name], request), many, cells)
+    for name, (found, typical) in zip(many, bins, strict=True):
+        edges |= {name: found} if found else {}
+        medians |= {f"{name}={bin_name}": median for bin_name, median in typical.items()}
     has_marks = any("," in text or "." in text for c in numeric.values() for text in c.values)
     keys = reading.transaction
     return replace(

@@ -34,11 +34,11 @@ from krimp.reading.labels import cell_label, clean, name_label
 from krimp.reading.request import Request, Unclear
 from krimp.reading.sources.files import Text
 from krimp.reading.sources.objects import array_column
+from krimp.reading.threads import MOST_THREADS
 from krimp.record import Reading
 
 BLOCK_BYTES = 1 << 27
 COLUMN_BYTES = 160_000
-CHUNKS_AHEAD = 3
 _PLAIN = re.compile(r" ?-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+][0-9]+)?")
 
 
@@ -102,9 +102,9 @@ def _parts(
         return list(map(_Builder.part, builders, table)), failed
 
     numbered, failures = enumerate(chunks), 0
-    with ThreadPoolExecutor(min(CHUNKS_AHEAD, pa.cpu_count())) as pool:
+    with ThreadPoolExecutor(min(MOST_THREADS, pa.cpu_count())) as pool:
         jobs = (pool.submit(split, chunk, n > 0 and failures < 3) for n, chunk in numbered)
-        pending = deque(islice(jobs, CHUNKS_AHEAD))
+        pending = deque(islice(jobs, MOST_THREADS))
         while pending:
             parts, failed = pending.popleft().result()
             failures += failed
