@@ -126,7 +126,7 @@ def _dates(texts: Sequence[str], column: str) -> Floats:
     ways = (_seconds(days, "%Y-%m-%d") for days in (day_first, month_first))
     best, other = sorted(ways, key=lambda seconds: np.isnan(seconds).sum())
     if np.isnan(other).sum() == np.isnan(best).sum() and np.nansum(abs(other - best)):
-        unclear = texts[int(np.nanargmax(abs(other - best) > 0))]
+        unclear = texts[int(np.argmax(abs(other - best) > 0))]
         raise KrimpError(
             f"the dates of {some([column])}, such as {some([unclear])}, could have the day or the "
             "month first; write them as 2024-01-31"

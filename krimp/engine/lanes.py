@@ -1,6 +1,5 @@
 """The threads of one search, and the signals that they share."""
 
-import os
 import weakref
 from collections.abc import Callable
 from functools import partial
@@ -10,17 +9,13 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from krimp.cores import cores
 from krimp.engine.state import SIGNALS, STOP
 from krimp.engine.waiting import waiting
 
 Result = TypeVar("Result")
 
 MAX_THREADS = 8
-
-
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return cores or 1
 
 
 class Task(Generic[Result]):
@@ -55,7 +50,7 @@ class Task(Generic[Result]):
 
 class Lanes:
     def __init__(self, threads: int | None = None) -> None:
-        self.threads = min(threads if threads and threads > 0 else _cores(), MAX_THREADS)
+        self.threads = min(threads if threads and threads > 0 else cores(), MAX_THREADS)
         self.signals = np.zeros(SIGNALS, np.int64)
         self.found = False
         """Whether the search has accepted a pattern, and so has something to lose."""

@@ -1,8 +1,9 @@
 """Array work on several threads, where there is enough of it to pay for them."""
 
-import os
 from collections.abc import Callable, Iterable
 from typing import TypeVar
+
+from krimp.cores import cores
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -17,5 +18,5 @@ def mapped(function: Callable[[Part], Result], parts: Iterable[Part], cells: int
         return list(map(function, parts))
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(min(MOST_THREADS, cores())) as pool:
         return list(pool.map(function, parts))

@@ -70,7 +70,7 @@ def to_page(table: PlainTable, filters: Filters, *, top: int | None, title: str)
         twins=twin_columns(table),
         names=table.derived(names_of),
         largest_share=max((entry.share for entry in mains), default=1),
-        exceptions=BELOW_CHANCE if any(entry.log_lift < 0 for entry in mains) else "",
+        below_chance=BELOW_CHANCE if any(entry.log_lift < 0 for entry in mains) else "",
         dots=dots,
         across=Axis.around([share for _, share in dots]),
         up=Axis.around([0, *(entry.log_lift for entry, _ in dots)]),

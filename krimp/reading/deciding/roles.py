@@ -93,9 +93,7 @@ def roles_of(columns: Columns, request: Request, given: Roles) -> Roles:
     is_onehot = request.layout == "onehot"
     is_flagged = flags and (not others or len(flags) >= max(4, 2 * len(others)))
     if is_onehot or (is_flagged and request.layout != "table"):
-        # Among a pivot table's counts some are all 0 and 1. Dummies and booleans are not such.
-        digits = {name for name in flags if not any(map(numbers.is_word, columns[name].texts))}
-        is_pivot = others and len(digits - _dummies(columns, digits)) >= len(flags) / 2
+        is_pivot = others and not is_onehot and _are_small_counts(columns, flags)
         for name in others:
             is_sparse = is_pivot and _share_set(columns[name]) <= 0.5
             if _may_count(columns[name]) if is_onehot else is_sparse:
@@ -110,6 +108,12 @@ def roles_of(columns: Columns, request: Request, given: Roles) -> Roles:
     if not given and set(roles.values()) == {"id"} and not any(map(names_ids, roles)):
         roles |= {n: "number" for n in roles if _giving_role(columns[n], request) == "number"}
     return {name: given.get(name) or roles[name] for name in columns}
+
+
+def _are_small_counts(columns: Columns, flags: list[str]) -> bool:
+    """Among a pivot table's counts some are all 0 and 1. Dummies and booleans are not such."""
+    digits = {name for name in flags if not any(map(numbers.is_word, columns[name].texts))}
+    return len(digits - _dummies(columns, digits)) >= len(flags) / 2
 
 
 def _dummies(columns: Columns, flags: set[str]) -> set[str]:

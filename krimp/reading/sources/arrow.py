@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from pyarrow import csv
 
 from krimp.arrays import Floats, Int64s
+from krimp.cores import cores
 from krimp.errors import KrimpError
 from krimp.reading import limits, numbers
 from krimp.reading.cells import (
@@ -102,7 +103,7 @@ def _parts(
         return list(map(_Builder.part, builders, table)), failed
 
     numbered, failures = enumerate(chunks), 0
-    with ThreadPoolExecutor(min(MOST_THREADS, pa.cpu_count())) as pool:
+    with ThreadPoolExecutor(min(MOST_THREADS, cores())) as pool:
         jobs = (pool.submit(split, chunk, n > 0 and failures < 3) for n, chunk in numbered)
         pending = deque(islice(jobs, MOST_THREADS))
         while pending:
