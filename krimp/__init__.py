@@ -1,17 +1,19 @@
 """Find the few itemsets that compress your data best."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from krimp.base.pickles import forwarder, register_moved_modules
+from krimp.base.shadowing import import_real
+
 if TYPE_CHECKING:
-    from krimp.api import compress, count
+    from krimp.api.comparison import compare
+    from krimp.api.patterns import compress, count
+    from krimp.base.errors import KrimpError
     from krimp.codetable import CodeTable, load
-    from krimp.comparing.api import compare
-    from krimp.database import Database
-    from krimp.denoising import denoise, noise, sanitize
-    from krimp.errors import KrimpError
+    from krimp.data.database import Database
     from krimp.estimators import Krimp, KrimpClassifier, KrimpImputer, KrimpOutliers, Slim
     from krimp.reading.source import read
+    from krimp.search.denoising import denoise, noise, sanitize
 
 __all__ = [
     "CodeTable",
@@ -32,26 +34,23 @@ __all__ = [
     "sanitize",
 ]
 
-# Names are imported on first use: numba and scikit-learn take a second each to load.
+# Each name is imported on first use, since pandas and scikit-learn take a second to load.
 _MODULES = {
-    "api": ("compress", "count"),
+    "api.comparison": ("compare",),
+    "api.patterns": ("compress", "count"),
+    "base.errors": ("KrimpError",),
     "codetable": ("CodeTable", "load"),
-    "comparing.api": ("compare",),
-    "database": ("Database",),
-    "denoising": ("denoise", "noise", "sanitize"),
-    "errors": ("KrimpError",),
+    "data.database": ("Database",),
     "estimators": ("Krimp", "KrimpClassifier", "KrimpImputer", "KrimpOutliers", "Slim"),
     "reading.source": ("read",),
+    "search.denoising": ("denoise", "noise", "sanitize"),
 }
 
-
 if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt name.
+    __getattr__ = forwarder({n: f"krimp.{at}" for at, names in _MODULES.items() for n in names})
 
-    def __getattr__(name: str) -> object:
-        for module, names in _MODULES.items():
-            if name in names:
-                return getattr(import_module(f"krimp.{module}"), name)
-        raise AttributeError(f"module 'krimp' has no attribute {name!r}")
+register_moved_modules()
+import_real("random")
 
 
 def __dir__() -> list[str]:

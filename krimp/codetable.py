@@ -3,10 +3,10 @@
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Unpack
 
-from krimp import modelfile
-from krimp.codes.code import Element
-from krimp.output import FilePath
-from krimp.plaintable import PlainTable, Step
+from krimp.base.output import FilePath
+from krimp.model import modelfile
+from krimp.model.code import Element
+from krimp.model.plaintable import PlainTable, Step
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,6 +21,10 @@ __all__ = ["CodeTable", "Element", "Step", "from_model", "load"]
 class CodeTable(PlainTable):
     """The itemsets that compress a database, as `krimp.compress` and `krimp.load` return them."""
 
+    @classmethod
+    def of(cls, table: PlainTable) -> "CodeTable":
+        return cls(**{field.name: getattr(table, field.name) for field in fields(table)})
+
     # The modules behind these methods import slow libraries.
 
     def cover(self, row: Any) -> list[tuple[str, ...]]:
@@ -28,8 +32,8 @@ class CodeTable(PlainTable):
 
         They come in cover order, followed by each item that the table has never seen.
         """
-        from krimp.covers import labelled_covers
-        from krimp.scoring import read_row
+        from krimp.model.covers import labelled_covers
+        from krimp.model.scoring import read_row
 
         return next(labelled_covers(self, read_row(self, row)))
 

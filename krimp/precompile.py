@@ -1,8 +1,8 @@
 """Fill the cache ahead of time, for an image or for jobs that would all compile side by side."""
 
-from krimp.api import compress, count
-from krimp.covers import holders
-from krimp.filling import Filler
+from krimp.answers.filling.filler import Filler
+from krimp.api.patterns import compress, count
+from krimp.model.covers import holders
 from krimp.reading.source import read
 
 # The talk's example, with enough copies for patterns to pay and to be pruned.

@@ -7,10 +7,10 @@ import signal
 import sys
 from collections.abc import Sequence
 
+from krimp.base.errors import KrimpError
+from krimp.base.spelling import printable
 from krimp.cli.arguments import parse
 from krimp.cli.stops import stops
-from krimp.errors import KrimpError
-from krimp.show.spelling import printable
 
 BAD_INPUT = 2
 SIGNALLED = 128  # Plus the signal's number, as shells report it.

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
 
 COMMANDS = {
     "preview": "show how a file is read",

@@ -47,7 +47,7 @@ def run(args: Namespace) -> None:
         from krimp.show.bars import check_top
 
         check_top(args.top)
-    from krimp.comparing.api import comparison
+    from krimp.api.comparison import comparison
     from krimp.show.comparison import TOP, comparison_csv, comparison_text
 
     search = given(args, "effort", *LIMITS)

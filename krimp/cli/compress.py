@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from krimp.base.errors import KrimpError
+from krimp.base.output import unused_name
 from krimp.cli.options import DATA, LIMITS, add_limits, given, whole
 from krimp.cli.reading import add_reading, reading_options
 from krimp.cli.show import FORMATS
 from krimp.cli.stops import stops
 from krimp.cli.streams import as_json, check_writable, note, terminal_width
-from krimp.errors import KrimpError
-from krimp.output import unused_name
 
 if TYPE_CHECKING:
     from krimp.codetable import CodeTable
@@ -77,12 +77,12 @@ def run(args: Namespace) -> None:
     candidate_files = [] if args.candidates in (None, "all", "closed") else [args.candidates]
     check_writable(args.output, args.data, *candidate_files)
     _check_model_name(args.output or "")
-    from krimp import api
+    from krimp.api import patterns
     from krimp.show.summary import figures
     from krimp.show.text import report
 
     options = given(args, *_SEARCH, *LIMITS)
-    table = api.compress(args.data, keep_on_interrupt=True, **options, **reading_options(args))
+    table = patterns.compress(args.data, keep_on_interrupt=True, **options, **reading_options(args))
     if stops.received and not table.itemsets:
         return
     try:

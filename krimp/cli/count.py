@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
+from krimp.base.spelling import counted
 from krimp.cli.options import DATA, LIMITS, add_limits, given
 from krimp.cli.reading import add_reading, reading_options
 from krimp.cli.streams import as_json
-from krimp.show.spelling import counted
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -19,10 +19,12 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from krimp import api
+    from krimp.api import patterns
     from krimp.show.text import labelled
 
-    counts = api.count(args.data, args.min_support, **given(args, *LIMITS), **reading_options(args))
+    counts = patterns.count(
+        args.data, args.min_support, **given(args, *LIMITS), **reading_options(args)
+    )
     lines = {
         "Data": f"{counted(counts.rows, 'row')}, {counted(counts.items, 'item')}",
         "Min-support": counted(counts.min_support, "row"),

@@ -4,12 +4,12 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
+from krimp.base.errors import KrimpError
+from krimp.base.spelling import counted
 from krimp.cli.options import MODEL, add_limits, given
 from krimp.cli.reading import add_reading, reading_options
 from krimp.cli.streams import check_writable, note, write_bytes
-from krimp.errors import KrimpError
-from krimp.record import some
-from krimp.show.spelling import counted
+from krimp.data.reading import first_few
 
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".json", ".parquet", ".gz", ".zip")
 
@@ -32,11 +32,11 @@ def run(args: Namespace) -> None:
     if args.model and (unused := given(args, "effort", "max_seconds", "bins")):
         option = next(iter(unused)).replace("_", "-")
         raise KrimpError(f"--{option} shapes the search, but --model has its patterns already")
-    from krimp.api import compress
+    from krimp.answers.filling.filler import Filler, fit_tables
+    from krimp.answers.filling.textfile import filled_file
+    from krimp.api.patterns import compress
     from krimp.codetable import load
-    from krimp.filling import Filler, fit_tables
     from krimp.reading.source import read_sheet
-    from krimp.show.filled import filled_file
 
     if args.model:
         filler = Filler([load(args.model)])
@@ -58,9 +58,9 @@ def run(args: Namespace) -> None:
     write_bytes(filled_file(sheet, fillings, filler.reading), args.output)
     cells = sum(len(filling.rows) for filling in fillings)
     filled = {filling.column for filling in fillings}
-    names = f": {some(name for name in sheet.names if name in filled)}" * bool(filled)
+    names = f": {first_few(name for name in sheet.names if name in filled)}" * bool(filled)
     note(f"filled {counted(cells, 'cell')} in {counted(len(fillings), 'column')}{names}")
     meant = {*filled, *reading.having("flag", "list", "excluded")}
     if left := [name for name in sheet.names if name not in meant and sheet.missing(name).any()]:
         kinds = "tick boxes, nearly empty columns, ids and free text"
-        note(f"left the gaps in {some(left)}: {kinds} are not filled")
+        note(f"left the gaps in {first_few(left)}: {kinds} are not filled")

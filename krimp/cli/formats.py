@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from krimp.base.errors import KrimpError
 from krimp.cli.streams import is_stdout, note, terminal_width, write_bytes, write_text
-from krimp.errors import KrimpError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

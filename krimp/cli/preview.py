@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from krimp.base.spelling import counted, printable, spell
 from krimp.cli.options import DATA
 from krimp.cli.reading import add_reading, reading_options
 from krimp.cli.streams import as_json
-from krimp.show.spelling import counted, printable, spell
 
 if TYPE_CHECKING:
     from krimp.reading.source import Sheet
@@ -40,7 +40,7 @@ def run(args: Namespace) -> None:
 
 def _described(sheet: "Sheet") -> list[str]:
     """The size, each column's role with its first values, and the first rows."""
-    from krimp.record import LEFT_OUT, shortened, some
+    from krimp.data.reading import LEFT_OUT, first_few, shortened
 
     database, reading = sheet.database, sheet.database.reading
     size = f"{counted(len(database), 'row')}, {counted(len(database.labels), 'item')}"
@@ -50,7 +50,7 @@ def _described(sheet: "Sheet") -> list[str]:
         role += f", {len(reading.edges[name]) + 1} bins" if name in reading.edges else ""
         values = dict.fromkeys(filter(None, sheet.body.column(at).cells(slice(0, 1000))))
         role = f"left out: {role}" if role in LEFT_OUT else role
-        table.append((shortened(name, NAME_WIDTH), role, some(list(values)[:3])))
+        table.append((shortened(name, NAME_WIDTH), role, first_few(list(values)[:3])))
     if reading.roles:
         names, roles = (max(len(row[at]) for row in table) for at in (0, 1))
         lines += ["", *(f"{a:<{names}}  {b:<{roles}}  {c}".rstrip() for a, b, c in table)]

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from krimp.cli.options import given
-from krimp.record import LAYOUTS
+from krimp.data.reading import LAYOUTS
 
 _COLUMN = {"action": "append", "metavar": "COLUMN"}
 _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {

@@ -4,12 +4,12 @@ import itertools
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from krimp.base.errors import KrimpError
+from krimp.base.spelling import counted, spell_cover, spell_label
 from krimp.cli.options import DATA, MODEL
 from krimp.cli.reading import add_reading, reading_options
 from krimp.cli.streams import check_writable, note, write_text
-from krimp.errors import KrimpError
-from krimp.record import some
-from krimp.show.spelling import counted, spell_cover, spell_label
+from krimp.data.reading import first_few
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -29,9 +29,9 @@ def run(args: Namespace) -> None:
     import numpy as np
 
     from krimp.codetable import load
-    from krimp.covers import named_covers
+    from krimp.model.covers import named_covers
+    from krimp.model.scoring import score_columns
     from krimp.reading.source import read
-    from krimp.scoring import score_columns
     from krimp.show.csvfile import Column, to_csv
 
     table = load(args.model)
@@ -48,4 +48,4 @@ def run(args: Namespace) -> None:
     # Unseen items are often the first sign of a wrong file, or of one read the wrong way.
     occurring = itertools.compress(database.labels, database.supports)
     if unseen := [item for item in occurring if item not in table.supports]:
-        note(f"the model has never seen {counted(len(unseen), 'item')}: {some(unseen, 3)}")
+        note(f"the model has never seen {counted(len(unseen), 'item')}: {first_few(unseen, 3)}")

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from krimp.base.errors import KrimpError
 from krimp.cli.formats import PICTURES, add_output, format_of, write_listing, write_picture
 from krimp.cli.options import MODEL, given, whole
 from krimp.cli.streams import check_writable, write_bytes, write_text
-from krimp.errors import KrimpError
 
 FORMATS = ("text", "html", "csv", "xlsx", "ct", *PICTURES)
 _FILTERS = ("contains", "min_usage", "min_length")
@@ -31,8 +31,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from krimp.answers.listing.ranking import Filters, ranked
     from krimp.codetable import load
-    from krimp.show.ranking import Filters, ranked
 
     check_writable(args.output, args.model)
     kind = format_of(args, FORMATS)

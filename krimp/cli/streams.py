@@ -5,8 +5,8 @@ import shutil
 import sys
 from typing import Any
 
-from krimp.output import check_output, write_atomically
-from krimp.show.spelling import printable
+from krimp.base.output import check_output, write_atomically
+from krimp.base.spelling import printable
 
 _STANDARD_INPUT = 0
 

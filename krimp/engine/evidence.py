@@ -4,8 +4,8 @@ A column that is written in R rows takes R log R - sum(u log u) bits over its el
 less a constant for *none*. A used pattern takes log(rows) and its standard length.
 """
 
-from krimp.engine.jit import inline
 from krimp.engine.ledger import Ledger, Trial
+from krimp.jit.kernels import inline
 
 
 @inline

@@ -9,9 +9,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from krimp.cores import cores
-from krimp.engine.state import SIGNALS, STOP
-from krimp.engine.waiting import waiting
+from krimp.base.cores import cores
+from krimp.engine.signals import SIGNALS, STOP
+from krimp.jit.waiting import waiting
 
 Result = TypeVar("Result")
 

@@ -6,9 +6,9 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from krimp.arrays import Floats, Int32s, Int64s
-from krimp.engine.jit import inline
-from krimp.engine.rows import Rows, supports_of
+from krimp.base.arrays import Floats, Int32s, Int64s
+from krimp.engine.distinct import DistinctRows, supports_of
+from krimp.jit.kernels import inline
 
 # Singletons come first, at their rank. A removed element keeps its number.
 # `vetted` is the highest usage since it was last a suspect.
@@ -42,7 +42,7 @@ TOTALS = np.dtype(
 FIRST_ELEMENTS = 1024
 
 
-class Rules(NamedTuple):
+class Pricing(NamedTuple):
     """What things cost, and how equals are ordered."""
 
     objective: str = "total"
@@ -101,7 +101,7 @@ class Trial(Protocol):
         """One number: effort as no clock affects it, in units of one row covered."""
 
 
-def new_ledger(rows: Rows, rules: Rules, signals: Int64s) -> dict[str, Any]:
+def new_ledger(rows: DistinctRows, pricing: Pricing, signals: Int64s) -> dict[str, Any]:
     """The fields of the singleton-only table."""
     supports = supports_of(rows)
     count, log2 = len(supports), np.log2(np.arange(rows.weights.sum() + 1).clip(1))
@@ -113,14 +113,14 @@ def new_ledger(rows: Rows, rules: Rules, signals: Int64s) -> dict[str, Any]:
     totals["usage"] = supports.sum()
     totals["used"] = totals["singletons"] = np.count_nonzero(supports)
     totals["elements"] = totals["element_items"] = count
-    totals["table_weight"], totals["ties_listed"] = rules.objective != "data", rules.ties_listed
-    totals["trust"] = rules.trust
+    totals["table_weight"], totals["ties_listed"] = pricing.objective != "data", pricing.ties_listed
+    totals["trust"] = pricing.trust
     totals["least_standard"] = singletons["standard"][supports.argmax()]
     written = np.empty(0, np.int64)
-    if rules.objective == "evidence":
-        singletons["column"] = rules.column_of
-        written = np.full(rules.column_of.max() + 1, len(log2) - 1)
-        absent = written - np.bincount(rules.column_of, supports).astype(np.int64)
+    if pricing.objective == "evidence":
+        singletons["column"] = pricing.column_of
+        written = np.full(pricing.column_of.max() + 1, len(log2) - 1)
+        absent = written - np.bincount(pricing.column_of, supports).astype(np.int64)
         counts = np.concatenate([absent, supports])
         totals["data_bits"] = (written * log2[written]).sum() - (counts * log2[counts]).sum()
     else:

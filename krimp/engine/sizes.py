@@ -4,11 +4,11 @@ Only differences are formed, so the rounding error does not grow with the size o
 the length of the run.
 """
 
-from krimp.arrays import Int32s
+from krimp.base.arrays import Int32s
 from krimp.engine.evidence import evidence_change
-from krimp.engine.jit import inline, routine
 from krimp.engine.ledger import Ledger, Trial, order_key
 from krimp.engine.talk import talk_change
+from krimp.jit.kernels import inline, routine
 
 
 @inline

@@ -6,8 +6,8 @@ the table n log T - sum(log u) + sum(standard length).
 
 from math import log, log1p, log2
 
-from krimp.engine.jit import inline
 from krimp.engine.ledger import Ledger, Trial
+from krimp.jit.kernels import inline
 
 
 @inline

@@ -3,8 +3,8 @@
 from math import inf, log2
 from typing import NamedTuple
 
-from krimp.arrays import Bools, Floats, Int32s, Int64s
-from krimp.engine.jit import inline, kernel
+from krimp.base.arrays import Bools, Floats, Int32s, Int64s
+from krimp.jit.kernels import inline, kernel
 
 SHORTLIST = 4
 

@@ -9,17 +9,17 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from krimp import api
-from krimp.arrays import Int64s
+from krimp.api import patterns
+from krimp.base.arrays import Int64s
+from krimp.base.errors import KrimpError
+from krimp.base.settings import is_integer
 from krimp.codetable import CodeTable
-from krimp.database import Database
-from krimp.errors import KrimpError
+from krimp.data.database import Database
+from krimp.data.reading import Reading
 from krimp.estimators.inputs import has_columns, prepare
 from krimp.estimators.weights import repeated
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
-from krimp.record import Reading
-from krimp.settings import is_integer
 
 _SEARCH_OPTIONS = (
     "min_support",
@@ -115,7 +115,7 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
         given = self.get_params(deep=False) | overrides
         options = {name: given[name] for name in _SEARCH_OPTIONS if name in given}
         # Ctrl-C must end a whole grid search, not one fit of it.
-        table = api.compress(database, progress=False, keep_on_interrupt=False, **options)
+        table = patterns.compress(database, progress=False, keep_on_interrupt=False, **options)
         if not table.finished:
             message = "the search was stopped early; raise max_seconds or min_support"
             warnings.warn(message, ConvergenceWarning, stacklevel=3)

@@ -9,15 +9,15 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, column_or_1d
 
-from krimp.api import Candidates
-from krimp.arrays import Floats
-from krimp.classifying import Coders, calibrate, classes_of, log_chances
+from krimp.answers.classifying import Coders, calibrate, classes_of, log_chances
+from krimp.answers.decisions import decisions_frame
+from krimp.api.patterns import Candidates
+from krimp.base.arrays import Floats
+from krimp.base.errors import KrimpError
+from krimp.base.settings import MinSupport, check_max_seconds, is_integer
 from krimp.codetable import CodeTable
-from krimp.database import Database
-from krimp.errors import KrimpError
+from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
-from krimp.settings import MinSupport, check_max_seconds, is_integer
-from krimp.show.decisions import decisions_frame
 
 # "auto" uses Krimp while the rows together have at most this many subsets.
 FEW_SUBSETS = 10_000_000

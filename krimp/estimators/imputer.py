@@ -13,15 +13,15 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 
+from krimp.answers.filling.filler import Filler, Filling, first_rows, fit_tables
+from krimp.base.errors import KrimpError
 from krimp.codetable import CodeTable
-from krimp.database import Database
-from krimp.errors import KrimpError
+from krimp.data.database import Database
+from krimp.data.reading import Reading
 from krimp.estimators.base import CodeTableEstimator
-from krimp.filling import Filler, Filling, first_rows, fit_tables
 from krimp.reading import numbers
 from krimp.reading.labels import cell_label
 from krimp.reading.request import ReadingOptions
-from krimp.record import Reading
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float")
 

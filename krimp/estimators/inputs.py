@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.utils import check_array
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
 
 
 def prepare(X: Any, layout: str | None) -> tuple[Any, str | None]:

@@ -7,17 +7,17 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import OutlierMixin
 
-from krimp.arrays import Floats, Int64s
+from krimp.base.arrays import Floats, Int64s
+from krimp.base.errors import KrimpError
+from krimp.base.settings import MARGIN
 from krimp.codetable import CodeTable
-from krimp.database import Database
-from krimp.errors import KrimpError
+from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
-from krimp.ranges import by_ranges
+from krimp.model.scoring import score
 from krimp.reading.items import database_of
+from krimp.reading.outlier_bins import by_ranges
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read_sheet
-from krimp.scoring import score
-from krimp.settings import MARGIN
 
 # By Cantelli's inequality, at most a tenth of any data is this many deviations above its mean.
 DEVIATIONS = 3

@@ -9,16 +9,16 @@ from scipy.sparse import csr_array
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from krimp.api import Candidates
-from krimp.arrays import Floats
+from krimp.api.patterns import Candidates
+from krimp.base.arrays import Floats
+from krimp.base.errors import KrimpError
+from krimp.base.settings import MinSupport, Objective
+from krimp.base.spelling import spell
 from krimp.codetable import CodeTable
-from krimp.covers import covers
-from krimp.database import Database
-from krimp.errors import KrimpError
+from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
-from krimp.scoring import score
-from krimp.settings import MinSupport, Objective
-from krimp.show.spelling import spell
+from krimp.model.covers import covers
+from krimp.model.scoring import score
 
 
 class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore[misc]

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.utils import _safe_indexing
 
-from krimp.arrays import Int64s
-from krimp.errors import KrimpError
+from krimp.base.arrays import Int64s
+from krimp.base.errors import KrimpError
 
 MOST_ROWS = 50_000_000
 

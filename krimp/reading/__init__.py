@@ -1,0 +1,1 @@
+"""Any input, from a file or from Python, to a `Database`."""

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from krimp.database import Database
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
+from krimp.data.database import Database
+from krimp.data.reading import Reading, first_few
 from krimp.reading.cells import Cells, cells_of_lines
 from krimp.reading.items import database_of
 from krimp.reading.labels import clean
@@ -14,7 +15,6 @@ from krimp.reading.sources import formats
 from krimp.reading.sources.delimited import DELIMITERS, records, words
 from krimp.reading.sources.files import File, Text, naming
 from krimp.reading.sources.objects import item_grid
-from krimp.record import Reading, some
 
 # What miners write after an itemset: "(12)", "(0.5, 12)", "(4.2%)" or SPMF's "#SUP: 12".
 SUPPORT = re.compile(r"(?<![^ \t])(?:\([0-9][0-9.,/%e+ -]*\)[ \t]*|#SUP:.*)$")
@@ -91,7 +91,7 @@ def _matching(cells: Cells, database: Database) -> Database:
     found, _ = database_of(cells, Reading())
     if found.labels and set(database.labels).isdisjoint(found.labels):
         raise KrimpError(
-            f"none of the candidates' items ({some(found.labels, 3)}) occurs in the data, "
-            f"whose items are {some(database.labels, 3)}"
+            f"none of the candidates' items ({first_few(found.labels, 3)}) occurs in the data, "
+            f"whose items are {first_few(database.labels, 3)}"
         )
     return found

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from krimp.arrays import Bools, Floats, Int64s, counts_of, looked_up, starts_of, take_rows
+from krimp.base.arrays import Bools, Floats, Int64s, counts_of, looked_up, starts_of, take_rows
+from krimp.data.reading import Reading
 from krimp.reading import limits
 from krimp.reading.labels import clean, label
-from krimp.record import Reading
 
 EMPTY = -1
 SAMPLE_ROWS = 1000

@@ -9,15 +9,15 @@ from itertools import count
 
 import numpy as np
 
-from krimp.arrays import BLOCK, Int32s, Int64s, as_sets, row_of_each, starts_of, take_rows
-from krimp.database import Database
+from krimp.base.arrays import BLOCK, Int32s, Int64s, as_sets, row_of_each, starts_of, take_rows
+from krimp.data.database import Database
+from krimp.data.reading import GIVING, Reading, first_few, punctuation_of
 from krimp.reading import limits, lists, numbers
 from krimp.reading.cells import EMPTY, Cells, Codes, Column, Grid, check_size, merge, used
 from krimp.reading.deciding import orders
 from krimp.reading.deciding.fitting import decimal_commas, known
 from krimp.reading.request import Unclear
 from krimp.reading.threads import mapped
-from krimp.record import GIVING, Reading, punctuation_of, some
 
 # Spreadsheets, R and pandas each spell these their own way.
 BOOLEANS = {"TRUE": "True", "true": "True", "FALSE": "False", "false": "False"}
@@ -73,7 +73,8 @@ def _check_are_its_own(name: str, labels: list[str], reading: Reading) -> None:
     """Refuse an item that would be taken for another column's, as a=b=c may be of a or of a=b."""
     for label in labels if reading.layout == "table" and not reading.keeps_marks else ():
         if (cell := reading.cell_of(label)) and cell[0] != name:
-            cause = f"the item {some([label])} of {some([name])} reads as one of {some(cell[:1])}"
+            item, own, other = (first_few([each]) for each in (label, name, cell[0]))
+            cause = f"the item {item} of {own} reads as one of {other}"
             raise Unclear(f"{cause}, so rename a column", {"exclude": name}, {"exclude": cell[0]})
 
 
@@ -132,7 +133,9 @@ def _flags(name: str, column: Column, reading: Reading, cells: Cells) -> Column:
     if None in states:
         text = column.texts[states.index(None)]
         place = cells.place(int(np.argmax(column.codes == states.index(None))))
-        cause = f"{place} has {some([text])} in the column {some([name])} of flags or counts"
+        cause = (
+            f"{place} has {first_few([text])} in the column {first_few([name])} of flags or counts"
+        )
         raise Unclear(cause, {"missing": text}, {"text": name}, {"layout": "table"})
     is_set = np.array([*states, False])[column.codes]
     if column.numbers is not None:

@@ -9,7 +9,7 @@ from enum import Enum
 
 import numpy as np
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
 
 
 def label(item: object) -> str:

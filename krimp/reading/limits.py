@@ -1,6 +1,6 @@
 """The largest input that is read: what a default search can hold in 8 GB."""
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
 
 LIMITS = {
     "bytes": 2**31,

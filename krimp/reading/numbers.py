@@ -7,7 +7,7 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from krimp.arrays import Floats
+from krimp.base.arrays import Floats
 from krimp.reading.labels import label
 
 # A column with no more values than this, such as the months, is taken for categories.

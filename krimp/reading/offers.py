@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from krimp.database import Database
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
+from krimp.data.database import Database
+from krimp.data.reading import first_few
 from krimp.reading.request import Options, Request, Unclear, spell
-from krimp.record import some
 
 MAX_OFFERS = 6
 MAX_DEPTH = 3
@@ -41,7 +41,7 @@ def question(unclear: Unclear, request: Request, read: Callable[[Request], Datab
     for options, rows, items, first in chosen:
         lines.append(f"  {spell(options)}")
         size = f"{rows:,} row{'s' * (rows != 1)}, {items:,} item{'s' * (items != 1)}"
-        lines.append(f"      {size}; the first row: {some(first, 4) or 'empty'}")
+        lines.append(f"      {size}; the first row: {first_few(first, 4) or 'empty'}")
     found = Question("\n".join(lines))
     found.offers = chosen
     return found

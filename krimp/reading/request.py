@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypedDict
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
+from krimp.base.settings import is_integer
+from krimp.data.reading import LAYOUTS, SEPARATORS, Reading, is_separator, separator_name
 from krimp.reading.labels import name_label
-from krimp.record import LAYOUTS, SEPARATORS, Reading, is_separator, separator_name
-from krimp.settings import is_integer
 
 MAX_BINS = 1000
 Names = Iterable[str | int] | str | int | None

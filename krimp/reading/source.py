@@ -11,9 +11,10 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from krimp.arrays import Bools, Int64s
-from krimp.database import Database
-from krimp.errors import KrimpError
+from krimp.base.arrays import Bools, Int64s
+from krimp.base.errors import KrimpError
+from krimp.data.database import Database
+from krimp.data.reading import Reading
 from krimp.reading.cells import EMPTY, Cells, Column, Grid, check_size, filled, merge
 from krimp.reading.deciding import roles
 from krimp.reading.deciding.decide import decide
@@ -23,10 +24,8 @@ from krimp.reading.items import database_of, item_columns
 from krimp.reading.offers import question
 from krimp.reading.request import ReadingOptions, Request, Unclear, request_of
 from krimp.reading.sources import objects
-from krimp.reading.sources.delimited import typed_lines
-from krimp.reading.sources.files import File, Text, naming
+from krimp.reading.sources.files import File, naming
 from krimp.reading.sources.formats import file_cells
-from krimp.record import Reading
 
 
 def read(data: Any, **options: Unpack[ReadingOptions]) -> Database:
@@ -65,13 +64,6 @@ class Sheet:
         """The row of the database that each line went to, or -1."""
         return np.arange(len(self.body)) if self.groups is None else self.groups
 
-    def cells(self, name: str) -> list[str]:
-        """A column's cell in each line: for a text file, exactly as it was typed."""
-        at = self._position(name)
-        if self._typed is None:
-            return self.body.column(at).cells()
-        return [row[at] if at < len(row) else "" for row in self._typed]
-
     def missing(self, name: str) -> Bools:
         """Whether each line's cell is empty, or a mark for a missing value."""
         reading, column = self.database.reading, self.body.column(self._position(name))
@@ -86,16 +78,6 @@ class Sheet:
     @cached_property
     def _items(self) -> dict[str, Column]:
         return item_columns(self.body, self.database.reading)
-
-    @cached_property
-    def _typed(self) -> list[list[str]] | None:
-        reading = self.database.reading
-        if not (self.file and reading.separator) or self.body.lines is None:
-            return None
-        text = Text(self.file, None if reading.encoding == "utf-8" else reading.encoding)
-        skipped = set(map(int, reading.skipped))
-        rows = dict(typed_lines(text, reading.separator, skipped, exact=True))
-        return [rows[line] for line in self.body.lines.tolist()]
 
 
 def read_sheet(data: Any, **options: Unpack[ReadingOptions]) -> Sheet:

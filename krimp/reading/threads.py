@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from krimp.cores import cores
+from krimp.base.cores import cores
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")

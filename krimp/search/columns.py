@@ -4,17 +4,17 @@ from math import log2
 
 import numpy as np
 
-from krimp.arrays import Int32s, Int64s
-from krimp.database import Database
-from krimp.engine.rows import Rows
-from krimp.engine.runs import best_runs
-from krimp.order import label_keys
+from krimp.base.arrays import Int32s, Int64s
+from krimp.data.database import Database
+from krimp.engine.column_runs import best_runs
+from krimp.engine.distinct import DistinctRows
+from krimp.search.order import label_keys
 
 # What a run must save at least, however few the items.
 LEAST_BITS = 6
 
 
-def find_columns(database: Database, labels: list[str], rows: Rows) -> Int32s:
+def find_columns(database: Database, labels: list[str], rows: DistinctRows) -> Int32s:
     """By rank, the number of the item's column in coding order."""
     index = {label: item for item, label in enumerate(database.labels)}
     items = [index[label] for label in labels]
@@ -28,7 +28,7 @@ def find_columns(database: Database, labels: list[str], rows: Rows) -> Int32s:
     return _in_coding_order(groups, supports, len(database))
 
 
-def _run_starts(rows: Rows, sequence: Int32s) -> Int64s:
+def _run_starts(rows: DistinctRows, sequence: Int32s) -> Int64s:
     """Chance alone keeps a run that saves b bits apart once in 2^b; there are items^2 runs."""
     cost = max(2 * log2(max(len(sequence), 1)), LEAST_BITS)
     starts = np.zeros(len(sequence), np.int64)

@@ -6,12 +6,12 @@ from decimal import Decimal
 
 import numpy as np
 
-from krimp.arrays import Int64s, as_sets
-from krimp.engine.cubes import CUBE, Cubes, digit_bits, in_order, set_bounds
-from krimp.engine.mine import DONE, STACK_FULL, TOO_MUCH, Window, mine, new_miner
-from krimp.engine.rows import Rows, index_rows
-from krimp.engine.state import NEXT_TASK, SUPPORT
-from krimp.run import Run
+from krimp.base.arrays import Int64s, as_sets
+from krimp.engine.distinct import DistinctRows, index_rows
+from krimp.engine.mining.cubes import CUBE, Cubes, digit_bits, in_order, set_bounds
+from krimp.engine.mining.mine import DONE, STACK_FULL, TOO_MUCH, Window, mine, new_miner
+from krimp.engine.signals import NEXT_TASK, SUPPORT
+from krimp.search.run import Run
 
 # A window's share of memory: 100 MB of cubes and 256 MB of their items.
 MAX_CUBES = 1 << 22
@@ -26,7 +26,7 @@ STACK_PER_OCCURRENCE = 8
 class FrequentSets:
     """The itemsets of a database that have at least the min-support."""
 
-    def __init__(self, rows: Rows, min_support: int, closed: bool, run: Run) -> None:
+    def __init__(self, rows: DistinctRows, min_support: int, closed: bool, run: Run) -> None:
         self.complete = False
         self._min_support, self._closed, self._run = min_support, closed, run
         weights = np.repeat(rows.weights, np.diff(rows.starts))

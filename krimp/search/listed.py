@@ -4,20 +4,25 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from krimp.database import Database
-from krimp.engine.cubes import Cubes, in_order, listed_cubes
-from krimp.engine.engine import Engine
-from krimp.engine.rows import merge_equal, picked
-from krimp.engine.support import count_supports
-from krimp.order import as_ranks
-from krimp.run import Run
+from krimp.data.database import Database
+from krimp.engine.distinct import merge_equal, picked
+from krimp.engine.mining.cubes import Cubes, in_order, listed_cubes
+from krimp.engine.rows.engine import RowEngine
+from krimp.engine.rows.support import count_supports
+from krimp.search.order import as_ranks
+from krimp.search.run import Run
 
 
 class ListedSets:
     """The distinct itemsets of a list that have at least the min-support."""
 
     def __init__(
-        self, itemsets: Database, labels: Sequence[str], min_support: int, engine: Engine, run: Run
+        self,
+        itemsets: Database,
+        labels: Sequence[str],
+        min_support: int,
+        engine: RowEngine,
+        run: Run,
     ) -> None:
         self.count = 0
         self.complete = False

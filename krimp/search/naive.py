@@ -2,24 +2,26 @@
 
 from typing import NamedTuple
 
-from krimp.engine.base import Itemset
-from krimp.engine.engine import Engine
-from krimp.engine.scanner import Scanner
-from krimp.engine.state import SUPPORT
-from krimp.plaintable import Step
-from krimp.run import Run
+from krimp.engine.interface import RankedElement
+from krimp.engine.mining.scanner import Scanner
+from krimp.engine.rows.engine import RowEngine
+from krimp.engine.signals import SUPPORT
+from krimp.model.plaintable import Step
 from krimp.search.frequent import FrequentSets
 from krimp.search.listed import ListedSets
+from krimp.search.run import Run
 
 
 class Outcome(NamedTuple):
-    table: list[Itemset]
+    table: list[RankedElement]
     candidates: int
     finished: bool
     history: tuple[Step, ...] = ()
 
 
-def naive(engine: Engine, candidates: FrequentSets | ListedSets, prune: bool, run: Run) -> Outcome:
+def naive(
+    engine: RowEngine, candidates: FrequentSets | ListedSets, prune: bool, run: Run
+) -> Outcome:
     """Go through the candidates by falling support, and keep each that shortens the objective."""
     run.status = lambda: f"support {run.signals[SUPPORT]:,}, {engine.sizes()}"
     scanner = Scanner(engine, run)

@@ -5,35 +5,35 @@ from typing import NamedTuple
 
 import numpy as np
 
-from krimp.arrays import Int32s, starts_of
-from krimp.codes.code import Columns, Element
-from krimp.codetable import CodeTable
-from krimp.database import Database
-from krimp.engine.engine import Engine
-from krimp.engine.ledger import Rules
-from krimp.engine.rows import Rows, index_rows, merge_equal
-from krimp.order import as_ranks, order_items
-from krimp.record import Reading
-from krimp.run import Run
-from krimp.scoring import with_percentiles
+from krimp.base.arrays import Int32s, starts_of
+from krimp.base.settings import ItemOrder, Settings
+from krimp.data.database import Database
+from krimp.data.reading import Reading
+from krimp.engine.distinct import DistinctRows, index_rows, merge_equal
+from krimp.engine.ledger import Pricing
+from krimp.engine.rows.engine import RowEngine
+from krimp.model.code import Columns, Element
+from krimp.model.plaintable import PlainTable
+from krimp.model.scoring import with_percentiles
 from krimp.search.columns import find_columns
 from krimp.search.frequent import FrequentSets
 from krimp.search.listed import ListedSets
 from krimp.search.naive import Outcome, naive
+from krimp.search.order import as_ranks, order_items
+from krimp.search.run import Run
 from krimp.search.stages import grow
-from krimp.settings import ItemOrder, Settings
 
 
 class Prepared(NamedTuple):
     """All that a search needs of a database, whose memory can then go."""
 
     labels: list[str]
-    rows: Rows
+    rows: DistinctRows
     column_of: Int32s
     reading: Reading
 
 
-def distinct_rows(database: Database, order: ItemOrder) -> tuple[list[str], Rows]:
+def distinct_rows(database: Database, order: ItemOrder) -> tuple[list[str], DistinctRows]:
     """The labels in item order, and the rows over their ranks."""
     labels = [database.labels[item] for item in order_items(database, order)]
     starts, items, weights, _ = merge_equal(*as_ranks(database, labels))
@@ -45,10 +45,10 @@ def prepare(database: Database, order: ItemOrder) -> Prepared:
     return Prepared(labels, rows, find_columns(database, labels, rows), database.reading)
 
 
-def select(data: Prepared, settings: Settings, listed: Database | None, run: Run) -> CodeTable:
+def select(data: Prepared, settings: Settings, listed: Database | None, run: Run) -> PlainTable:
     labels, rows, column_of, reading = data
     outcome = _search(data, settings, listed, run)
-    table = CodeTable(
+    table = PlainTable(
         elements=tuple(
             Element(tuple(map(labels.__getitem__, items)), usage, support)
             for items, usage, support in outcome.table
@@ -65,10 +65,10 @@ def select(data: Prepared, settings: Settings, listed: Database | None, run: Run
 
 
 def _search(data: Prepared, settings: Settings, listed: Database | None, run: Run) -> Outcome:
-    rules = Rules(settings.objective, data.column_of, settings.ties == "listed")
+    pricing = Pricing(settings.objective, data.column_of, settings.ties == "listed")
     if settings.min_support is None:
-        return grow(data.rows, rules, settings.prune, settings.effort, run)
-    engine = Engine(data.rows, rules, run, run.threads)
+        return grow(data.rows, pricing, settings.prune, settings.effort, run)
+    engine = RowEngine(data.rows, pricing, run, run.threads)
     candidates = (
         FrequentSets(data.rows, settings.min_support, settings.source == "closed", run)
         if listed is None

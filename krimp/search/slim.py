@@ -13,13 +13,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from krimp.arrays import Int32s
-from krimp.engine.base import BaseEngine, Sizes
+from krimp.base.arrays import Int32s
 from krimp.engine.bits.engine import BitEngine
+from krimp.engine.growth.climbing import Climber
+from krimp.engine.growth.echoes import drop_echoes
+from krimp.engine.growth.unions import Unions
+from krimp.engine.interface import Engine, Sizes
 from krimp.engine.lanes import Lanes
-from krimp.engine.unions import Unions
-from krimp.search.climbing import Climber
-from krimp.search.echoes import drop_echoes
 
 Option = TypeVar("Option")
 
@@ -45,8 +45,8 @@ class Plan(NamedTuple):
     largest gain per row."""
     prune: bool = True
     effort: float = 1.0
-    discount: float | None = None
-    """Past a stall: grow on with the table's bits weighed by this, and force itemsets in."""
+    climbs: bool = False
+    """Whether it ends by climbing to long patterns whose pairs are too weak to pay."""
     more_rebuilds: int = 0
     echoes: bool = True
     """Whether patterns that only repeat a stronger one stay."""
@@ -58,7 +58,7 @@ class Plan(NamedTuple):
 class Search:
     """One engine, and the best table that it has held."""
 
-    def __init__(self, engine: BaseEngine, plan: Plan, seed: int, run: Lanes) -> None:
+    def __init__(self, engine: Engine, plan: Plan, seed: int, run: Lanes) -> None:
         self.engine, self.unions = engine, Unions(engine, plan.work_per_place, plan.max_work)
         self.table, self.bits, self._sizes = engine.snapshot(), engine.objective(), engine.sizes()
         self._plan, self._random, self._run = plan, Random(seed), run
@@ -84,12 +84,10 @@ class Search:
         if not (self._plan.prune and self._plan.effort):
             return
         first_bits = self.bits
-        self._overgrow(first)
         for bias in others:
             if self._may_spend(SHARE_FOR_STARTS):
                 self.engine.remove(self.engine.live())
                 self._settle(bias)
-                self._overgrow(bias)
         rebuilds = REBUILDS_PER_PATTERN * len(self._kept) + self._plan.more_rebuilds * bool(
             self._kept
         )
@@ -113,10 +111,10 @@ class Search:
                 self.engine.prune(self.engine.live())
             self._keep()
 
-    def _grow(self, bias: float, share: float = inf) -> None:
+    def _grow(self, bias: float) -> None:
         for items, support in self.unions.gains(bias):
             self.engine.insert(items, support, self._plan.prune)
-            if self._run.stopped() or (share < inf and not self._may_spend(share)):
+            if self._run.stopped():
                 break
 
     def _settle(self, bias: float) -> None:
@@ -132,19 +130,9 @@ class Search:
                 break
         self._keep_if_better()
 
-    def _overgrow(self, bias: float) -> None:
-        """A long pattern can pay although none of the unions on the way to it does."""
-        if self._plan.discount and self._may_spend(SHARE_FOR_STARTS):
-            self.engine.weigh_table(self._plan.discount)
-            self.unions.forget()
-            self._grow(bias, share=1)
-            self.engine.weigh_table(1)
-            self.engine.prune(self.engine.live())
-            self._settle(bias)
-
     def _climb(self) -> None:
         """Data that is too sparse for the bit engine has no pairs that are too weak."""
-        if self._run.stopped() or not (self._plan.discount and isinstance(self.engine, BitEngine)):
+        if self._run.stopped() or not (self._plan.climbs and isinstance(self.engine, BitEngine)):
             return
         self._restore()
         before, last_work = self.bits, self.engine.work() + SHARE_FOR_CLIMBING * EFFORT
@@ -161,8 +149,6 @@ class Search:
     def _rebuild(self) -> None:
         self._restore()
         self.engine.remove(self._choose_ruin())
-        if self._plan.discount:
-            self._force_itemset()
         self._grow(self._pick(self._plan.biases))
         if not self._run.stopped():
             self._keep_if_better()
@@ -177,17 +163,6 @@ class Search:
         if self._random.random() < 0.5:
             keys -= self.engine.likeness(self._pick(patterns), patterns) * 100
         return [patterns[i] for i in np.argsort(keys)[:count]]
-
-    def _force_itemset(self) -> None:
-        """Insert two or three items of some row, grow the table around them, then judge them."""
-        rows = self.engine.rows
-        row = self._pick(range(len(rows.weights)))
-        items = rows.items[rows.starts[row] : rows.starts[row + 1]].tolist()
-        chosen = np.array(sorted({self._pick(items) for _ in items[:3]}), np.int32)
-        if len(chosen) > 1:
-            element = self.engine.insert(chosen, self.engine.support(chosen), pruning=False)
-            self._grow(0.0)
-            self.engine.prune([element] if element in self.engine.live() else [])
 
     def _keep_if_better(self) -> None:
         if self.engine.objective() < self.bits - IMPROVEMENT:

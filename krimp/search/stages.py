@@ -4,21 +4,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from krimp.arrays import Int32s
-from krimp.engine.base import BaseEngine, Sizes
+from krimp.base.arrays import Int32s
 from krimp.engine.bits.engine import BitEngine
 from krimp.engine.bits.state import word_count
-from krimp.engine.engine import Engine
-from krimp.engine.ledger import Rules
-from krimp.engine.rows import Rows, index_rows, picked
-from krimp.engine.state import STOP
-from krimp.run import Run
+from krimp.engine.distinct import DistinctRows, index_rows, picked
+from krimp.engine.interface import Engine, Sizes
+from krimp.engine.ledger import Pricing
+from krimp.engine.rows.engine import RowEngine
+from krimp.engine.signals import STOP
 from krimp.search.naive import Outcome
+from krimp.search.run import Run
 from krimp.search.slim import Plan, Search
 
 # Two searches run side by side, and the shorter table wins.
 BIASES = ((0.0, 0.75, 0.25), (0.5, 0.125, 0.875))
-DISCOUNTS = (0.5, 0.25)
 MORE_REBUILDS = 60
 # Slim itself is run as published up to this many items in all distinct rows.
 PUBLISHED_OCCURRENCES = 2_000_000
@@ -36,39 +35,38 @@ MANY_ROWS = 1 << 17
 SAMPLE_ROWS = 1 << 14
 
 
-def grow(rows: Rows, rules: Rules, prune: bool, effort: float, run: Run) -> Outcome:
+def grow(rows: DistinctRows, pricing: Pricing, prune: bool, effort: float, run: Run) -> Outcome:
     plans = [Plan(biases, prune, effort) for biases in BIASES[: 2 if prune else 1]]
-    evidence = rules.objective == "evidence"
+    evidence = pricing.objective == "evidence"
     if not evidence and len(rows.items) <= PUBLISHED_OCCURRENCES:
-        return _race([Engine(rows, rules, run) for _ in plans], plans, (), run)
-    rules = rules._replace(trust=TRUST)
+        return _race([RowEngine(rows, pricing, run) for _ in plans], plans, (), run)
+    pricing = pricing._replace(trust=TRUST)
     max_work = max(effort, 1) * (MAX_WORK + WORK_PER_OCCURRENCE * len(rows.items))
     plans = [plan._replace(work_per_place=WORK_PER_PLACE, max_work=max_work) for plan in plans]
     if evidence and prune:
         plans = [
-            plan._replace(discount=discount, more_rebuilds=MORE_REBUILDS, echoes=False)
-            for plan, discount in zip(plans, DISCOUNTS, strict=True)
+            plan._replace(climbs=True, more_rebuilds=MORE_REBUILDS, echoes=False) for plan in plans
         ]
     if len(rows.weights) <= MANY_ROWS:
-        return _race([_engine(rows, rules, run) for _ in plans], plans, (), run)
+        return _race([_engine(rows, pricing, run) for _ in plans], plans, (), run)
     sample = _sample(rows)
-    first = _race([_engine(sample, rules, run) for _ in plans], plans, (), run)
+    first = _race([_engine(sample, pricing, run) for _ in plans], plans, (), run)
     patterns = [e for e in first.table if e.usage and len(e.items) > 1]
     patterns.sort(key=lambda e: -e.usage * (len(e.items) - 1))
     start = [np.array(e.items, np.int32) for e in patterns]
     # The strong patterns are found, and each further one costs the most here.
     plan = plans[0]._replace(max_work=max_work / 2)
-    last = _race([_engine(rows, rules, run)], [plan], start, run)
+    last = _race([_engine(rows, pricing, run)], [plan], start, run)
     return last._replace(candidates=first.candidates + last.candidates)
 
 
-def _engine(rows: Rows, rules: Rules, run: Run) -> BaseEngine:
+def _engine(rows: DistinctRows, pricing: Pricing, run: Run) -> Engine:
     room = max(BIT_BYTES, BIT_BYTES_PER_OCCURRENCE * len(rows.items))
     fits = 8 * word_count(rows) * len(rows.holder_starts) <= room
-    return BitEngine(rows, rules, run) if fits else Engine(rows, rules, run)
+    return BitEngine(rows, pricing, run) if fits else RowEngine(rows, pricing, run)
 
 
-def _sample(rows: Rows) -> Rows:
+def _sample(rows: DistinctRows) -> DistinctRows:
     """Every so many of the sorted rows: even, and the same whatever order they were given in."""
     ends = rows.weights.cumsum()
     places = (2 * np.arange(SAMPLE_ROWS) + 1) * ends[-1] // (2 * SAMPLE_ROWS)
@@ -79,7 +77,7 @@ def _sample(rows: Rows) -> Rows:
 
 
 def _race(
-    engines: Sequence[BaseEngine], plans: Sequence[Plan], start: Sequence[Int32s], run: Run
+    engines: Sequence[Engine], plans: Sequence[Plan], start: Sequence[Int32s], run: Run
 ) -> Outcome:
     searches = [
         Search(e, plan, seed, run)

@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from krimp.arrays import Floats
-from krimp.errors import KrimpError
-from krimp.show.names import Names
+from krimp.answers.listing.names import Names
+from krimp.base.arrays import Floats
+from krimp.base.errors import KrimpError
 
 MOST = 200
 # Distinct for colour-blind readers too.

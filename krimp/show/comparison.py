@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from krimp.record import some
+from krimp.answers.listing.names import names_of
+from krimp.base.spelling import counted, percent, power_of_ten, printable, spell, spell_label
+from krimp.data.reading import first_few
 from krimp.show.csvfile import to_csv
-from krimp.show.names import names_of
-from krimp.show.spelling import counted, percent, power_of_ten, printable, spell, spell_label
 from krimp.show.text import BELOW, Line, labelled, tabulated
 
 if TYPE_CHECKING:
-    from krimp.comparing.differences import Comparison, Difference
+    from krimp.answers.comparing.differences import Comparison, Difference
 
 TOP = 20
 # With more groups than this, people see the one that stands out beside all the other rows.
@@ -105,7 +105,7 @@ def _groups(comparison: "Comparison") -> str:
     )
     if more := len(sizes) - len(named):
         listed += f" and {more:,} smaller"
-    return f"by {some([groups.column])}: {listed}" if groups.column else listed
+    return f"by {first_few([groups.column])}: {listed}" if groups.column else listed
 
 
 def _summary(comparison: "Comparison") -> dict[str, str]:

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from krimp.show.ranking import COLUMNS, Entry
-from krimp.show.spelling import spell
+from krimp.answers.listing.ranking import COLUMNS, ListedPattern
+from krimp.base.spelling import spell
 
 Column = NDArray[Any] | Iterable[str]
 
 
-def patterns_csv(entries: Iterable[Entry]) -> str:
+def patterns_csv(entries: Iterable[ListedPattern]) -> str:
     # Three decimals suit bits, but not shares and lifts, which can be of any size.
     formats = ["d"] * 3 + [".3f"] * 2 + [".6g"] * 3
     rows = ([spell(entry.items), *map(format, entry.numbers, formats)] for entry in entries)

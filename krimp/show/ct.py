@@ -1,6 +1,6 @@
 """A code table in the `.ct` format of the authors' program."""
 
-from krimp.plaintable import PlainTable
+from krimp.model.plaintable import PlainTable
 
 
 def to_ct(table: PlainTable) -> str:

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from krimp.plaintable import PlainTable
+from krimp.answers.listing.ranking import COLUMNS, Filters, ranked
+from krimp.base.spelling import spell
+from krimp.model.plaintable import PlainTable
 from krimp.show.comparison import columns
-from krimp.show.ranking import COLUMNS, Filters, ranked
-from krimp.show.spelling import spell
 
 if TYPE_CHECKING:
-    from krimp.comparing.differences import Comparison
+    from krimp.answers.comparing.differences import Comparison
 
 
 def patterns_frame(table: PlainTable, *, singletons: bool = False) -> pd.DataFrame:
@@ -20,7 +20,7 @@ def patterns_frame(table: PlainTable, *, singletons: bool = False) -> pd.DataFra
 
 
 def matches_frame(table: PlainTable, data: Any, **reading: Any) -> pd.DataFrame:
-    from krimp.covers import holders  # Listing the patterns needs neither engine nor reader.
+    from krimp.model.covers import holders  # Listing the patterns needs neither engine nor reader.
     from krimp.reading.source import read
     from krimp.show.scores import row_index
 

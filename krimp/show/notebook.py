@@ -2,12 +2,12 @@
 
 from html import escape
 
-from krimp.plaintable import PlainTable
+from krimp.answers.listing.names import Names, names_of
+from krimp.answers.listing.ranking import ALL_PATTERNS
+from krimp.answers.listing.variants import Family
+from krimp.model.plaintable import PlainTable
 from krimp.show.listing import HEADINGS, cells, folded, legend, listing
-from krimp.show.names import Names, names_of
-from krimp.show.ranking import ALL_PATTERNS
 from krimp.show.summary import summary, why_empty
-from krimp.show.variants import Family
 
 TOP = 20
 _LEFT = 'style="text-align: left"'

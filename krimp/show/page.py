@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from krimp.plaintable import PlainTable
+from krimp.answers.listing.names import names_of
+from krimp.answers.listing.ranking import Filters, ListedPattern
+from krimp.answers.listing.twins import twin_columns
+from krimp.base.spelling import counted, percent, power_of_ten, printable
+from krimp.model.plaintable import PlainTable
 from krimp.show.listing import BELOW_CHANCE, folded, listing
-from krimp.show.names import names_of
-from krimp.show.ranking import Entry, Filters
-from krimp.show.spelling import counted, percent, power_of_ten, printable
 from krimp.show.summary import summary, why_empty
-from krimp.show.twins import twin_columns
 
 # The list grows by this many patterns at a time, so that thousands open at once.
 BATCH = 50
@@ -86,7 +86,7 @@ def _part(name: str) -> str:
     return files("krimp.show").joinpath("templates", name).read_text("utf-8")
 
 
-def _by_chance(entry: Entry) -> str:
+def _by_chance(entry: ListedPattern) -> str:
     return "under 1" if entry.expected < 1 else f"{entry.expected:,.0f}"
 
 

@@ -4,18 +4,18 @@ from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 
-from krimp.plaintable import PlainTable
-from krimp.record import some
+from krimp.answers.listing.names import names_of
+from krimp.answers.listing.ranking import ALL_PATTERNS, Filters
+from krimp.base.spelling import counted, percent, power_of_ten
+from krimp.data.reading import first_few
+from krimp.model.plaintable import PlainTable
 from krimp.show.bars import COLOURS, GREY, as_shares, caption, chart, check_top
 from krimp.show.comparison import FEW_GROUPS, NOTHING, group_names
 from krimp.show.listing import folded, listing
-from krimp.show.names import names_of
-from krimp.show.ranking import ALL_PATTERNS, Filters
-from krimp.show.spelling import counted, percent, power_of_ten
 from krimp.show.summary import one_line, why_empty
 
 if TYPE_CHECKING:
-    from krimp.comparing.differences import Comparison
+    from krimp.answers.comparing.differences import Comparison
 
 TOP = 15
 
@@ -64,7 +64,7 @@ def plot_comparison(comparison: "Comparison", *, top: int = TOP) -> Figure:
         series = [[d.shares[d.group] for d in shown], [d.elsewhere for d in shown]]
         named = [f"{percent(d.shares[d.group])} in {names[d.group]}" for d in shown]
         notes = [named, list(map(percent, series[1]))]
-    by = f" by {some([comparison.groups.column])}" if comparison.groups.column else ""
+    by = f" by {first_few([comparison.groups.column])}" if comparison.groups.column else ""
     title = f"What differs{by}" + f": top {top} of {len(leaders):,}" * (len(leaders) > top)
     figure, (panel,), places = chart(title if shown else NOTHING, captions, (1,), len(series))
     for at, (shares, texts) in enumerate(zip(series, notes, strict=True)):

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from krimp.covers import labelled_covers
-from krimp.database import Database
-from krimp.plaintable import PlainTable
+from krimp.answers.symbols import Symbol, symbols
+from krimp.data.database import Database
+from krimp.data.reading import Reading
+from krimp.model.covers import labelled_covers
+from krimp.model.plaintable import PlainTable
+from krimp.model.scoring import read_row, score_columns
 from krimp.reading.labels import label
 from krimp.reading.source import read
-from krimp.record import Reading
-from krimp.scoring import read_row, score_columns
-from krimp.show.symbols import Symbol, symbols
 
 
 def scores_frame(table: PlainTable, data: Any, *, cover: bool, **reading: Any) -> pd.DataFrame:

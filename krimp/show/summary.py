@@ -2,12 +2,12 @@
 
 from dataclasses import asdict
 
-from krimp.plaintable import PlainTable
-from krimp.record import some
-from krimp.settings import Settings
-from krimp.show.ranking import Filters
-from krimp.show.spelling import counted, printable
-from krimp.show.twins import twin_columns
+from krimp.answers.listing.ranking import Filters
+from krimp.answers.listing.twins import twin_columns
+from krimp.base.settings import Settings
+from krimp.base.spelling import counted, printable
+from krimp.data.reading import first_few
+from krimp.model.plaintable import PlainTable
 
 _CANDIDATES = {
     "slim": "itemsets grown step by step",
@@ -51,7 +51,9 @@ def summary(table: PlainTable) -> dict[str, str]:
     if table.settings.objective != "evidence" and table.independent_bits is not None:
         lines["Chance"] = _against_chance(table, table.independent_bits)
     if twins := twin_columns(table):
-        listed = [" and ".join(some([column]) for column in group) for group in twins[:_MOST_TWINS]]
+        listed = [
+            " and ".join(first_few([column]) for column in group) for group in twins[:_MOST_TWINS]
+        ]
         listed += ["..."] * (len(twins) > _MOST_TWINS)
         lines["Repeats"] = printable(f"{'; '.join(listed)}. --exclude one of each to see past them")
     if table.settings.sanitize:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from textwrap import wrap
 from typing import NamedTuple
 
-from krimp.plaintable import PlainTable
+from krimp.answers.listing.names import Names, names_of
+from krimp.answers.listing.ranking import ALL_PATTERNS, Filters
+from krimp.base.spelling import printable
+from krimp.model.plaintable import PlainTable
 from krimp.show.listing import HEADINGS, cells, folded, legend, listing
-from krimp.show.names import Names, names_of
-from krimp.show.ranking import ALL_PATTERNS, Filters
-from krimp.show.spelling import printable
 from krimp.show.summary import summary, why_empty
 
 TOP = 10

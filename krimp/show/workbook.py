@@ -7,10 +7,10 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from krimp.errors import KrimpError
-from krimp.plaintable import PlainTable
-from krimp.show.ranking import COLUMNS, Entry
-from krimp.show.spelling import printable
+from krimp.answers.listing.ranking import COLUMNS, ListedPattern
+from krimp.base.errors import KrimpError
+from krimp.base.spelling import printable
+from krimp.model.plaintable import PlainTable
 from krimp.show.summary import summary
 
 # Excel's limits.
@@ -24,7 +24,7 @@ _NUMBER_FORMATS = {"bits": "0.00", "saves": "#,##0", "share": "0.0%", "expected"
 }
 
 
-def to_workbook(table: PlainTable, entries: list[Entry]) -> bytes:
+def to_workbook(table: PlainTable, entries: list[ListedPattern]) -> bytes:
     """Three sheets: a line for each pattern, a line for each of their items, and the summary."""
     if sum(len(entry.items) for entry in entries) > MOST_ROWS:
         raise KrimpError(f"a sheet holds {MOST_ROWS:,} items of patterns; pass --top, or write CSV")

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from krimp.settings import min_support_rows
+from krimp.base.settings import min_support_rows
 from lib.job import Job, read_data, run
 from lib.mining import count
 

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 import krimp
 from krimp import CodeTable, Database
-from krimp.arrays import Int32s, starts_of
-from krimp.covers import covers
+from krimp.base.arrays import Int32s, starts_of
+from krimp.model.covers import covers
 from lib.experiment import sizes
 from lib.job import Job, Refusal, read_data, run
 from lib.searches import search_name

@@ -12,7 +12,7 @@ from pyarrow import csv
 
 import krimp
 from krimp import Database
-from krimp.arrays import Int64s, as_sets
+from krimp.base.arrays import Int64s, as_sets
 from lib.job import Job, run
 from lib.synthetic import Planting, planted
 

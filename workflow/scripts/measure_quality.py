@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 import krimp
-from krimp.arrays import Bools
+from krimp.base.arrays import Bools
 from lib.classification import CLASSIFIERS, cross_validate, split_classes
 from lib.filling import FILLERS, as_table, fill_in
 from lib.job import Job, run

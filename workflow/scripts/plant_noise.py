@@ -8,7 +8,7 @@ import pandas as pd
 
 import krimp
 from krimp import Database
-from krimp.settings import min_support_rows
+from krimp.base.settings import min_support_rows
 from lib.experiment import bits_before, gain
 from lib.job import Job, read_data, run
 from lib.tables import write_csv

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from krimp import CodeTable
-from krimp.arrays import Floats, Int64s
+from krimp.base.arrays import Floats, Int64s
 from lib.experiment import Runs, load_runs, load_supports
 from lib.figures.style import BLUE, GREY, ORANGE, WIDTH, drawing, legend_below, plain_numbers
 from lib.job import Job, run

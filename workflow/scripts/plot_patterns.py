@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 
 import krimp
 from krimp import CodeTable
-from krimp.record import shortened
-from krimp.show.names import names_of
-from krimp.show.ranking import Entry, ranked
-from krimp.show.spelling import printable
+from krimp.answers.listing.names import names_of
+from krimp.answers.listing.ranking import ListedPattern, ranked
+from krimp.base.spelling import printable
+from krimp.data.reading import shortened
 from lib.figures.style import BLUE, GREY, PALE, drawing, plain_numbers
 from lib.job import Job, Refusal, run
 
@@ -53,7 +53,7 @@ def draw_patterns(figure: Figure, dataset: str, table: CodeTable, names: Mapping
     matrix.set_yticks(range(len(items)), [shown[item] for item in items], fontsize=8)
 
 
-def _draw_usages(axes: Axes, patterns: Sequence[Entry]) -> None:
+def _draw_usages(axes: Axes, patterns: Sequence[ListedPattern]) -> None:
     bars = axes.bar(range(len(patterns)), [e.usage for e in patterns], 0.6, color=GREY)
     axes.bar_label(bars, fmt="{:,.0f}", padding=1, fontsize=7)
     axes.set_ylabel("Usage (rows)")
@@ -62,7 +62,7 @@ def _draw_usages(axes: Axes, patterns: Sequence[Entry]) -> None:
     plain_numbers(axes.yaxis, 3)
 
 
-def _draw_matrix(axes: Axes, patterns: Sequence[Entry], items: Sequence[str]) -> None:
+def _draw_matrix(axes: Axes, patterns: Sequence[ListedPattern], items: Sequence[str]) -> None:
     for x, pattern in enumerate(patterns):
         rows = [items.index(item) for item in pattern.items]
         axes.axvline(x, color=PALE, linewidth=0.8, zorder=1)

@@ -2,14 +2,14 @@
 
 from math import inf
 
-from krimp.arrays import Int32s
+from krimp.base.arrays import NONE, Int32s
 from krimp.engine.bits.cover import cover_words
 from krimp.engine.bits.find import find_holders, keep_takers, pack, place_of_trial
 from krimp.engine.bits.state import BitScratch, BitState
-from krimp.engine.jit import inline, kernel
 from krimp.engine.ledger import least_used, span
+from krimp.engine.signals import stopped
 from krimp.engine.sizes import book, enter, price
-from krimp.engine.state import NONE, stopped
+from krimp.jit.kernels import inline, kernel
 
 
 @kernel

@@ -7,13 +7,12 @@ looks at few patterns, however long the rows are.
 
 from numpy import uint32
 
-from krimp.arrays import Int32s, Int64s
+from krimp.base.arrays import NONE, Int32s, Int64s, Record
 from krimp.engine.bits.find import WORDS_PER_ROW
 from krimp.engine.bits.state import BitScratch, BitState
-from krimp.engine.jit import inline, routine
 from krimp.engine.ledger import span, tally
-from krimp.engine.machine import lowest_bit, popcount
-from krimp.engine.state import NONE, Record
+from krimp.jit.instructions import lowest_bit, popcount
+from krimp.jit.kernels import inline, routine
 
 
 @routine

@@ -4,16 +4,15 @@ from functools import cached_property
 
 import numpy as np
 
-from krimp.arrays import Bools, Int32s, Int64s
-from krimp.engine.base import BaseEngine, extended
+from krimp.base.arrays import Bools, Int32s, Int64s, Records
 from krimp.engine.bits import commit, pairs
 from krimp.engine.bits.state import BitScratch, BitState, new_scratch, new_state, planes
+from krimp.engine.distinct import DistinctRows
+from krimp.engine.estimates import Offers
+from krimp.engine.interface import Engine, extended
 from krimp.engine.lanes import Lanes
-from krimp.engine.ledger import Rules
-from krimp.engine.offers import Offers
-from krimp.engine.rows import Rows
-from krimp.engine.state import Records
-from krimp.engine.together import Uses, new_uses
+from krimp.engine.ledger import Pricing
+from krimp.engine.pair_counts import Uses, new_uses
 
 # A pair in a listed cover takes about as long to count as this many pairs of words.
 WORDS_PER_PAIR = 24
@@ -21,14 +20,14 @@ WORDS_PER_PAIR = 24
 ROUND_WORK, INSERTION_WORK = 3_000, 700
 
 
-class BitEngine(BaseEngine):
+class BitEngine(Engine):
     counts_changed_pairs = True
 
-    def __init__(self, rows: Rows, rules: Rules, run: Lanes) -> None:
-        super().__init__(rows, rules, run)
+    def __init__(self, rows: DistinctRows, pricing: Pricing, run: Lanes) -> None:
+        super().__init__(rows, pricing, run)
         lengths = np.diff(rows.starts)
         self._lengths = np.concatenate([lengths[plane] for plane in planes(rows.weights)])
-        self._state = new_state(rows, rules, run.signals)
+        self._state = new_state(rows, pricing, run.signals)
         self._scratch = new_scratch(self._state, int(lengths.max()))
         self._free_slots = list[int]()
         # The steps of counting by lists, for each pair of uses and for each use.

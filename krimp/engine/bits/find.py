@@ -2,12 +2,11 @@
 
 from numpy import uint32, uint64
 
-from krimp.arrays import Int32s
+from krimp.base.arrays import NONE, Int32s
 from krimp.engine.bits.state import BitScratch, BitState
-from krimp.engine.jit import inline, routine
 from krimp.engine.ledger import trial_precedes
-from krimp.engine.machine import popcount
-from krimp.engine.state import NONE
+from krimp.jit.instructions import popcount
+from krimp.jit.kernels import inline, routine
 
 # Going through this many words takes about as long as the row engine does for a row.
 WORDS_PER_ROW = 96

@@ -2,17 +2,16 @@
 
 from numpy import uint32
 
-from krimp.arrays import Bools, Int32s, Int64s
+from krimp.base.arrays import Bools, Int32s, Int64s, Record, Records
 from krimp.engine.bits.cover import cover_words
 from krimp.engine.bits.find import WORDS_PER_ROW, find_holders, keep_takers, place_of_trial
 from krimp.engine.bits.state import BitScratch, BitState
-from krimp.engine.jit import inline, kernel
+from krimp.engine.estimates import Offers, bounds, offer, price_offers
 from krimp.engine.ledger import tally
-from krimp.engine.machine import lowest_bit, popcount
-from krimp.engine.offers import Offers, bounds, offer, price_offers
+from krimp.engine.pair_counts import Uses, offer_listed
 from krimp.engine.sizes import price
-from krimp.engine.state import Record, Records
-from krimp.engine.together import Uses, offer_listed
+from krimp.jit.instructions import lowest_bit, popcount
+from krimp.jit.kernels import inline, kernel
 
 # Partners are counted this many at a time, so that their counts stay in the cache.
 TILE = 512

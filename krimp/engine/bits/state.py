@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from krimp.arrays import Floats, Int32s, Int64s
-from krimp.engine.jit import kernel
-from krimp.engine.ledger import Rules, new_ledger, new_trial
-from krimp.engine.rows import Rows
-from krimp.engine.state import NONE, Records
+from krimp.base.arrays import NONE, Floats, Int32s, Int64s, Records
+from krimp.engine.distinct import DistinctRows
+from krimp.engine.ledger import Pricing, new_ledger, new_trial
+from krimp.jit.kernels import kernel
 
 # Words are covered this many at a time, so that what a trial looks at stays in the cache.
 CHUNK = 128
@@ -79,13 +78,13 @@ def planes(weights: Int64s) -> list[Int64s]:
     return [np.flatnonzero(weights >> bit & 1) for bit in range(int(weights.max()).bit_length())]
 
 
-def word_count(rows: Rows) -> int:
+def word_count(rows: DistinctRows) -> int:
     return sum(-(-len(plane) // 64) for plane in planes(rows.weights))
 
 
-def new_state(rows: Rows, rules: Rules, signals: Int64s) -> BitState:
+def new_state(rows: DistinctRows, pricing: Pricing, signals: Int64s) -> BitState:
     """The singleton-only table."""
-    ledger, items = new_ledger(rows, rules, signals), len(rows.holder_starts) - 1
+    ledger, items = new_ledger(rows, pricing, signals), len(rows.holder_starts) - 1
     holds, weights = np.zeros((items, word_count(rows)), np.int64), list[int]()
     for bit, plane in enumerate(planes(rows.weights)):
         _set_bits(rows, plane, len(weights), holds)
@@ -113,7 +112,7 @@ def new_scratch(state: BitState, longest: int) -> BitScratch:
 
 
 @kernel
-def _set_bits(rows: Rows, plane: Int64s, first_word: int, holds: Int64s) -> None:
+def _set_bits(rows: DistinctRows, plane: Int64s, first_word: int, holds: Int64s) -> None:
     for i in range(len(plane)):
         for item in rows.items[rows.starts[plane[i]] : rows.starts[plane[i] + 1]]:
             holds[item, first_word + (i >> 6)] |= 1 << (i & 63)

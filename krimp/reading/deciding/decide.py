@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
+from krimp.data.reading import Reading, first_few
 from krimp.reading import lists
 from krimp.reading.cells import Cells
 from krimp.reading.deciding import orders, roles, shapes, strays
@@ -13,7 +14,6 @@ from krimp.reading.deciding.header import below_header, has_header
 from krimp.reading.deciding.roles import Columns, Roles
 from krimp.reading.deciding.slots import has_slots
 from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear
-from krimp.record import Reading, some
 
 
 def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
@@ -49,7 +49,8 @@ def _check_is_table(columns: Columns, found: Roles) -> None:
     """Refuse columns that make sense as a table, and more sense as something else."""
     if nested := [name for name, column in columns.items() if lists.are_records(column.values)]:
         cause = (
-            f"{some(nested)} holds lists of objects, whose fields are not read; give each object "
+            f"{first_few(nested)} holds lists of objects, whose "
+            f"fields are not read; give each object "
             "a line of its own, as pandas.json_normalize does"
         )
         raise Unclear(cause, {"exclude": tuple(nested)}, {"list": tuple(nested)})
@@ -59,7 +60,9 @@ def _check_is_table(columns: Columns, found: Roles) -> None:
     orders.check_are_none(plain, TABLE)
     name, *others = [name for name in found if found[name] not in ("id", "excluded")] or [""]
     if name in plain and not others and lists.are_words(plain[name].values):
-        raise Unclear(f"each word in {some([name])} may be an item", {"list": name}, {"text": name})
+        raise Unclear(
+            f"each word in {first_few([name])} may be an item", {"list": name}, {"text": name}
+        )
 
 
 def width_of(cells: Cells, request: Request, width: int = 0) -> int:

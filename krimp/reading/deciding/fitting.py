@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from krimp.arrays import Floats
+from krimp.base.arrays import Floats
+from krimp.data.reading import GIVING, Reading, first_few
 from krimp.reading import lists, numbers
 from krimp.reading.cells import Column
 from krimp.reading.deciding import orders
@@ -13,7 +14,6 @@ from krimp.reading.deciding.roles import Columns, Roles, is_measured
 from krimp.reading.labels import label
 from krimp.reading.request import Request, Unclear
 from krimp.reading.threads import mapped
-from krimp.record import GIVING, Reading, some
 
 
 def fitted(
@@ -22,7 +22,9 @@ def fitted(
     reading = replace(reading, roles=roles, layout=layout or _layout_of(roles), decimal_comma=None)
     if not (layout or reading.having(*GIVING)):
         choices = ({"text": name} for name in reading.having("id", "time stamp", "free text")[:3])
-        raise Unclear(f"no column is left to read; left out: {some(reading.exclude)}", *choices)
+        raise Unclear(
+            f"no column is left to read; left out: {first_few(reading.exclude)}", *choices
+        )
     telling = (columns[name] for name in reading.having("number", "flag") if name in columns)
     marks = marks_of(telling)
     numeric = {name: columns[name] for name in reading.numeric}

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
+from krimp.data.reading import GIVING, Reading, first_few
 from krimp.reading.cells import Cells
 from krimp.reading.deciding import roles, shapes, strays
 from krimp.reading.deciding.decide import decide, width_of
@@ -12,7 +13,6 @@ from krimp.reading.deciding.header import below_header
 from krimp.reading.deciding.roles import MANY_ROWS, Roles
 from krimp.reading.numbers import is_flag, is_word
 from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear
-from krimp.record import GIVING, Reading, some
 
 
 def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Reading]:
@@ -57,13 +57,13 @@ def matched(cells: Cells, request: Request, like: Reading) -> Roles:
         if len(names) not in (len(like.columns), len(like.kept)):
             raise KrimpError(
                 f"there are {len(names):,} columns without names, but a row of the model needs "
-                f"{len(like.kept):,} cell{'s' * (len(like.kept) > 1)}: {some(like.kept)}"
+                f"{len(like.kept):,} cell{'s' * (len(like.kept) > 1)}: {first_few(like.kept)}"
             )
         names = list(like.columns if len(names) == len(like.columns) else like.kept)
     present = {*names, *request.exclude}
     absent = [name for name in like.kept if name not in present]
     if absent and not (like.layout == "onehot" and _are_mostly_known(names, like)):
-        cause = f"the model needs columns that are missing: {some(absent)}"
+        cause = f"the model needs columns that are missing: {first_few(absent)}"
         if len(absent) < len(like.kept):  # The header is there, so no other line can be it.
             raise KrimpError(cause)
         raise Unclear(cause, {"header": False}, {"skip_line": cells.line(0) - 1})
@@ -168,7 +168,7 @@ def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cell
             raise Unclear(str(unclear), *(c for c in unclear.choices if c != TABLE)) from None
         body, reading = decide(cells, request.plus(unclear.choices[0]))
     if reading.layout == "table":
-        cause = f"this looks like a table of {some(reading.kept)}, but the model is of baskets"
+        cause = f"this looks like a table of {first_few(reading.kept)}, but the model is of baskets"
         raise Unclear(cause, BASKETS, *[{"layout": "pairs"}] * (len(reading.kept) == 2))
     return body, reading
 

@@ -5,12 +5,12 @@ from itertools import zip_longest
 
 import numpy as np
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
+from krimp.data.reading import Reading
 from krimp.reading.cells import Cells
 from krimp.reading.deciding import orders, shapes, strays
 from krimp.reading.numbers import is_flag, is_word
 from krimp.reading.request import BASKETS, TABLE, Options, Request, Unclear
-from krimp.record import Reading
 
 HEADER: Options = {"header": True}
 _RESPONSES = {"Response", "Open-Ended Response"}

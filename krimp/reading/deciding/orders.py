@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from krimp.arrays import Int64s
-from krimp.errors import KrimpError
+from krimp.base.arrays import Int64s
+from krimp.base.errors import KrimpError
+from krimp.data.reading import LEFT_OUT, first_few
 from krimp.reading import numbers
 from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Column, filled, merge
 from krimp.reading.deciding import roles, shapes
 from krimp.reading.deciding.roles import MANY_ROWS, ORDER_WORDS, Columns, Roles
 from krimp.reading.request import Options, Unclear
-from krimp.record import LEFT_OUT, some
 
 Key = tuple[str, ...]
 
@@ -204,7 +204,7 @@ def key_and_items(columns: Columns, given: Roles) -> Roles:
     if key and items:
         return given
     if len(rest) < (not key) + (not items):
-        raise KrimpError(f"pairs need a transaction and an item, not just {some(columns)}")
+        raise KrimpError(f"pairs need a transaction and an item, not just {first_few(columns)}")
     lines = Lines(columns)
     if not key and len(columns) == 2:
         key = (rest[0] if items else _transaction_of_pair(lines, *rest),)
@@ -216,7 +216,7 @@ def key_and_items(columns: Columns, given: Roles) -> Roles:
         return {found[0][1]: "item"} | given | dict.fromkeys(found[0][0], "transaction")
     choices: list[Options] = [{"transaction": each, "item": item} for each, item in found]
     choices = choices or [{"item" if key else "transaction": name} for name in rest[:6]]
-    raise Unclear(f"name the transaction and the item among {some(rest, 12)}", *choices)
+    raise Unclear(f"name the transaction and the item among {first_few(rest, 12)}", *choices)
 
 
 def _transaction_of_pair(lines: Lines, first: str, second: str) -> str:
@@ -234,5 +234,6 @@ def _transaction_of_pair(lines: Lines, first: str, second: str) -> str:
         return numbered[0]
     if lines.repeats(second) < lines.repeats(first):
         return second
-    cause = f"the lines are grouped by {some([second])}, which could be the transaction or the item"
+    name = first_few([second])
+    cause = f"the lines are grouped by {name}, which could be the transaction or the item"
     raise Unclear(cause, {"transaction": first}, {"transaction": second})

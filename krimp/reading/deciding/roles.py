@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
+from krimp.data.reading import LEFT_OUT, first_few
 from krimp.reading import lists, numbers
 from krimp.reading.cells import SAMPLE_ROWS, Column, Rows, filled
 from krimp.reading.deciding import shapes
 from krimp.reading.deciding.shapes import ENOUGH_ROWS
 from krimp.reading.numbers import FEW_VALUES, is_flag, is_mark, is_set, is_whole
 from krimp.reading.request import Request
-from krimp.record import LEFT_OUT, some
 
 Columns = dict[str, Column]
 Roles = dict[str, str]
@@ -64,7 +64,9 @@ def chosen(request: Request, option: str, names: Sequence[str]) -> list[str]:
             if name in names:
                 found.append(name)
             elif not (request.like and option == "exclude" and name in request.like.exclude):
-                raise KrimpError(f"there is no column {name!r} for --{option} among {some(names)}")
+                raise KrimpError(
+                    f"there is no column {name!r} for --{option} among {first_few(names)}"
+                )
     return found
 
 

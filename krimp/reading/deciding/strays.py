@@ -8,14 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
+from krimp.data.reading import first_few
 from krimp.reading.cells import EMPTY, Cells, Column, Rows, check_size, filled
 from krimp.reading.deciding import shapes
 from krimp.reading.deciding.roles import are_distinct
 from krimp.reading.deciding.shapes import ENOUGH_ROWS, values_of
 from krimp.reading.numbers import is_mark, is_number, is_set, is_word
 from krimp.reading.request import BASKETS, Options, Request, Unclear
-from krimp.record import some
 
 MAX_TITLE_ROWS = 20
 MAX_OFFERED_LINES = 100
@@ -89,7 +89,7 @@ def question(cells: Cells, rows: Sequence[int], problem: str, *others: Options) 
 
 def quoted(cells: Cells, row: int) -> str:
     """A row's place and first cells, for a message."""
-    return f"{cells.place(row)} ({some(filter(None, cells.row(row)), 4)})"
+    return f"{cells.place(row)} ({first_few(filter(None, cells.row(row)), 4)})"
 
 
 def check_no_title(cells: Cells) -> None:

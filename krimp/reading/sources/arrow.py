@@ -15,9 +15,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pyarrow import csv
 
-from krimp.arrays import Floats, Int64s
-from krimp.cores import cores
-from krimp.errors import KrimpError
+from krimp.base.arrays import Floats, Int64s
+from krimp.base.cores import cores
+from krimp.base.errors import KrimpError
+from krimp.data.reading import Reading
 from krimp.reading import limits, numbers
 from krimp.reading.cells import (
     EMPTY,
@@ -36,7 +37,6 @@ from krimp.reading.request import Request, Unclear
 from krimp.reading.sources.files import Text
 from krimp.reading.sources.objects import array_column
 from krimp.reading.threads import MOST_THREADS
-from krimp.record import Reading
 
 BLOCK_BYTES = 1 << 27
 COLUMN_BYTES = 160_000

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
+from krimp.data.reading import SEPARATORS, Reading, first_few, is_separator
 from krimp.reading.cells import Cells, cells_of_lines
 from krimp.reading.request import Request, Unclear
 from krimp.reading.sources.digits import digit_grid
 from krimp.reading.sources.files import CHUNK, Text
-from krimp.record import SEPARATORS, Reading, is_separator, some
 
 SAMPLE_CHARACTERS = 20_000
 DELIMITERS = "\t;|,"
@@ -40,7 +40,7 @@ def delimited_cells(text: Text, request: Request) -> Cells:
     return replace(cells, custom=custom)
 
 
-def typed_lines(text: Text, separator: str, skipped: Container[int], exact: bool = False) -> Lines:
+def typed_lines(text: Text, separator: str, skipped: Container[int]) -> Lines:
     """Each record's line, and its cells before any cleaning."""
     lines: Iterable[str] = text.lines()
     if _declared(text.head):
@@ -49,9 +49,7 @@ def typed_lines(text: Text, separator: str, skipped: Container[int], exact: bool
         return words(lines)
     if _prints_lists(_sample(text.head, skipped)):
         lines = (_PRINTED_LIST.sub(_quote, line, count=1) for line in lines)
-    # Spaces before a cell can be kept, unless they may hide its opening quote.
-    hides_quote = re.compile(f'(^|{re.escape(separator)}) +"').search
-    return records(lines, separator, skipped, not exact or any(map(hides_quote, text.lines())))
+    return records(lines, separator, skipped)
 
 
 def words(lines: Iterable[str]) -> Lines:
@@ -63,9 +61,7 @@ def words(lines: Iterable[str]) -> Lines:
             yield number, line.split()
 
 
-def records(
-    lines: Iterable[str], separator: str, skipped: Container[int] = (), is_padded: bool = True
-) -> Lines:
+def records(lines: Iterable[str], separator: str, skipped: Container[int] = ()) -> Lines:
     # Strict parsing catches a quote that is never closed, but would also refuse padding.
     padding = re.compile(f'" +(?={re.escape(separator)}|$)')
 
@@ -73,7 +69,7 @@ def records(
         return line.replace('"', "") if number in skipped else padding.sub('"', line)
 
     tidied = (tidy(number, line) if '"' in line else line for number, line in enumerate(lines, 1))
-    reader = csv.reader(tidied, delimiter=separator, strict=True, skipinitialspace=is_padded)
+    reader = csv.reader(tidied, delimiter=separator, strict=True, skipinitialspace=True)
     line = 1
     try:
         for record in reader:
@@ -164,7 +160,7 @@ def _best_delimiter(lines: list[str], delimiters: list[str]) -> str:
 
     dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=delimiters)
     if dialect is None or not dialect.delimiter:
-        cause = f"it is not clear which of {some(delimiters)} separates the values"
+        cause = f"it is not clear which of {first_few(delimiters)} separates the values"
         raise Unclear(cause, *({"separator": each} for each in delimiters))
     return dialect.delimiter
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from krimp.arrays import BLOCK, Int32s, Int64s, starts_of
+from krimp.base.arrays import BLOCK, Int32s, Int64s, starts_of
 from krimp.reading import limits
 from krimp.reading.cells import Grid, check_size
 

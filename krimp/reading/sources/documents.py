@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
+from krimp.data.reading import Reading, first_few
 from krimp.reading import limits
 from krimp.reading.cells import Cells, Column, cells_of_lines, check_size
 from krimp.reading.labels import clean, label
 from krimp.reading.request import Request, Unclear
 from krimp.reading.sources.files import Text
 from krimp.reading.sources.objects import row_cells
-from krimp.record import Reading, some
 
 _WHOLE = "bytes of Excel, ARFF or JSON"
 # Weka takes any spacing in a declaration, comments, ranges and dates; the library does not.
@@ -37,12 +37,12 @@ def sheet_cells(content: bytes, request: Request) -> Cells:
         names, earlier = book.sheet_names, request.like and request.like.sheet
         name = str(request.sheet) if request.sheet else earlier if earlier in names else None
         if name is not None and name not in names:
-            raise KrimpError(f"there is no sheet {name!r} among {some(names)}")
+            raise KrimpError(f"there is no sheet {name!r} among {first_few(names)}")
         chosen = [str(name)] if name else names
         sheets = {n: book.get_sheet_by_name(n, load_merged_cells=False) for n in chosen}
         sheets = {n: sheet for n, sheet in sheets.items() if sheet.height}
         if len(sheets) > 1:
-            raise Unclear(f"it has the sheets {some(sheets)}", *({"sheet": n} for n in sheets))
+            raise Unclear(f"it has the sheets {first_few(sheets)}", *({"sheet": n} for n in sheets))
         if not sheets:
             raise KrimpError("there are no rows: the sheet is empty")
         [(name, sheet)] = sheets.items()

@@ -13,10 +13,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
+from krimp.data.reading import first_few
 from krimp.reading import limits
 from krimp.reading.request import Unclear
-from krimp.record import some
 
 FilePath = str | os.PathLike[str]
 
@@ -83,7 +83,7 @@ class File:
                 self.name = names[0]
                 return stack.enter_context(archive.open(names[0]))
             if {"[Content_Types].xml", "mimetype"}.isdisjoint(names):
-                raise KrimpError(f"a zip must hold one file, not {len(names)}: {some(names)}")
+                raise KrimpError(f"a zip must hold one file, not {len(names)}: {first_few(names)}")
             limits.check("bytes", sum(entry.file_size for entry in archive.infolist()))
         stream.seek(0)
         return gzip.GzipFile(fileobj=stream) if start.startswith(b"\x1f\x8b") else stream
@@ -199,7 +199,7 @@ def _encoding_of(block: bytes, earlier: str | None, is_first: bool) -> str:
     if "\ufffd" not in western and all(found[name] < least for name in rivals):
         return WESTERN
     choices = [*rivals[:2], WESTERN]
-    shown = (f"{some([sample.splitlines()[0].decode(n, 'replace')])} in {n}" for n in choices)
+    shown = (f"{first_few([sample.splitlines()[0].decode(n, 'replace')])} in {n}" for n in choices)
     cause = f"its encoding is not clear: one line is {', '.join(shown)}"
     raise Unclear(cause, *({"encoding": name} for name in choices))
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
+from krimp.data.reading import Reading, first_few
 from krimp.reading import limits
 from krimp.reading.cells import Cells, Grid, cells_of_lines, merge
 from krimp.reading.labels import clean
@@ -12,7 +13,6 @@ from krimp.reading.request import Request
 from krimp.reading.sources import documents
 from krimp.reading.sources.delimited import Lines, delimited_cells, words
 from krimp.reading.sources.files import File, Text
-from krimp.record import Reading, some
 
 NUMBER = "[0-9]{1,18}"
 _COMMENT = re.compile(r"(?m)^[ \t]*[#%@].*")
@@ -137,7 +137,7 @@ def _counted_rows(text: Text, count_key: str) -> Cells:
 def _translated(cells: Cells, numbering: Sequence[str], origin: str) -> Cells:
     assert isinstance(cells.store, Grid)
     if unknown := [number for number in cells.store.texts if int(number) >= len(numbering)]:
-        raise KrimpError(f"{origin} has no item for the numbers {some(unknown)}")
+        raise KrimpError(f"{origin} has no item for the numbers {first_few(unknown)}")
     return relabelled(cells, lambda number: numbering[int(number)])
 
 

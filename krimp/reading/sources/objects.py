@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from krimp.errors import KrimpError
+from krimp.base.errors import KrimpError
+from krimp.data.reading import Reading, first_few
 from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Column, Grid, check_size, cleaned, merge
 from krimp.reading.labels import cell_label, label, name_label
-from krimp.record import Reading, some
 
 # Up to here, labelling cell by cell is quicker than setting up NumPy or pandas for each column.
 FEW_ROWS = 30
@@ -36,7 +36,9 @@ def row_cells(data: Iterable[Any], like: Reading | None) -> Cells:
         unknown = [name for name in named.values() if name not in like.roles]
         absent = [n for n in like.having("category", "number", "list") if n not in named.values()]
         if unknown and absent:
-            raise KrimpError(f"the model has no column {some(unknown)}; not given: {some(absent)}")
+            raise KrimpError(
+                f"the model has no column {first_few(unknown)}; not given: {first_few(absent)}"
+            )
     names = list(dict.fromkeys(chain(like.kept if like else (), named.values())))
     check_size(len(records), len(records) * len(names))
     cells = [{named[key]: cell_label(value) for key, value in row.items()} for row in records]

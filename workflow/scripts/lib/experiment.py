@@ -9,7 +9,7 @@ import pandas as pd
 
 import krimp
 from krimp import CodeTable
-from krimp.arrays import Int64s
+from krimp.base.arrays import Int64s
 
 # From the names in paths and columns to those on the slides.
 SOURCES = {"all": "All", "closed": "Closed"}

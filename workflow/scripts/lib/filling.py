@@ -8,7 +8,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 import krimp
 from krimp import Database
-from krimp.arrays import Int64s
+from krimp.base.arrays import Int64s
 from lib.independent import independent_table
 
 FILLERS = {"krimp": "KrimpImputer", "commonest": "Commonest value", "forest": "Random forest"}

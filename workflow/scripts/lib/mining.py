@@ -8,7 +8,7 @@ import fim
 import numpy as np
 
 from krimp import Database
-from krimp.arrays import Int32s, Int64s, as_sets, starts_of
+from krimp.base.arrays import Int32s, Int64s, as_sets, starts_of
 from lib.job import Refusal
 
 # Peak memory of listing the itemsets or of compressing with them, whichever is larger.

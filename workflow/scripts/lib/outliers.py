@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 import krimp
 from krimp import Database
-from krimp.arrays import Bools, Floats
+from krimp.base.arrays import Bools, Floats
 from lib.independent import independent_table
 
 DETECTORS = {

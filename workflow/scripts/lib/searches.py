@@ -3,7 +3,7 @@
 from typing import Any
 
 from krimp import CodeTable
-from krimp.settings import Objective
+from krimp.base.settings import Objective
 
 SEARCHES: dict[str, Objective] = {"krimp": "total", "slim": "total", "evidence": "evidence"}
 """The objective of each. Only Krimp has a min-support."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp import CodeTable, Database
-from krimp.arrays import Int64s
+from krimp.base.arrays import Int64s
 
 Itemsets = set[frozenset[str]]
 

@@ -1,0 +1,172 @@
+"""What a row costs in each class, and how those lengths become probabilities."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from krimp.base.arrays import Floats, Int32s, Int64s
+from krimp.data.database import Database
+from krimp.model.code import Lengths
+from krimp.model.covers import Prices, row_bits
+from krimp.model.evidence import PRIOR_ROWS, EvidenceCode
+from krimp.model.plaintable import PlainTable
+from krimp.model.scoring import prices, singleton_table
+from krimp.search.columns import find_columns
+from krimp.search.select import distinct_rows
+
+# However little the codes tell in training, they still decide between equally large classes.
+_LEAST_WEIGHT = 1e-3
+
+
+class Coder(NamedTuple):
+    """One class's table under one code."""
+
+    table: PlainTable
+    lengths: Lengths
+    prices: Prices
+
+    def bits(self, database: Database) -> Floats:
+        return row_bits(self.table, database, self.prices)[0]
+
+
+class Coders(NamedTuple):
+    """For each code, a coder for each class."""
+
+    talk: list[Coder]
+    evidence: list[Coder]
+    independent: list[Coder]
+
+    @classmethod
+    def of(cls, talk: Sequence[PlainTable], evidence: Sequence[PlainTable]) -> "Coders":
+        return cls(*map(_alike, (talk, evidence, list(map(singleton_table, evidence)))))
+
+    def lengths(self, database: Database) -> Floats:
+        """At [row, class], the bits under both codes."""
+        return self._bits([self.talk, self.evidence], database)
+
+    def signs(self, database: Database, lengths: Floats | None = None) -> Floats:
+        """At [sign, row, class], a logarithm that speaks for the class: see `_signs`."""
+        lengths = self.lengths(database) if lengths is None else lengths
+        return self._signs(lengths, self._bits([self.independent], database))
+
+    def own_signs(self, database: Database, class_of: Int64s) -> Floats:
+        """The signs of the training rows, each as if its own class had not counted it."""
+        both, independent = self.lengths(database), self._bits([self.independent], database)
+        for number, coders in enumerate(zip(*self, strict=True)):
+            members = np.flatnonzero(class_of == number)
+            rows = database.take(members)
+            talk, evidence, alone = (
+                _coder(c.table, _lengths(c.table, 1)).bits(rows) for c in coders
+            )
+            both[members, number], independent[members, number] = talk + evidence, alone
+        return self._signs(both, independent)
+
+    def _signs(self, both: Floats, independent: Floats) -> Floats:
+        """The class and the row under both codes, the same as independent columns, the class."""
+        sizes = np.array([coder.table.rows for coder in self.talk])
+        prior = np.log(sizes / sizes.sum())
+        return np.asarray(prior - log(2) * np.stack([both, independent, np.zeros_like(both)]))
+
+    def _bits(self, codes: list[list[Coder]], database: Database) -> Floats:
+        bits = np.zeros((len(self.talk), len(database)))
+        for coders in codes:
+            for number, coder in enumerate(coders):
+                bits[number] += coder.bits(database)
+        return bits.T
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _ClassRows(Database):
+    column_of: Int32s | None = None
+
+
+def classes_of(database: Database, class_of: Int64s) -> Iterator[Database]:
+    """Each class's rows, with the items and the columns of all rows, so that lengths compare."""
+    occurs = database.supports > 0
+    labels = tuple(label for label, kept in zip(database.labels, occurs, strict=True) if kept)
+    items = (occurs.cumsum(dtype=np.int32) - 1)[database.items]
+    whole = Database(labels, database.starts, items, reading=database.reading)
+    ranked, distinct = distinct_rows(whole, "frequent")
+    column_of = dict(zip(ranked, find_columns(whole, ranked, distinct).tolist(), strict=True))
+    columns = np.array([column_of[label] for label in labels], np.int32)
+    for number in range(class_of.max() + 1):
+        rows = whole.take(np.flatnonzero(class_of == number))
+        yield _ClassRows(labels, rows.starts, rows.items, reading=rows.reading, column_of=columns)
+
+
+def log_chances(signs: Floats, weights: Floats) -> Floats:
+    """At [row, class], the logarithm of the class's probability."""
+    odds = (weights[:, None, None] * signs).sum(axis=0)
+    odds -= odds.max(axis=1, keepdims=True)
+    return np.asarray(odds - np.log(np.exp(odds).sum(axis=1, keepdims=True)))
+
+
+def calibrate(signs: Floats, class_of: Int64s) -> Floats:
+    """The weights, from 0 to 1, under which the true classes are likeliest.
+
+    As in Platt's scaling, the targets stop short of certainty by one row for each class.
+    """
+    _, rows, classes = signs.shape
+    signs = signs - signs.max(axis=2, keepdims=True)
+    targets = (1 + rows * (class_of[:, None] == np.arange(classes))) / (rows + classes)
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        chances = log_chances(signs, weights)
+        slope = np.einsum("src,rc->s", signs, np.exp(chances) - targets)
+        return -(targets * chances).sum() / rows, slope / rows
+
+    bounds = [(_LEAST_WEIGHT, 1), (0, 1), (0, 1)]
+    found = minimize(loss, [0.1, 0, 0], jac=True, bounds=bounds, tol=1e-12)
+    return np.asarray(found.x)
+
+
+def _alike(tables: Sequence[PlainTable]) -> list[Coder]:
+    """What no class has seen surprises a small class least, but says nothing. So it costs alike."""
+    each = [_lengths(table) for table in tables]
+    escape = max((lengths.escape for lengths in each), default=0.0)
+    dearest: dict[frozenset[str], float] = {}
+    lacked = set()
+    for table, lengths in zip(tables, each, strict=True):
+        for column, bits in zip(map(frozenset, table.columns), lengths.none, strict=False):
+            dearest[column] = max(bits, dearest.get(column, 0.0))
+            if sum(map(table.supports.__getitem__, column)) < table.rows:
+                lacked.add(column)
+    coders = []
+    for table, lengths in zip(tables, each, strict=True):
+        own = zip(map(frozenset, table.columns), lengths.none, strict=False)
+        none = [bits if column in lacked else dearest[column] for column, bits in own]
+        coders.append(_coder(table, Lengths(lengths.elements, none, escape)))
+    return coders
+
+
+def _coder(table: PlainTable, lengths: Lengths) -> Coder:
+    return Coder(table, lengths, prices(table, lengths))
+
+
+def _lengths(table: PlainTable, less: int = 0) -> Lengths:
+    """Smoothed lengths. With `less` 1, each symbol's is that without one row that took it."""
+    code = table.code
+    elements = [
+        e._replace(
+            usage=max(e.usage - less, min(e.usage, len(e.items) > 1)),  # A pattern keeps a code.
+            support=max(e.support - less, 0),
+        )
+        for e in code.elements
+    ]
+    if isinstance(code, EvidenceCode):
+        fewer = EvidenceCode(elements, code.columns, code.rows - less, code.kept - less)
+        fewer.absent = [max(rows - less, 0) for rows in code.absent]
+        fewer.written = [max(rows - less, 0) for rows in code.written]
+        return fewer.smoothed()
+    # The talk's code adds 1 to every usage, so that an item which a class only has in a pattern
+    # is as dear there as one that it never had. Here singletons fall back on their supports.
+    is_single = np.array([len(e.items) == 1 for e in elements])
+    supports = np.where(is_single, [e.support + 0.5 for e in elements], 0)
+    prior = np.where(is_single, PRIOR_ROWS * supports / supports.sum(), 1)
+    usages = np.array([max(e.usage - less, 0) for e in code.elements])
+    total = sum(e.usage for e in code.elements) * (1 - less / code.rows) + prior.sum()
+    return Lengths(np.log2(total / (usages + prior)).tolist(), escape=code.smoothed().escape)

@@ -1,0 +1,136 @@
+"""Which row is in which group."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from krimp.answers.comparing.differences import Groups
+from krimp.answers.comparing.scales import Scale, cut, scale_of
+from krimp.base.arrays import Int64s
+from krimp.base.errors import KrimpError
+from krimp.data.reading import first_few
+from krimp.reading import lists
+from krimp.reading.cells import Column, filled, merge, used
+from krimp.reading.deciding.roles import is_time
+from krimp.reading.numbers import FEW_VALUES, is_mark
+from krimp.search.order import label_keys
+
+MOST_GROUPS = 100
+REST = "the rest"
+# More transactions than this with lines in several groups, and the column is one of the lines.
+_MOST_MIXED = 0.05
+
+
+class Grouping(NamedTuple):
+    """The column's name, and how its cells become groups."""
+
+    name: str
+    picked: Sequence[str]
+    split: Sequence[str]
+    decimal_comma: bool
+
+
+def groups_of(column: Column, row_of: Int64s, rows: int, grouping: Grouping) -> Groups:
+    """From a column with a cell for each line, and the row that each line went to."""
+    name, picked = grouping.name, grouping.picked
+    is_used = (row_of >= 0) & filled(column)
+    row_of = row_of[is_used]
+    names, of_line = _named(column.take(np.flatnonzero(is_used)), row_of, grouping)
+    low, high = np.full(rows, len(names)), np.full(rows, -1)
+    np.minimum.at(low, row_of[of_line >= 0], of_line[of_line >= 0])
+    np.maximum.at(high, row_of, of_line)
+    mixed, blank = np.count_nonzero(low < high), np.count_nonzero(high < 0)
+    if mixed > _MOST_MIXED * rows:
+        raise KrimpError(
+            f"{first_few([name])} changes within {mixed:,} of {rows:,} transactions; compare by a "
+            "column that has one value for each, or add it with a further --transaction"
+        )
+    notes = [f"{blank:,} without a value"] * bool(blank)
+    notes += [f"{mixed:,} with lines in several groups"] * bool(mixed)
+    groups = _occurring(Groups(names, np.where(low == high, high, -1), name, " and ".join(notes)))
+    return checked(_picked(groups, picked) if picked else groups)
+
+
+def checked(groups: Groups) -> Groups:
+    if len(groups.names) < 2:
+        only = f"only the group {first_few(groups.names)}" if groups.names else "no group"
+        raise KrimpError(f"there is {only}, so nothing to compare")
+    if len(groups.names) > MOST_GROUPS:
+        raise KrimpError(
+            f"there are {len(groups.names):,} groups, and at most {MOST_GROUPS} can be compared; "
+            f"pick some with --group (groups=) among {first_few(groups.names)}"
+        )
+    return groups
+
+
+def _named(column: Column, row_of: Int64s, grouping: Grouping) -> tuple[list[str], Int64s]:
+    """The groups in their natural order, and the group of each line."""
+    name, picked, split, decimal_comma = grouping
+    has_many = column.numbers is not None or len(column.texts) > FEW_VALUES
+    scale = scale_of(column, name, decimal_comma) if split or (has_many and not picked) else None
+    if scale:
+        _, first_lines = np.unique(row_of, return_index=True)
+        off_scale = _off_scale(column, scale, name)
+        names, of_line = cut(scale, split, scale.values[first_lines])
+        own = np.where(off_scale.codes < 0, -1, off_scale.codes.astype(np.int64) + len(names))
+        return [*names, *off_scale.texts], np.maximum(of_line, own)
+    column = _by_parts(column.spelled(), picked)
+    texts = column.texts
+    if split:
+        raise KrimpError(
+            f"--split needs numbers, dates or times, but {first_few([name])} has {first_few(texts)}"
+        )
+    order = sorted(range(len(texts)), key=label_keys(texts).__getitem__)
+    return [texts[at] for at in order], np.argsort(order)[column.codes]
+
+
+def _off_scale(column: Column, scale: Scale, name: str) -> Column:
+    """Cells such as 3+ or "refused", which are groups of their own. A strange date is none."""
+    codes = np.where(np.isnan(scale.values), column.codes, -1)
+    others = Column(*used(*merge((text * (not is_mark(text)) for text in column.texts), codes)))
+    if times := list(filter(is_time, others.texts)):
+        raise KrimpError(
+            f"{first_few([name])} has dates or times that cannot be "
+            f"read, such as {first_few(times[:3])}; "
+            "write them as 2024-01-31 14:00"
+        )
+    return others
+
+
+def _by_parts(column: Column, picked: Sequence[str]) -> Column:
+    """A list such as "Radio;TV" is in the group of the one picked value that it has."""
+    if not (picked and (separator := lists.separator_of(column.values))):
+        return column
+    having = ({text, *lists.parts(text, separator)} & {*picked} for text in column.texts)
+    pairs = zip(column.texts, having, strict=True)
+    return Column(
+        *merge((own.pop() if len(own) == 1 else text for text, own in pairs), column.codes)
+    )
+
+
+def _occurring(groups: Groups) -> Groups:
+    names = (name * bool(size) for name, size in zip(groups.names, groups.sizes, strict=True))
+    kept, of_row = merge(names, groups.of_row)
+    return groups._replace(names=kept, of_row=of_row.astype(np.int64))
+
+
+def _picked(groups: Groups, picked: Sequence[str]) -> Groups:
+    """These groups alone or, if it is a single one, beside all the others together."""
+    names = list(dict.fromkeys(picked))
+    if unknown := [name for name in names if name not in groups.names]:
+        from difflib import get_close_matches
+
+        alike = [name for name in groups.names if name.casefold() == unknown[0].casefold()]
+        near = alike or get_close_matches(unknown[0], groups.names)
+        known = (
+            f"did you mean {first_few(near[:1])}?" if near else f"it has {first_few(groups.names)}"
+        )
+        raise KrimpError(
+            f"{first_few([groups.column])} has no group {first_few(unknown[:1])}; {known}"
+        )
+    others = 1 if len(names) == 1 else -1
+    number = [names.index(name) if name in names else others for name in groups.names]
+    if len(names) == 1:
+        names.append(REST if names != [REST] else "the others")
+    return _occurring(groups._replace(names=names, of_row=np.array([*number, -1])[groups.of_row]))

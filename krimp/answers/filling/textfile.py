@@ -1,0 +1,105 @@
+"""A text file with its gaps filled in. Every other character stays as it was typed."""
+
+import io
+import re
+from collections import defaultdict
+from itertools import accumulate
+
+from krimp.answers.filling.filler import Filling, first_rows
+from krimp.base.errors import KrimpError
+from krimp.data.reading import Reading, first_few
+from krimp.reading.source import Sheet
+
+
+class _Records:
+    """Where the cells of a text stand, with their quotes and their padding."""
+
+    def __init__(self, text: str, sheet: Sheet) -> None:
+        reading, lines = sheet.database.reading, sheet.database.lines
+        assert reading.separator and lines is not None
+        self.text, self.separator, self._width = text, reading.separator, len(reading.columns)
+        self._lines = lines.tolist()
+        self._starts = list(accumulate(map(len, io.StringIO(text, newline="")), initial=0))
+        edge, quoted = re.escape(self.separator), '"[^"]*(?:""[^"]*)*"'
+        if self.separator == " ":
+            self._cell = re.compile(r'[^\S\r\n]*("[^"\r\n]*"(?!\S)|\S*)([^\S\r\n]+(?=\S))?')
+        else:
+            self._cell = re.compile(rf"( *{quoted} *|[^{edge}\r\n]*)({edge})?")
+
+    def spans(self, row: int) -> list[tuple[int, int]]:
+        at, spans = self._starts[self._lines[row] - 1], []
+        while cell := self._cell.match(self.text, at):
+            spans.append(cell.span(1))
+            if not cell[2]:
+                break
+            at = cell.end()
+        if any(self.text[start:end].strip(' "') for start, end in spans[self._width :]):
+            raise KrimpError(
+                f"line {self._lines[row]} has a separator inside a cell without quotes"
+            )
+        return spans
+
+    def cell(self, row: int, column: int) -> str:
+        start, end = self.spans(row)[column]
+        return self.text[start:end]
+
+
+def filled_file(sheet: Sheet, fillings: list[Filling], model: Reading) -> bytes:
+    assert sheet.file
+    encoding = sheet.database.reading.encoding or "utf-8"
+    encoding = "utf-8" if encoding == "ascii" else encoding
+    text = b"".join(sheet.file.blocks()).decode(encoding, "surrogateescape")
+    # A mark of the byte order belongs to no cell, nor does the end-of-file mark of DOS.
+    bare = text.removeprefix("\ufeff").removesuffix("\x1a")
+    records = _Records(bare, sheet)
+    pieces, done = ["\ufeff" * text.startswith("\ufeff")], 0
+    for row, cells in sorted(_new_cells(records, sheet, fillings, model).items()):
+        spans = records.spans(row)
+        for column in range(max(cells) + 1):
+            is_short = column >= len(spans)
+            if is_short or column in cells:
+                start, end = (spans[-1][1],) * 2 if is_short else spans[column]
+                pieces += [bare[done:start], records.separator * is_short, cells.get(column, "")]
+                done = end
+    pieces += [bare[done:], "\x1a" * text.endswith("\x1a")]
+    try:
+        return "".join(pieces).encode(encoding, "surrogateescape")
+    except UnicodeEncodeError as error:
+        lacking = first_few([error.object[error.start : error.end]])
+        raise KrimpError(f"{encoding} cannot hold the model's {lacking}; use UTF-8") from None
+
+
+def _new_cells(
+    records: _Records, sheet: Sheet, fillings: list[Filling], model: Reading
+) -> dict[int, dict[int, str]]:
+    """By row and column. A value that the file has is copied from there, to be spelled alike."""
+    examples: dict[str, dict[str, int]] = defaultdict(dict)
+    for label, row in first_rows(sheet.database).items():
+        if cell := model.cell_of(label):
+            examples[cell[0]][label] = row
+    places = {name: at for at, name in enumerate(sheet.names)}
+    cells: dict[int, dict[int, str]] = defaultdict(dict)
+    for name, rows, choices, labels in fillings:
+        column, own = places[name], examples[name]
+        usual = [records.cell(row, column) for row in list(own.values())[:5]]
+        texts = [
+            records.cell(own[label], column)
+            if label in own and label not in model.medians
+            else _spelled(
+                model.typical(label) or "", name in model.numeric, usual, records.separator
+            )
+            for label in labels
+        ]
+        for row, choice in zip(rows.tolist(), choices.tolist(), strict=True):
+            cells[row][column] = texts[choice]
+    return cells
+
+
+def _spelled(value: str, is_number: bool, usual: list[str], separator: str) -> str:
+    """The value, with the decimal mark and the padding that other cells of its column have."""
+    marks = set("".join(usual)) & {".", ","} or ({"."} if separator == "," else set())
+    if is_number and len(marks) == 1:
+        value = re.sub(r"^(-?\d*)[.,](?=\d+$)", rf"\1{marks.pop()}", value)
+    if set(value) & {separator, '"', "\r", "\n"}:
+        return '"' + value.replace('"', '""') + '"'
+    return " " * (bool(usual) and all(cell.startswith(" ") for cell in usual)) + value

@@ -1,0 +1,1 @@
+"""Choosing what to list, in which order and under which names."""

@@ -1,0 +1,111 @@
+"""The used elements of a code table, ranked by what they save."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from math import fsum, inf, log10
+from sys import float_info
+from typing import NamedTuple
+
+from krimp.answers.listing.names import names_of
+from krimp.model.plaintable import PlainTable
+
+# The columns of every export. The items go by `pattern`, since `items` is a method of a frame.
+COLUMNS = ("pattern", "length", "usage", "support", "bits", "saves", "share", "expected", "lift")
+
+
+class ListedPattern(NamedTuple):
+    """A used element, as every listing shows it."""
+
+    items: tuple[str, ...]
+    usage: int
+    support: int
+    bits: float
+    """The length of its code."""
+    saves: float
+    """Bits gained on spelling it out at each use, less its table entry."""
+    share: float
+    """Its support, over all rows."""
+    log_lift: float
+    """To base 10: the lift of a few hundred rare items is beyond any float."""
+
+    @property
+    def lift(self) -> float:
+        return 10**self.log_lift if self.log_lift < float_info.max_10_exp else inf
+
+    @property
+    def expected(self) -> float:
+        """How many rows would hold it if its items were independent."""
+        return self.support * 10**-self.log_lift
+
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        """What stands in `COLUMNS` after the pattern."""
+        counts = len(self.items), self.usage, self.support
+        return *counts, self.bits, self.saves, self.share, self.expected, self.lift
+
+
+class Filters(NamedTuple):
+    """Which entries a listing has."""
+
+    singletons: bool = False
+    contains: Sequence[str] = ()
+    """Each of these is part of some item, as labelled or as listed, in either case."""
+    min_usage: int = 0
+    min_length: int = 0
+
+    def admit(self, entry: ListedPattern, spellings: Callable[[str], str]) -> bool:
+        return (
+            entry.usage >= self.min_usage
+            and len(entry.items) >= max(self.min_length, 1 if self.singletons else 2)
+            and all(
+                any(_plain(text) in spellings(item) for item in entry.items)
+                for text in self.contains
+            )
+        )
+
+    def describe(self) -> str:
+        """Empty if nothing is filtered out."""
+        parts = [f"containing {text!r}" for text in self.contains]
+        parts += [f"used in at least {self.min_usage:,} rows"] * (self.min_usage > 1)
+        parts += [f"of at least {self.min_length:,} items"] * (self.min_length > 1)
+        return ", ".join(parts)
+
+
+ALL_PATTERNS = Filters()
+
+
+def ranked(table: PlainTable, filters: Filters = ALL_PATTERNS) -> list[ListedPattern]:
+    """The patterns by falling saving; on request the used singletons after them."""
+
+    @cache
+    def spellings(item: str) -> str:
+        question, answer, full_question = table.derived(names_of).of(item)
+        return _plain(
+            f"{item}\n{question}={answer}\n{full_question}={answer}" if question else item
+        )
+
+    return [entry for entry in table.derived(_entries) if filters.admit(entry, spellings)]
+
+
+def _plain(text: str) -> str:
+    return text.casefold().replace(" = ", "=")
+
+
+def surprisals(table: PlainTable) -> dict[str, float]:
+    """For each item, the logarithm of one over its share of the rows."""
+    return {item: log10(table.rows / rows) for item, rows in table.supports.items() if rows}
+
+
+def _entries(table: PlainTable) -> list[ListedPattern]:
+    surprisal = table.derived(surprisals)
+    entries = []
+    for element, bits in zip(table.elements, table.code_lengths, strict=True):
+        if element.usage:
+            own = log10(table.rows / element.support)
+            log_lift = fsum(map(surprisal.__getitem__, element.items)) - own
+            saves = table.code.saves(element, bits)
+            entries.append(
+                ListedPattern(*element, bits, saves, element.support / table.rows, log_lift)
+            )
+    # Rounded, so that the last digits of a logarithm never decide between equals.
+    return sorted(entries, key=lambda entry: (len(entry.items) == 1, -round(entry.saves, 6)))

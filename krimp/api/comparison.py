@@ -1,0 +1,86 @@
+"""`compare`: pool the groups, find the patterns of all rows, test each one's shares."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Unpack
+
+from krimp.answers.comparing.differences import Comparison, differences
+from krimp.answers.comparing.pooling import by_column, by_source, named
+from krimp.api.patterns import compress
+from krimp.base.errors import KrimpError
+from krimp.reading.labels import label
+from krimp.reading.request import ReadingOptions
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_SEARCH = ("effort", "max_seconds", "threads", "progress")
+
+
+def compare(
+    data: Any,
+    *others: Any,
+    by: object = None,
+    groups: object = None,
+    split: object = None,
+    effort: float = 1.0,
+    max_seconds: float | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+    **reading: Unpack[ReadingOptions],
+) -> "DataFrame":
+    """The patterns and items whose shares differ between groups, strongest first.
+
+    Args:
+        data, *others: one source with `by`, a source for each group, or a dictionary of them.
+        by: the column that holds the groups, or a value for each line of the data.
+        groups: only these groups; a single one is compared with all the others together.
+        split: where to cut a column of numbers, dates or times, or "year", "quarter", "month",
+            "weekday" or "hour". By default, one with many values is cut into two halves.
+        effort, max_seconds, threads, progress: for the search, as in `compress`.
+        **reading: options of `krimp.read`.
+
+    Returns:
+        A line for each significant `pattern`: the `group` that stands out, the `difference` of its
+        share from that of the other rows, the corrected `p_value`, the longer pattern that it is
+        `explained_by` if any, and a column `share_NAME` for each group.
+
+    >>> found = compare([["tea", "jam"], ["tea"]] * 20, [["tea"]] * 40)
+    >>> found[["pattern", "group", "share_a", "share_b"]]
+      pattern group  share_a  share_b
+    0  (jam,)     a      0.5      0.0
+    """
+    from krimp.show.frames import differences_frame
+
+    search = dict(zip(_SEARCH, (effort, max_seconds, threads, progress), strict=True))
+    return differences_frame(comparison([data, *others], by, groups, split, search, dict(reading)))
+
+
+def comparison(
+    sources: Sequence[Any],
+    by: object,
+    picked: object,
+    split: object,
+    search: dict[str, Any],
+    reading: dict[str, Any],
+) -> Comparison:
+    is_named = len(sources) == 1 and isinstance(sources[0], Mapping)
+    if (by is None) != (is_named or len(sources) > 1):
+        raise KrimpError(
+            "compare takes either one dataset and --by COLUMN (by=), or several datasets"
+        )
+    if by is not None:
+        database, groups = by_column(sources[0], by, _labels(picked), _labels(split), reading)
+    elif picked is not None or split is not None:
+        raise KrimpError("--group (groups=) and --split need --by COLUMN")
+    elif is_named and not sources[0]:
+        raise KrimpError("there is no group, so nothing to compare")
+    else:
+        database, groups = by_source(sources[0] if is_named else named(sources), reading)
+    if not len(database.items):
+        raise KrimpError("there are no items: every row of these groups is empty")
+    return differences(compress(database, **search), database, groups)
+
+
+def _labels(values: object) -> list[str]:
+    several = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    return [label(value) for value in several if value is not None]

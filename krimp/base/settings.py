@@ -1,0 +1,119 @@
+"""What a search is asked to do, checked before any work starts."""
+
+import math
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Integral, Rational, Real
+from typing import Literal, get_args
+
+from krimp.base.errors import KrimpError
+
+MinSupport = int | float | str
+ItemOrder = Literal["frequent", "rare"] | int
+Objective = Literal["evidence", "total", "data"]
+Ties = Literal["lexicographic", "listed"]
+Source = Literal["all", "closed", "list", "slim"]
+
+# Differences of at most this many bits are rounding, not gain.
+MARGIN = 1e-6
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a code table was found."""
+
+    source: Source
+    """Where the candidates came from."""
+    min_support: int | None
+    """In rows; None for growth by unions."""
+    prune: bool = True
+    sanitize: bool = False
+    item_order: ItemOrder = "frequent"
+    objective: Objective = "total"
+    effort: float = 1.0
+    ties: Ties = "lexicographic"
+
+
+def is_integer(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def parse_min_support(value: MinSupport) -> int | Fraction:
+    """A number of rows, or an exact share of them."""
+    text = str(value).strip()
+    if re.fullmatch(r"[0-9]{1,18}", text) and int(text) > 0:
+        return int(text)
+    share = Fraction(0)
+    if percent := re.fullmatch(r"([0-9]{1,18}(\.[0-9]{0,18})?|\.[0-9]{1,18}) ?%", text):
+        share = Fraction(percent[1]) / 100
+    elif isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+        share = _as_fraction(value)
+    if not 0 < share <= 1:
+        is_share = re.fullmatch(r"0?\.[0-9]{0,9}[1-9]0*", text)
+        hint = f"; for that share, write {float(text) * 100:.10g}%" if is_share else ""
+        raise KrimpError(
+            "min-support must be a number of rows (1 or more) or a share up to 100%, "
+            f"such as 50 or 10%, not {value!r}{hint}"
+        )
+    return share
+
+
+def _as_fraction(share: Real) -> Fraction:
+    """A float stands for any number that rounds to it, so 2 / 11 of 11 rows is 2, no more."""
+    if isinstance(share, Rational):
+        return Fraction(int(share.numerator), int(share.denominator))
+    # NumPy's narrow floats have fewer digits; 1 - 0.9 and the like are off by a few last ones.
+    slack = Fraction(1, 2**23 if getattr(share, "itemsize", 8) < 8 else 2**48)
+    return Fraction(float(share)) * (1 - slack if float(share) <= 1 else 1)
+
+
+def min_support_rows(value: MinSupport, rows: int) -> int:
+    """The min-support as a number of rows; a share is rounded up.
+
+    >>> min_support_rows("28%", 25), min_support_rows(0.28, 25), min_support_rows(3, 25)
+    (7, 7, 3)
+    """
+    parsed = parse_min_support(value)
+    if isinstance(parsed, Fraction):
+        return math.ceil(parsed * rows)
+    if parsed > rows:
+        raise KrimpError(f"min-support {parsed:,} is more than the {rows:,} rows of the data")
+    return parsed
+
+
+def parse_item_order(value: object) -> ItemOrder:
+    if value == "frequent":
+        return "frequent"
+    if value == "rare":
+        return "rare"
+    if re.fullmatch(r"-?[0-9]{1,30}", str(value)):
+        return int(str(value))
+    raise KrimpError(f"item order must be frequent, rare or an integer seed, not {value!r}")
+
+
+def check_objective(value: object) -> None:
+    if value not in get_args(Objective):
+        raise KrimpError(f"objective must be evidence, total or data, not {value!r}")
+
+
+def check_ties(value: object, source: Source) -> None:
+    if value not in get_args(Ties):
+        raise KrimpError(f"ties must be lexicographic or listed, not {value!r}")
+    if value == "listed" and source != "list":
+        raise KrimpError("listed ties need a list or file of candidates")
+
+
+def check_effort(value: object) -> None:
+    if not (isinstance(value, Real) and 0 <= float(value) < math.inf):
+        raise KrimpError(f"effort must be a number, 0 or more, not {value!r}")
+
+
+def check_max_seconds(value: object) -> None:
+    if value is not None and not (isinstance(value, Real) and float(value) > 0):
+        raise KrimpError(f"max-seconds must be a number above 0, not {value!r}")
+
+
+def check_threads(value: object) -> None:
+    if value is not None and not (is_integer(value) and (int(str(value)) > 0 or value == -1)):
+        raise KrimpError(f"threads must be a whole number above 0, or -1 for all, not {value!r}")

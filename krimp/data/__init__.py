@@ -1,0 +1,1 @@
+"""The database, and the record of how it was read."""

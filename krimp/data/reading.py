@@ -1,0 +1,280 @@
+"""How a source was turned into rows of items, as the summary tells it and a model stores it."""
+
+import json
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, TypeGuard
+
+from krimp.base.errors import KrimpError
+
+LAYOUTS = ("baskets", "table", "onehot", "pairs")
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+GIVING = ("category", "number", "flag", "list", "slot", "item")
+"""The roles of the columns that give items."""
+LEFT_OUT = ("id", "time stamp", "free text", "count of items", "constant", "unused", "excluded")
+"""The other roles but "transaction". Each is the reason why its column gives no item."""
+_ORIGINS = {
+    "text": None,
+    "rows": "from Python rows",
+    "frame": "from a data frame",
+    "array": "from an array",
+    "spmf": "SPMF format",
+    "db": "Krimp .db format",
+    "arff": "ARFF",
+    "json": "JSON",
+    "parquet": "Parquet",
+    "excel": "a spreadsheet",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a source was read: all that it takes to turn new rows into the same items."""
+
+    layout: str = "baskets"
+    source: str = "rows"
+    encoding: str | None = None
+    separator: str | None = None
+    """A space stands for any run of white space."""
+    header: bool = False
+    roles: dict[str, str] = field(default_factory=dict, hash=False)
+    """Each column's role, in order. Baskets may have further cells, which are all slots."""
+    edges: dict[str, tuple[float, ...]] = field(default_factory=dict, hash=False)
+    """For each binned column, the upper end of every bin but the last."""
+    medians: dict[str, str] = field(default_factory=dict, hash=False)
+    """For the item of each bin, its median as a cell would hold it."""
+    lists: dict[str, str] = field(default_factory=dict, hash=False)
+    """For each list column, what stands between its parts."""
+    missing: tuple[str, ...] = ()
+    """Marks that give no item in any column."""
+    keeps_marks: bool = False
+    """Whether NA among numbers is an item, as in the models of version 1."""
+    decimal_comma: bool | None = False
+    """None for a table in which no number has a point or a comma."""
+    punctuation: str = ""
+    """The usual separators that occur inside labels, so that new rows are not split on them."""
+    numbering: tuple[str, ...] = ()
+    """For a `.db` file, the label of each item number."""
+    names: dict[str, str] = field(default_factory=dict, hash=False)
+    """For an SPMF file, the label of each item number that has one."""
+    fill_down: bool = False
+    """Whether a line without a transaction belongs to the one above."""
+    loose_lines: int = 0
+    """How many lines were left out for having no transaction."""
+    skipped: dict[str, int] = field(default_factory=dict, hash=False)
+    """A checksum of each skipped line, by its number: new data may have the same title."""
+    sheet: str | None = None
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """Every column's name, the left-out ones too. Without a header they are numbered from 0."""
+        return tuple(self.roles)
+
+    @cached_property
+    def kept(self) -> tuple[str, ...]:
+        """The columns that are not left out."""
+        return self.having(*GIVING, "transaction")
+
+    @property
+    def exclude(self) -> tuple[str, ...]:
+        return self.having(*LEFT_OUT)
+
+    @property
+    def numeric(self) -> tuple[str, ...]:
+        """The columns of numbers, in which 1.50 and 1.5 are one value."""
+        return self.having("number")
+
+    @property
+    def transaction(self) -> tuple[str, ...]:
+        """The columns that group lines into rows."""
+        return self.having("transaction")
+
+    def having(self, *roles: str) -> tuple[str, ...]:
+        """The columns with one of these roles."""
+        return tuple(name for name, role in self.roles.items() if role in roles)
+
+    def cell_of(self, label: str) -> tuple[str, str] | None:
+        """The column and the value of a table's item; None for any other item."""
+        cut = len(label)
+        while (cut := label.rfind("=", 0, cut)) > 0:
+            if self.roles.get(label[:cut]) in ("category", "number"):
+                return label[:cut], label[cut + 1 :]
+        return None
+
+    def typical(self, label: str) -> str | None:
+        """What to write into a cell to get this item of a table; None for any other item."""
+        cell = self.cell_of(label)
+        if cell is None or label in self.medians:
+            return self.medians.get(label)
+        name, value = cell
+        is_plain = self.roles[name] == "number" and value.lstrip("-").replace(".", "").isdigit()
+        return value.replace(".", ",") if is_plain and self.decimal_comma else value
+
+    def describe(self) -> str:
+        """One line for a summary.
+
+        >>> Reading("table", "text", "utf-8", ";", True, {"no": "id", "age": "number"}).describe()
+        "table of 1 column with a header, semicolon-separated, utf-8; left out: 'no' (id)"
+        """
+        form = [
+            self._shape(),
+            _ORIGINS[self.source],
+            self.sheet and f"sheet {first_few([self.sheet])}",
+        ]
+        if self.separator:
+            form.append(f"{separator_name(self.separator) or repr(self.separator)}-separated")
+        form += ["decimal commas" if self.decimal_comma else None, self.encoding]
+        left_out = (
+            f"{first_few(names)} ({why})" for why in LEFT_OUT if (names := self.having(why))
+        )
+        notes = {
+            "binned": first_few(self.edges),
+            "flags": first_few(self.having("flag") if self.layout != "onehot" else ()),
+            "lists": first_few(self.lists),
+            "missing": first_few(self.missing),
+            "left out": ", ".join(left_out),
+            "skipped lines": first_few(self.skipped).replace("'", ""),
+            "lines left out for lack of a transaction": self.loose_lines or "",
+        }
+        listed = [f"{note}: {text}" for note, text in notes.items() if text]
+        return "; ".join([", ".join(filter(None, form)), *listed])
+
+    def _shape(self) -> str:
+        if self.layout == "baskets":
+            return "baskets below a header" if self.header and self.source == "text" else "baskets"
+        header = " with a header" if self.header else " without a header"
+        header = header if self.source in ("text", "rows", "excel") else ""
+        if self.layout == "pairs":
+            items = first_few(self.having(*GIVING))
+            return f"order lines (transaction {first_few(self.transaction)}, item {items}){header}"
+        kind = "one-hot table" if self.layout == "onehot" else "table"
+        count = len(self.kept)
+        return f"{kind} of {count:,} column{'s' * (count != 1)}{header}"
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields as plain JSON values."""
+        return dict(json.loads(json.dumps(asdict(self))))
+
+    @classmethod
+    def from_json(cls, obj: object) -> "Reading":
+        """The inverse of `to_json`, for version 1 too. A field that is absent takes its default."""
+        if not isinstance(obj, dict):
+            raise KrimpError("the reading options must be a JSON object")
+        valid = _VALID if "roles" in obj else _VALID | _VALID_IN_VERSION_1
+        for key, value in obj.items():
+            if key not in valid or not valid[key](value):
+                raise KrimpError(f"the reading option {key!r} is unknown or has a wrong value")
+        obj = obj if "roles" in obj else _from_version_1(obj)
+        fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in obj.items()}
+        fields["edges"] = {name: tuple(edges) for name, edges in obj.get("edges", {}).items()}
+        reading = cls(**fields)
+        if set(reading.edges) - set(reading.numeric) or {*reading.lists} != {
+            *reading.having("list")
+        }:
+            raise KrimpError("the reading options have bins or lists for the wrong columns")
+        if reading.layout != "baskets" and not reading.having(*GIVING):
+            raise KrimpError("the reading options name no columns")
+        if (reading.layout == "pairs") != bool(reading.transaction):
+            raise KrimpError("the reading options have pairs or a transaction, but not both")
+        return reading
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"version": 2, "reading": self.to_json()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        stored = state["reading"] if "version" in state else json.loads(json.dumps(state))
+        vars(self).update(vars(Reading.from_json(stored)))
+
+
+def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 had one layout for all columns, and lists of the exceptions."""
+    layout, exclude = old.get("layout", "baskets"), old.get("exclude", [])
+    names = list(old.get("columns", []))
+    if layout == "baskets":  # Their cells could be left out by position.
+        places = [int(n) for n in exclude if n.isdecimal() and len(n) < 6 and n not in names]
+        names += map(str, range(len(names), max(places, default=-1) + 1))
+        exclude = [*exclude, *(names[place] for place in places)]
+    usual = {"baskets": "slot", "table": "category", "onehot": "flag", "pairs": "item"}[layout]
+    roles = dict.fromkeys(names, usual)
+    for role, named in (("number", old.get("numeric", [])), ("excluded", exclude)):
+        roles |= {name: role for name in named if name in roles}
+    if layout == "pairs" and (items := [name for name in roles if roles[name] == "item"]):
+        roles[old.get("transaction") or items[0]] = "transaction"
+    kept = {key: value for key, value in old.items() if key not in _VALID_IN_VERSION_1}
+    return kept | {"roles": roles, "keeps_marks": True}
+
+
+def shortened(text: str, width: int) -> str:
+    """The text, without its middle if it is too long: an answer stands after its question."""
+    half = (width - 3) // 2
+    return text if len(text) <= width else f"{text[:half]}...{text[-half:]}"
+
+
+def first_few(names: Iterable[str], limit: int = 6) -> str:
+    """The first few names, quoted and cut short, for a message."""
+    names = list(names)
+    shown = ", ".join(repr(shortened(name, 41)) for name in names[:limit])
+    return shown if len(names) <= limit else f"{shown} and {len(names) - limit:,} more"
+
+
+def punctuation_of(labels: Iterable[str]) -> str:
+    """The usual separators that occur inside these labels."""
+    joined = "".join(labels)
+    return "".join(character for character in SEPARATORS.values() if character in joined)
+
+
+def separator_name(character: str) -> str | None:
+    return next((name for name, known in SEPARATORS.items() if known == character), None)
+
+
+def is_separator(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and len(value) == 1 and value not in '"\r\n\0'
+
+
+_Check = Callable[[Any], bool]
+
+
+def _is(kind: Any) -> _Check:
+    return lambda value: isinstance(value, kind)
+
+
+def _maps_to(check: _Check) -> _Check:
+    return lambda value: isinstance(value, dict) and all(map(check, value.values()))
+
+
+def _are_names(value: object) -> bool:
+    return isinstance(value, list) and all(map(_is(str), value)) and len(set(value)) == len(value)
+
+
+def _are_edges(value: object) -> bool:
+    return (
+        isinstance(value, list)
+        and all(isinstance(edge, float) and math.isfinite(edge) for edge in value)
+        and all(low < high for low, high in pairwise(value))
+    )
+
+
+_VALID: dict[str, _Check] = {
+    "layout": lambda value: value in LAYOUTS,
+    "source": lambda value: value in tuple(_ORIGINS),
+    "encoding": lambda value: value is None or (isinstance(value, str) and value.isprintable()),
+    "separator": lambda value: value is None or is_separator(value),
+    "roles": _maps_to(lambda role: role in (*GIVING, *LEFT_OUT, "transaction")),
+    "edges": _maps_to(_are_edges),
+    "lists": _maps_to(lambda value: value == "\n" or is_separator(value)),
+    "skipped": _maps_to(_is(int)),
+    "decimal_comma": _is(bool | None),
+    "punctuation": _is(str),
+    "loose_lines": _is(int),
+    "sheet": _is(str | None),
+    **dict.fromkeys(("header", "keeps_marks", "fill_down"), _is(bool)),
+    **dict.fromkeys(("medians", "names"), _maps_to(_is(str))),
+    **dict.fromkeys(("missing", "numbering"), _are_names),
+}
+_VALID_IN_VERSION_1: dict[str, _Check] = {
+    "transaction": _is(str | None),
+    **dict.fromkeys(("columns", "exclude", "numeric", "unique"), _are_names),
+}

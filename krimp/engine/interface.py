@@ -1,0 +1,168 @@
+"""An engine as the searches see it. It owns the memory that the kernels work in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from krimp.base.arrays import Bools, Floats, Int32s, Int64s, Records, starts_of
+from krimp.base.settings import MARGIN
+from krimp.engine.distinct import DistinctRows
+from krimp.engine.estimates import Offers
+from krimp.engine.lanes import Lanes
+from krimp.engine.ledger import Ledger, Pricing, Trial
+
+
+class Sizes(NamedTuple):
+    itemsets: int
+    singletons: int
+    table_bits: float
+    data_bits: float
+
+    def total(self) -> float:
+        return self.table_bits + self.data_bits
+
+    def __str__(self) -> str:
+        return f"{self.itemsets:,} patterns, {self.total():,.0f} bits"
+
+
+class RankedElement(NamedTuple):
+    items: list[int]
+    usage: int
+    support: int
+
+
+class Snapshot(NamedTuple):
+    """The table as it was, cheap to take however many items there are."""
+
+    elements: Records
+    items: Int32s
+    ties_listed: bool
+
+    def itemsets(self) -> list[RankedElement]:
+        """The itemsets in cover order, then the singletons."""
+        fields = (self.elements[name].tolist() for name in ("start", "length", "usage", "support"))
+        items = self.items.tolist()
+        table = [
+            RankedElement(items[at : at + n], u, s) for at, n, u, s in zip(*fields, strict=True)
+        ]
+        count = np.count_nonzero(self.elements["length"] == 1)
+        patterns = table[count:] if self.ties_listed else sorted(table[count:])
+        return sorted(patterns, key=lambda e: (-len(e.items), -e.support)) + table[:count]
+
+
+class Engine(ABC):
+    """A code table and the cover of every row, starting from the singletons."""
+
+    counts_changed_pairs = False
+    """Whether `estimate_pairs` can leave out the pairs of unchanged elements."""
+
+    def __init__(self, rows: DistinctRows, pricing: Pricing, run: Lanes) -> None:
+        self.rows, self.ties_listed = rows, pricing.ties_listed
+        self._run, self._items = run, len(rows.holder_starts) - 1
+
+    @property
+    @abstractmethod
+    def ledger(self) -> Ledger: ...
+
+    @property
+    @abstractmethod
+    def trial(self) -> Trial: ...
+
+    @abstractmethod
+    def estimate_pairs(self, offers: Offers, changed: Bools) -> None:
+        """Offer the unions of two elements that promise a gain, at least one of them changed."""
+
+    @abstractmethod
+    def price_pairs(self, rejected: Int64s, offered: Records, wanted: int, max_work: float) -> int:
+        """Set exact gains until `wanted` are positive, and return how many pairs that took."""
+
+    @abstractmethod
+    def support(self, items: Int32s) -> int: ...
+
+    @abstractmethod
+    def _insert(self, items: Int32s, support: int) -> int:
+        """Add the itemset, and return the number of suspects."""
+
+    @abstractmethod
+    def _prune_suspects(self, count: int, tolerance: float) -> None: ...
+
+    def insert(self, items: Int32s, support: int, pruning: bool) -> int:
+        """Put an itemset at its place in cover order, prune if asked to, and return its number."""
+        suspects = self._insert(items, support)
+        self._run.found = True
+        if pruning and suspects:
+            self._prune_suspects(suspects, MARGIN)
+        return int(self.ledger.totals[0]["elements"]) - 1
+
+    def prune(self, elements: Sequence[int], tolerance: float = MARGIN) -> None:
+        """Remove those of the elements whose removal costs at most `tolerance` bits."""
+        self.trial.suspects[: len(elements)] = elements
+        self._prune_suspects(len(elements), tolerance)
+
+    def remove(self, elements: Sequence[int]) -> None:
+        self.prune(elements, inf)
+
+    def work(self) -> int:
+        return int(self.trial.work[0])
+
+    def live(self) -> list[int]:
+        """The numbers of the table's itemsets."""
+        patterns = np.flatnonzero(self.ledger.keys[self._items :])
+        numbers: list[int] = (patterns + self._items).tolist()
+        return numbers
+
+    def itemset(self, element: int) -> tuple[Int32s, int]:
+        """An element's items and support, even after its removal."""
+        _, _, support, start, _, length, _ = self.ledger.elements[element].item()
+        return self.ledger.element_items[start : start + length], support
+
+    def likeness(self, element: int, others: Sequence[int]) -> Floats:
+        """For each of the others, the items it shares with the element over those of both."""
+        items, _ = self.itemset(element)
+        pool = self.ledger.element_items[: self.ledger.totals[0]["element_items"]]
+        shared_before = starts_of(np.isin(pool, items, kind="table"))
+        records = self.ledger.elements[others]
+        starts, lengths = records["start"], records["length"]
+        shared = shared_before[starts + lengths] - shared_before[starts]
+        likeness: Floats = shared / (lengths + len(items) - shared)
+        return likeness
+
+    def objective(self) -> float:
+        totals = self.ledger.totals[0]
+        return float(totals["data_bits"] + totals["table_weight"] * totals["table_bits"])
+
+    def sizes(self) -> Sizes:
+        totals = self.ledger.totals[0]
+        used, singletons = int(totals["used"]), int(totals["singletons"])
+        # A running sum that should be 0 can end just below it.
+        bits = (max(0.0, float(totals[name])) for name in ("table_bits", "data_bits"))
+        return Sizes(used - singletons, singletons, *bits)
+
+    def snapshot(self) -> Snapshot:
+        ledger = self.ledger
+        return Snapshot(ledger.elements[ledger.keys > 0], ledger.element_items, self.ties_listed)
+
+    def table(self) -> list[RankedElement]:
+        return self.snapshot().itemsets()
+
+    def _more_room(self, items: int) -> dict[str, Any]:
+        """Larger arrays for those of the ledger that lack room for one more element."""
+        ledger, larger = self.ledger, {}
+        _, _, _, elements, element_items, *_ = ledger.totals.item(0)
+        if (needed := element_items + items) > len(ledger.element_items):
+            larger["element_items"] = extended(ledger.element_items, 2 * needed)
+        # A trial counts the usage of its candidate in the first free record.
+        if (needed := elements + 2) > len(ledger.elements):
+            larger["elements"] = extended(ledger.elements, 2 * needed)
+            larger["keys"] = extended(ledger.keys, 2 * needed)
+        return larger
+
+
+def extended(array: Records, length: int) -> Records:
+    """A copy with zeros at the end, which take no memory until they are written to."""
+    longer = np.zeros((length, *array.shape[1:]), array.dtype)
+    longer[: len(array)] = array
+    return longer

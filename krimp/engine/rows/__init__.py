@@ -1,0 +1,1 @@
+"""The row engine: each row keeps its own cover."""

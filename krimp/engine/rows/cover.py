@@ -1,0 +1,230 @@
+"""Cover rows again under a change to the table, and tally the usages that differ."""
+
+from numpy import uint32, uint64
+
+from krimp.base.arrays import NONE, Int32s, Int64s
+from krimp.engine.ledger import precedes, tally, trial_precedes
+from krimp.engine.rows.state import WORD, Arena, Change, Scratch, State
+from krimp.jit.instructions import lowest_bit, popcount, prefetch
+from krimp.jit.kernels import inline, routine
+
+PREFETCHED_ROWS = 8
+PREFETCHED_LINES = 4
+
+
+@inline
+def sort_in(state: State, places: Int64s, count: int, at: int) -> None:
+    """Add an entry's place in the arena to `places[:count]`, which are in reverse cover order."""
+    while count and precedes(state, state.arena[places[count - 1]], state.arena[at]):
+        places[count] = places[count - 1]
+        count -= 1
+    places[count] = at
+
+
+@inline
+def mark(scratch: Scratch, items: Int32s, value: int) -> None:
+    for i in range(len(items)):
+        scratch.marks[uint32(items[i])] = value
+
+
+@inline
+def mask_marked(state: State, scratch: Scratch, row: int, words: int) -> int:
+    """Set `scratch.mask` to the row's marked items, and count them."""
+    start, end = state.rows.starts[row], state.rows.starts[row + 1]
+    count = 0
+    for w in range(words):
+        word = 0
+        items = state.rows.items[start + WORD * w : min(end, start + WORD * (w + 1))]
+        for i in range(len(items)):
+            word |= scratch.marks[uint32(items[i])] << i
+        scratch.mask[w] = word
+        count += popcount(word)
+    return count
+
+
+@routine
+def cover_rows(state: State, scratch: Scratch, change: Change, count: int, commit: bool) -> int:
+    """Cover `scratch.found[:count]` as if the change were made; a new itemset must be marked.
+
+    Returns the length of `scratch.touched`. With `commit` the rows keep their new covers.
+    """
+    touched = ahead = 0
+    for i in range(count):
+        while ahead < min(count, i + PREFETCHED_ROWS):
+            _prefetch_row(state, scratch.found[ahead])
+            ahead += 1
+        row = scratch.found[i]
+        words = state.blocks[row].words
+        scratch.work[0] += (words + 1) // 2
+        # The same code thrice: given a constant, the compiler drops every loop over words.
+        if words == 1:
+            touched, kept, taken = cover(state, scratch, change, row, 1, touched)
+        elif words == 2:
+            touched, kept, taken = cover(state, scratch, change, row, 2, touched)
+        else:
+            touched, kept, taken = cover(state, scratch, change, row, words, touched)
+        if commit and kept != NONE:
+            _store(state, scratch, row, kept, taken)
+    return touched
+
+
+@inline
+def _prefetch_row(state: State, row: int) -> None:
+    block = state.blocks[row]
+    prefetch(state.arena, block.start)
+    prefetch(state.rows.items, state.rows.starts[row])
+    end = block.held_start + block.held * (block.words + 1)
+    for line in range(PREFETCHED_LINES):
+        prefetch(state.arena, end - 1 - 16 * line)
+
+
+@inline
+def cover(
+    state: State, scratch: Scratch, change: Change, row: int, words: int, touched: int
+) -> tuple[int, int, int]:
+    """Cover the row from where the change bears on it, and tally the difference.
+
+    Returns the length of `scratch.touched`, how many of the row's entries stay (NONE: the row
+    is unaffected), and how many follow them in `scratch.cover`. `scratch.residual` is left over.
+    """
+    arena, block, weight = state.arena, state.blocks[row], state.rows.weights[row]
+    kept, taken = _release(state, scratch, change, row, words), 0
+    if kept == NONE:
+        return touched, NONE, 0
+    if change.removed == NONE:
+        _take(scratch, 0, state.totals[0].elements, scratch.mask, 0, words)
+        taken = 1
+    for i in range(_gather_fitting(state, scratch, row, words, change.length) - 1, -1, -1):
+        at = scratch.fitting[i]
+        if _fits(arena, at + 1, scratch.residual, words) and arena[at] != change.removed:
+            _take(scratch, taken, arena[at], arena, at + 1, words)
+            taken += 1
+    for i in range(kept, block.taken):
+        element = arena[block.start + words + i * (words + 1)]
+        touched = tally(scratch, touched, element, -weight)
+    for i in range(taken):
+        touched = tally(scratch, touched, scratch.cover[i * (words + 1)], weight)
+    for w in range(words):
+        left = scratch.residual[w]
+        differing = left ^ arena[block.start + w]
+        while differing:
+            bit = lowest_bit(differing)
+            item = state.rows.items[state.rows.starts[row] + WORD * w + bit]
+            touched = tally(scratch, touched, item, weight if left >> bit & 1 else -weight)
+            differing &= differing - 1
+    return touched, kept, taken
+
+
+@inline
+def _release(state: State, scratch: Scratch, change: Change, row: int, words: int) -> int:
+    """Undo the row's cover back to the change's place in cover order, into `scratch.residual`.
+
+    Returns how many entries stay, or NONE if the row does not take the element in question.
+    """
+    arena, block, residual = state.arena, state.blocks[row], scratch.residual
+    for w in range(words):
+        residual[w] = arena[block.start + w]
+    kept: int = block.taken
+    while kept:
+        at = block.start + words + (kept - 1) * (words + 1)
+        element = arena[at]
+        if change.removed == NONE and not trial_precedes(
+            state, scratch, change.length, change.support, element
+        ):
+            break
+        _toggle(arena, at + 1, residual, words)
+        kept -= 1
+        if element == change.removed:
+            return kept
+    if change.removed != NONE or mask_marked(state, scratch, row, words) < change.length:
+        return NONE
+    return kept if _fits(scratch.mask, 0, residual, words) else NONE
+
+
+@inline
+def _gather_fitting(state: State, scratch: Scratch, row: int, words: int, longest: int) -> int:
+    """The table's entries that fit the residual, last in cover order first.
+
+    None of them lies ahead of the change: such an entry was taken, or did not fit a larger
+    residual. So only the short end of the list is read.
+    """
+    block = state.blocks[row]
+    longest = min(longest, _size(scratch.residual, 0, words))
+    recent = block.held_start + (block.held - block.recent) * (words + 1)
+    at, count = recent - (words + 1), 0
+    while at >= block.held_start and _size(state.arena, at + 1, words) <= longest:
+        if _fits(state.arena, at + 1, scratch.residual, words):
+            scratch.fitting[uint64(count)] = at
+            count += state.keys[state.arena[uint64(at)]] != 0
+        at -= words + 1
+    for _ in range(block.recent):
+        if (
+            _fits(state.arena, recent + 1, scratch.residual, words)
+            and state.keys[state.arena[recent]]
+        ):
+            sort_in(state, scratch.fitting, count, recent)
+            count += 1
+        recent += words + 1
+    return count
+
+
+@inline
+def _size(masks: Arena | Int64s, at: int, words: int) -> int:
+    size = 0
+    for w in range(words):
+        size += popcount(masks[uint64(at + w)])
+    return size
+
+
+@inline
+def _fits(masks: Arena | Int64s, at: int, residual: Int64s, words: int) -> bool:
+    outside = 0
+    for w in range(words):
+        outside |= masks[uint64(at + w)] & ~residual[w]
+    return outside == 0
+
+
+@inline
+def _toggle(masks: Arena | Int64s, at: int, residual: Int64s, words: int) -> None:
+    for w in range(words):
+        residual[w] ^= masks[at + w]
+
+
+@inline
+def _take(
+    scratch: Scratch, taken: int, element: int, masks: Arena | Int64s, at: int, words: int
+) -> None:
+    scratch.cover[taken * (words + 1)] = element
+    for w in range(words):
+        scratch.cover[taken * (words + 1) + 1 + w] = masks[at + w]
+    _toggle(masks, at, scratch.residual, words)
+
+
+@inline
+def _store(state: State, scratch: Scratch, row: int, kept: int, taken: int) -> None:
+    block = state.blocks[row]
+    words, stride = block.words, block.words + 1
+    block.taken = kept + taken
+    for i in range(taken * stride):
+        state.arena[block.start + words + kept * stride + i] = scratch.cover[i]
+    for w in range(words):
+        newly_left = scratch.residual[w] & ~state.arena[block.start + w]
+        state.arena[block.start + w] = scratch.residual[w]
+        _set_covered_by(state, row, w, newly_left, 1)
+        for i in range(taken):
+            element, mask = scratch.cover[i * stride], scratch.cover[i * stride + 1 + w]
+            _set_covered_by(state, row, w, mask, state.elements[element].length)
+
+
+@inline
+def _set_covered_by(state: State, row: int, w: int, mask: int, length: int) -> None:
+    while mask:
+        at = state.rows.starts[row] + WORD * w + lowest_bit(mask)
+        mask &= mask - 1
+        before, state.covered_by[at] = state.covered_by[at], length
+        bitmap = state.bitmap_of[state.rows.items[at]]
+        if bitmap != NONE:
+            # The item is in the k-residual exactly if k is above the length that covers it.
+            last = min(max(before, length), len(state.bitmaps) - 2)
+            for k in range(min(before, length) + 1, last + 1):
+                state.bitmaps[k, bitmap, row >> 6] ^= 1 << (row & 63)

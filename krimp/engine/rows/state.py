@@ -1,0 +1,170 @@
+"""The row engine's memory: the table's ledger, every row's cover, and each thread's scratch space.
+
+Each row owns a block of the arena:
+
+    leftover mask | cover: the entries it takes | held: every entry that it contains
+
+A mask has a bit for each item *of that row*, so one word serves rows of up to 32 items however
+many items the database has. An entry is an element's number and its mask.
+Both lists are in cover order and leave out singletons, which are the leftover.
+
+Held lists are tidied only now and then, since shifting one for every change would take most of
+the time. In between, the `recent` entries at the end are in any order, and those of removed
+elements linger.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from krimp.base.arrays import NONE, Floats, Int32s, Int64s, Records, starts_of
+from krimp.engine.distinct import DistinctRows
+from krimp.engine.ledger import Pricing, new_ledger, new_trial
+
+Arena = NDArray[np.uint32]
+
+# Bits in a word of the arena. With many rows, time goes to fetching it, so small words pay.
+WORD = 32
+
+MAX_RECENT = 24
+# `room` is the number of held entries that the block can take.
+BLOCK = np.dtype(
+    [
+        ("start", "i8"),
+        ("words", "i2"),
+        ("recent", "i2"),
+        ("taken", "i4"),
+        ("held", "i4"),
+        ("room", "i4"),
+        ("held_start", "i8"),
+    ]
+)
+
+MAX_LEVELS = 32
+BITMAP_BYTES = 1 << 24
+MAX_BITMAP_BYTES = 1 << 27
+# With more items in all rows than this, the rows need the room, and bitmaps get the least.
+CROWDED = 1 << 25
+BITMAP_BYTES_PER_OCCURRENCE = 32
+
+
+class State(NamedTuple):
+    rows: DistinctRows
+    blocks: Records
+    arena: Arena
+    arena_end: Int64s
+    """One number: where the free part of the arena starts."""
+    covered_by: NDArray[np.uint16 | np.int32]
+    """Beside `rows.items`: the length of the element that covers this item of this row."""
+    bitmaps: Int64s
+    """At [k, item], the rows whose k-residual has the item; the last k stands for all longer.
+
+    Only the items that come first in `bitmap_of` have bitmaps, so that sparse data fits.
+    """
+    bitmap_of: Int32s
+    repeated: Int64s
+    """A bitmap of the rows whose weight is above 1."""
+    elements: Records
+    keys: Int64s
+    element_items: Int32s
+    totals: Records
+    written: Int64s
+    log2: Floats
+    signals: Int64s
+
+
+class Scratch(NamedTuple):
+    itemset: Int32s
+    """The itemset under trial."""
+    marks: Int32s
+    """By item; all 0 between uses."""
+    found: Int32s
+    """The rows to look at."""
+    words: Int64s
+    mask: Int64s
+    residual: Int64s
+    fitting: Int64s
+    cover: Int64s
+    tally: Int64s
+    touched: Int32s
+    written: Int64s
+    suspects: Int64s
+    work: Int64s
+
+
+class Change(NamedTuple):
+    """Remove an element, or if that is NONE insert `scratch.itemset[:length]`."""
+
+    length: int
+    support: int
+    removed: int
+
+
+def new_state(rows: DistinctRows, pricing: Pricing, signals: Int64s) -> State:
+    """The singleton-only table."""
+    lengths = np.diff(rows.starts)
+    blocks, arena = _empty_blocks(lengths)
+    longest = int(lengths.max(initial=0))
+    bitmaps, bitmap_of = _bitmaps(rows, longest)
+    return State(
+        rows=rows,
+        blocks=blocks,
+        arena=arena,
+        arena_end=np.array([len(arena)], np.int64),
+        covered_by=np.ones(len(rows.items), np.uint16 if longest < 1 << 16 else np.int32),
+        bitmaps=bitmaps,
+        bitmap_of=bitmap_of,
+        repeated=_bitmap(np.flatnonzero(rows.weights > 1), bitmaps.shape[2]),
+        **new_ledger(rows, pricing, signals),
+    )
+
+
+def new_scratch(state: State) -> Scratch:
+    longest = int(np.diff(state.rows.starts).max(initial=0))
+    words = longest // WORD + 1
+    capacity = len(state.elements) + 1
+    return Scratch(
+        marks=np.zeros(len(state.bitmap_of), np.int32),
+        found=np.empty(len(state.blocks) + 1, np.int32),
+        words=np.empty(state.bitmaps.shape[2], np.int64),
+        mask=np.empty(words, np.int64),
+        residual=np.empty(words, np.int64),
+        fitting=np.empty(capacity + MAX_RECENT, np.int64),
+        cover=np.empty(max(longest // 2, MAX_RECENT) * (words + 1), np.int64),
+        **new_trial(state, longest),
+    )
+
+
+def _empty_blocks(lengths: Int64s) -> tuple[Records, Arena]:
+    """Blocks with no room yet, and all of each row left over."""
+    words = np.maximum(1, -(-lengths // WORD))
+    starts = starts_of(words)
+    blocks = np.zeros(len(lengths), BLOCK)
+    blocks["start"], blocks["held_start"], blocks["words"] = starts[:-1], starts[1:], words
+    arena = np.full(starts[-1], (1 << WORD) - 1, np.uint32)
+    arena[starts[1:] - 1] = (1 << (lengths - WORD * (words - 1))) - 1
+    return blocks, arena
+
+
+def _bitmaps(rows: DistinctRows, longest: int) -> tuple[Int64s, Int32s]:
+    levels = min(longest + 1, MAX_LEVELS) + 1
+    words = (len(rows.weights) // 1024 + 1) * 16  # Whole vector registers.
+    budget = min(max(BITMAP_BYTES, BITMAP_BYTES_PER_OCCURRENCE * len(rows.items)), MAX_BITMAP_BYTES)
+    budget = BITMAP_BYTES if len(rows.items) > CROWDED else budget
+    commonest = np.argsort(-np.diff(rows.holder_starts), kind="stable")
+    commonest = commonest[: budget // (8 * levels * words)]
+    bitmap_of = np.full(len(rows.holder_starts) - 1, NONE, np.int32)
+    bitmap_of[commonest] = np.arange(len(commonest))
+    bitmaps = np.zeros((levels, len(commonest), words), np.int64)
+    for bitmap, item in zip(bitmaps[-1], commonest, strict=True):
+        holders = rows.holders[rows.holder_starts[item] : rows.holder_starts[item + 1]]
+        bitmap[:] = _bitmap(holders, words)
+    bitmaps[2:-1] = bitmaps[-1]
+    return bitmaps, bitmap_of
+
+
+def _bitmap(rows: Int32s | Int64s, words: int) -> Int64s:
+    flags = np.zeros(64 * words, bool)
+    flags[rows] = True
+    return np.packbits(flags, bitorder="little").view("<i8")

@@ -1,0 +1,36 @@
+"""Count supports."""
+
+from krimp.base.arrays import NONE, Int32s, Int64s
+from krimp.engine.rows.find import WHOLE, find_rows, intersect, list_rows, rarest_listed
+from krimp.engine.rows.state import Scratch, State
+from krimp.engine.signals import stopped
+from krimp.jit.instructions import popcount
+from krimp.jit.kernels import inline, kernel
+
+
+@inline
+def support(state: State, scratch: Scratch, items: Int32s) -> int:
+    words, whole = scratch.words, len(state.bitmaps) - 1
+    total = listed = 0
+    if rarest_listed(state, items) != NONE:
+        total = listed = find_rows(state, scratch, items, WHOLE)
+    elif intersect(state, words, items, whole, True):
+        # Rows are counted by the word, and only those that count more than once are listed.
+        for w in range(len(words)):
+            total += popcount(words[w])
+            words[w] &= state.repeated[w]
+        listed = list_rows(state, scratch, items, 0, whole)
+    for i in range(listed):
+        total += state.rows.weights[scratch.found[i]] - 1
+    return total
+
+
+@kernel
+def count_supports(
+    state: State, scratch: Scratch, starts: Int64s, items: Int32s, supports: Int64s
+) -> None:
+    for i in range(len(supports)):
+        if starts[i] < starts[i + 1]:
+            supports[i] = support(state, scratch, items[starts[i] : starts[i + 1]])
+        if stopped(state.signals):
+            return

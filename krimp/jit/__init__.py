@@ -1,0 +1,1 @@
+"""Compiling and loading kernels. Nothing outside this folder knows numba's internals."""

@@ -1,0 +1,84 @@
+"""Running the searches and engines beside the slow reference."""
+
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+from hypothesis import strategies as st
+
+import krimp
+from helpers.reference import Reference
+from krimp.engine.bits.engine import BitEngine
+from krimp.engine.ledger import Pricing
+from krimp.engine.rows.engine import RowEngine
+from krimp.search.columns import find_columns
+from krimp.search.run import Run
+from krimp.search.select import distinct_rows
+
+# Limits so low that small databases take the paths of large ones.
+SQUEEZES = {
+    "none": {},
+    "few bitmaps": {
+        "engine.rows.state.BITMAP_BYTES": 3000,
+        "engine.rows.state.BITMAP_BYTES_PER_OCCURRENCE": 0,
+    },
+    "no bitmaps": {
+        "engine.rows.state.BITMAP_BYTES": 0,
+        "engine.rows.state.BITMAP_BYTES_PER_OCCURRENCE": 0,
+    },
+    "few levels": {"engine.rows.state.MAX_LEVELS": 3, "engine.ledger.FIRST_ELEMENTS": 1},
+    "threads at once": {"engine.mining.scanner.PATIENCE": 0, "engine.rows.engine.HEAVY_ROWS": 0},
+    "small chunks": {"engine.bits.state.CHUNK": 1, "engine.bits.state.FIRST_SLOTS": 1},
+    "pairs by lists": {"engine.bits.engine.WORDS_PER_PAIR": 0, "engine.pair_counts.MAX_INDEXED": 0},
+    "few pairs": {"engine.growth.unions.MAX_PAIRS": 3},
+    "rows only": {"search.stages.BIT_BYTES": 0, "search.stages.BIT_BYTES_PER_OCCURRENCE": 0},
+    "sample first": {
+        "search.stages.PUBLISHED_OCCURRENCES": 0,
+        "search.stages.MANY_ROWS": 0,
+        "search.stages.SAMPLE_ROWS": 16,
+    },
+    "short windows": {"search.frequent.FIRST_STEPS": 50},
+    "small stack": {"search.frequent.FIRST_STACK": 8, "search.frequent.STACK_PER_OCCURRENCE": 0},
+}
+squeezes = st.sampled_from(sorted(SQUEEZES))
+
+
+def squeezed(name):
+    stack = ExitStack()
+    for constant, value in SQUEEZES[name].items():
+        stack.enter_context(patch(f"krimp.{constant}", value))
+    return stack
+
+
+def reference_of(rows, order="frequent", objective="total", listed=None):
+    """The reference, given the columns that the package finds; those have tests of their own."""
+    columns = krimp.compress(rows, min_support="100%", candidates="closed").columns
+    return Reference(rows, order, objective, columns, listed)
+
+
+def assert_matches(table, reference, itemsets, rows=None):
+    usages = reference.usages(itemsets, rows)
+    assert table.elements == tuple(
+        (tuple(sorted(e, key=reference.rank.get)), usages[e], reference.support(e))
+        for e in reference.cover_order(itemsets)
+    )
+    assert (table.table_bits, table.data_bits) == pytest.approx(reference.sizes(itemsets, rows))
+    assert table.standard_bits == pytest.approx(sum(reference.sizes([], rows)))
+
+
+DATA = Path(__file__).parents[2] / "workflow" / "data"
+ENGINES = {"rows": partial(RowEngine, lanes=2), "bits": BitEngine}
+
+
+def engine_for(kind, rows, objective, squeeze="none"):
+    database = krimp.read(rows)
+    labels, indexed = distinct_rows(database, "frequent")
+    pricing = Pricing(objective, find_columns(database, labels, indexed))
+    with squeezed(squeeze):
+        return labels, ENGINES[kind](indexed, pricing, Run(threads=2))
+
+
+def itemsets_of(table):
+    return {frozenset(e.items) for e in table.elements if len(e.items) > 1}

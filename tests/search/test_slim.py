@@ -1,0 +1,167 @@
+"""Slim against the slow reference. Its path is a heuristic; its sizes and its end are not."""
+
+from itertools import combinations, islice
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import krimp
+from helpers.databases import (
+    examples,
+    narrow_databases,
+    objectives,
+    orders,
+    planted,
+    wide_databases,
+)
+from helpers.reference import MARGIN
+from helpers.searches import (
+    DATA,
+    ENGINES,
+    assert_matches,
+    engine_for,
+    itemsets_of,
+    reference_of,
+    squeezed,
+    squeezes,
+)
+from krimp.engine.estimates import COUNTS, PAIR, Offers
+from krimp.engine.growth.unions import Unions
+from krimp.search.slim import Search
+
+
+@examples(60)
+@given(narrow_databases() | wide_databases(), st.booleans(), orders, objectives, squeezes)
+def test_the_saved_model_has_the_reference_sizes(
+    tmp_path_factory, rows, prune, order, objective, squeeze
+):
+    with squeezed(squeeze):
+        table = krimp.compress(rows, prune=prune, item_order=order, objective=objective)
+    path = tmp_path_factory.mktemp("slim") / "model.json"
+    table.save(path)
+    reference, itemsets = reference_of(rows, order, objective), itemsets_of(table)
+    assert_matches(krimp.load(path), reference, itemsets)
+    assert table.finished
+    assert reference.size(itemsets) <= reference.size([])
+
+
+@examples(40)
+@given(narrow_databases(), objectives)
+def test_no_removal_improves_the_result(rows, objective):
+    reference = reference_of(rows, objective=objective)
+    itemsets = itemsets_of(krimp.compress(rows, objective=objective))
+    for itemset in itemsets:
+        assert reference.size(itemsets - {itemset}) > reference.size(itemsets)
+
+
+@pytest.mark.parametrize("kind", ENGINES)
+@examples(40)
+@given(narrow_databases(), objectives, squeezes)
+def test_every_union_offered_gains_and_is_pruned_as_in_krimp(kind, rows, objective, squeeze):
+    reference, table = reference_of(rows, objective=objective), set()
+    labels, engine = engine_for(kind, rows, objective, squeeze)
+    with squeezed(squeeze):
+        for items, support in Unions(engine).gains(bias=0.0):
+            union = frozenset(labels[item] for item in items)
+            assert support == reference.support(union)
+            assert reference.size(table | {union}) < reference.size(table) - MARGIN
+            table = reference.prune(table | {union}, table)
+            engine.insert(items, support, pruning=True)
+            assert engine.objective() == pytest.approx(reference.size(table), abs=1e-6)
+
+
+@pytest.mark.parametrize("kind", ENGINES)
+@examples(40)
+@given(narrow_databases(), st.integers(0, 4), st.sampled_from(["none", "pairs by lists"]))
+def test_exactly_the_pairs_that_promise_evidence_are_offered(kind, rows, steps, squeeze):
+    """The bounds that skip pairs early must lose none, and prices must be exact."""
+    reference = reference_of(rows * 3, objective="evidence")
+    labels, engine = engine_for(kind, rows * 3, "evidence")
+    for items, support in islice(Unions(engine).gains(bias=0.0), steps):
+        engine.insert(items, support, pruning=True)
+
+    def itemset(element):
+        return frozenset(labels[item] for item in engine.itemset(element)[0])
+
+    table = set(map(itemset, engine.live()))
+    covers, size, expected = list(map(set, reference.covers(table))), reference.size(table), {}
+    for pair in {frozenset(pair) for taken in covers for pair in combinations(taken, 2)}:
+        joined = [c - pair | {frozenset().union(*pair)} if pair <= c else c for c in covers]
+        if (gain := size - sum(reference.evidence_sizes(joined))) > MARGIN:
+            expected[pair] = gain
+    offers = Offers(np.empty(999, PAIR), np.zeros(1, COUNTS), np.zeros(1, np.int64))
+    with squeezed(squeeze):
+        engine.estimate_pairs(offers, np.ones(len(engine.ledger.keys), bool))
+    pairs = offers.pairs[: offers.counts[0]["offered"]]
+    parts = [frozenset([itemset(p["first"]), itemset(p["second"])]) for p in pairs]
+    assert dict(zip(parts, pairs["gain"], strict=True)) == pytest.approx(expected)
+    for i, pair in enumerate(parts):
+        engine.price_pairs(offers.rejected, pairs[i : i + 1], 1, np.inf)
+        exact = size - reference.size(table | {frozenset().union(*pair)})
+        assert pairs[i]["gain"] == pytest.approx(exact, abs=1e-6)
+
+
+def test_a_long_pattern_is_found_although_none_of_its_pairs_pays():
+    random = np.random.default_rng(0)
+    flags = random.random((300, 60)) < 0.1
+    flags[:9, :8] = True
+    rows = [set(np.flatnonzero(row)) for row in flags]
+    assert not krimp.compress(rows, effort=0).patterns
+    assert itemsets_of(krimp.compress(rows)) == {frozenset(map(str, range(8)))}
+
+
+def test_a_search_stopped_on_its_sample_keeps_the_strongest_patterns(monkeypatch):
+    def stop_then_adopt(search, itemsets):
+        if itemsets:
+            search._run.stop()
+        adopt(search, itemsets)
+
+    rows, adopt = planted(1, 30, 800, 8, 20), Search.adopt
+    monkeypatch.setattr(Search, "adopt", stop_then_adopt)
+    with squeezed("sample first"):
+        table = krimp.compress(rows)
+    assert not table.finished
+    assert table.total_bits < table.standard_bits
+    assert_matches(table, reference_of(rows, objective="evidence"), itemsets_of(table))
+
+
+def test_growth_ends_when_its_work_runs_out(monkeypatch):
+    rows = planted(1, 30, 800, 8, 20)
+    whole = krimp.compress(rows, effort=0)
+    monkeypatch.setattr("krimp.search.stages.MAX_WORK", 0)
+    assert 0 < krimp.compress(rows, effort=0).candidates < whole.candidates
+
+
+def test_finds_planted_patterns():
+    patterns = [list("abcd"), list("efg"), list("hijkl"), list("mn")]
+    rows = [a + b for a, b in combinations(patterns, 2)] + patterns
+    random = np.random.default_rng(0)
+    rows = [[*rows[i], f"x{random.integers(40)}"] for i in random.integers(len(rows), size=60)]
+    for itemset in itemsets_of(krimp.compress(rows, objective="total")):
+        assert all(set(p) <= itemset or not set(p) & itemset for p in patterns)
+    assert not [
+        e
+        for e in krimp.compress(rows, objective="total").elements
+        if e.usage and e.items in map(tuple, "aehm")
+    ]
+
+
+@pytest.mark.parametrize("objective", ["evidence", "total"])
+def test_the_result_depends_on_neither_threads_nor_row_order(objective):
+    rows = planted(1, 30, 800, 8, 20)
+    table = krimp.compress(rows, objective=objective, threads=1)
+    assert krimp.compress(rows, objective=objective, threads=2) == table
+    assert krimp.compress(rows[::-1], objective=objective, threads=-1) == table
+
+
+def test_improvement_beats_one_greedy_growth():
+    rows = planted(1, 30, 800, 8, 20)
+    grown, improved = (krimp.compress(rows, objective="total", effort=e) for e in (0, 1))
+    assert improved.total_bits < grown.total_bits
+
+
+@pytest.mark.parametrize(("name", "bits"), [("mushroom", 200_971), ("chess", 96_611)])
+def test_slim_keeps_its_released_results(name, bits):
+    assert round(krimp.compress(DATA / f"{name}.dat.gz", objective="total").total_bits) == bits

@@ -1,0 +1,22 @@
+import threading
+from http.server import ThreadingHTTPServer
+
+import pytest
+
+from download import fetch
+from helpers.downloads import BASKETS, Handler
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Serves `body`, after one answer with each of `faults`."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(fetch.retry, "sleep", lambda _: None)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.url = f"http://127.0.0.1:{server.server_port}/data.dat"
+        server.body, server.encoding, server.faults, server.requests = BASKETS, None, [], 0
+        server.asked, server.closing = threading.Event(), threading.Event()
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.closing.set()
+        server.shutdown()
