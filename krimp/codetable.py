@@ -1,12 +1,14 @@
 """The code table that users get: a plain table, with a method for each thing to do with it."""
 
 from dataclasses import fields
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from krimp.base.output import FilePath
 from krimp.model import modelfile
 from krimp.model.code import Element
 from krimp.model.plaintable import PlainTable, Step
+from krimp.ruleset import RuleSet
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,9 +23,10 @@ __all__ = ["CodeTable", "Element", "Step", "from_model", "load"]
 class CodeTable(PlainTable):
     """The itemsets that compress a database, as `krimp.compress` and `krimp.load` return them."""
 
-    @classmethod
-    def of(cls, table: PlainTable) -> "CodeTable":
-        return cls(**{field.name: getattr(table, field.name) for field in fields(table)})
+    @cached_property
+    def rules(self) -> RuleSet | None:
+        """The rules of the same data, or None if the search did not look for any."""
+        return None if self.rule_table is None else RuleSet.of(self.rule_table)
 
     # The modules behind these methods import slow libraries.
 

@@ -13,11 +13,13 @@ from krimp.base.errors import KrimpError
 from krimp.base.output import FilePath, write_atomically
 from krimp.base.settings import Objective, Settings, Source, Ties, is_integer
 from krimp.data.reading import Reading
+from krimp.model.checks import is_count, is_finite, require
 from krimp.model.code import Columns, Element
 from krimp.model.plaintable import PlainTable, Step, Table
+from krimp.model.rulefile import rules_from_json, rules_to_json
 
 FORMAT = "krimp-model"
-VERSION = 2
+VERSION = 3
 _MAX_DIGITS = 100_000
 
 
@@ -49,7 +51,7 @@ def from_bytes(content: bytes, name: FilePath, kind: type[Table]) -> Table:
             f"and this krimp reads versions 1 to {VERSION}"
         )
     try:
-        table = _table(_from_version_1(model) if model["version"] == 1 else model, kind)
+        table = _table(_migrated(model), kind)
         _check_order(table)
         _check_counts(table)
         _check_columns(table)
@@ -58,16 +60,19 @@ def from_bytes(content: bytes, name: FilePath, kind: type[Table]) -> Table:
     return table
 
 
-def _from_version_1(model: dict[str, Any]) -> dict[str, Any]:
-    if isinstance(model.get("settings"), dict):
-        model["settings"] |= {"effort": 1.0, "ties": "lexicographic"}
-    return model | {"columns": [], "percentiles": []}
+def _migrated(model: dict[str, Any]) -> dict[str, Any]:
+    """An older model, with what later versions have added."""
+    if model["version"] < 2:
+        if isinstance(model.get("settings"), dict):
+            model["settings"] |= {"effort": 1.0, "ties": "lexicographic"}
+        model |= {"columns": [], "percentiles": []}
+    if model["version"] < 3:
+        model["rule_table"] = None
+    return model
 
 
 def _to_json(table: PlainTable) -> str:
-    """One element or step to a line, so that models can be read, searched and compared."""
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    head = {
+    head: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
         "rows": table.rows,
@@ -79,14 +84,24 @@ def _to_json(table: PlainTable) -> str:
         "columns": table.columns,
         "percentiles": table.percentiles,
     }
-    members = [
-        f'  "{key}": {Decimal(value) if type(value) is int else encode(value)}'
-        for key, value in head.items()
-    ]
-    for key, records in (("elements", table.elements), ("history", table.history)):
-        lines = ",".join(f"\n    {encode(record._asdict())}" for record in records)
-        members.append(f'  "{key}": [{lines}\n  ]')
-    return "{\n" + ",\n".join(members) + "\n}\n"
+    head["elements"] = [element._asdict() for element in table.elements]
+    head["history"] = [step._asdict() for step in table.history]
+    head["rule_table"] = None if table.rule_table is None else rules_to_json(table.rule_table)
+    return _laid_out(head, "\n") + "\n"
+
+
+def _laid_out(members: dict[str, Any], newline: str) -> str:
+    """One element, step or rule to a line, so that models can be read, searched and compared."""
+    encode, lines = json.JSONEncoder(ensure_ascii=False).encode, []
+    for key, value in members.items():
+        if key == "rule_table" and value:
+            text = _laid_out(value, f"{newline}  ")
+        elif isinstance(value, list):
+            text = f"[{','.join(f'{newline}    {encode(record)}' for record in value)}{newline}  ]"
+        else:
+            text = str(Decimal(value)) if type(value) is int else encode(value)
+        lines.append(f'{newline}  "{key}": {text}')
+    return f"{{{','.join(lines)}{newline}}}"
 
 
 def _parse(content: bytes, path: FilePath) -> object:
@@ -109,17 +124,18 @@ def _integer(digits: str) -> int:
 
 def _table(model: dict[str, Any], kind: type[Table]) -> Table:
     for field in fields(kind):
-        _require(field.name in model, f"{field.name} is missing")
+        require(field.name in model, f"{field.name} is missing")
     for key in ("elements", "history", "noise_rows", "columns", "percentiles"):
-        _require(isinstance(model[key], list), f"{key} is not a list")
-    _require(_is_count(model["rows"]), "rows is not a count")
-    _require(_is_count(model["candidates"], math.inf), "candidates is not a count")
-    _require(isinstance(model["finished"], bool), "finished is neither true nor false")
-    _require(
-        all(_is_count(row, model["rows"]) for row in model["noise_rows"])
+        require(isinstance(model[key], list), f"{key} is not a list")
+    require(is_count(model["rows"]), "rows is not a count")
+    require(is_count(model["candidates"], math.inf), "candidates is not a count")
+    require(isinstance(model["finished"], bool), "finished is neither true nor false")
+    require(
+        all(is_count(row, model["rows"]) for row in model["noise_rows"])
         and all(a < b for a, b in pairwise(model["noise_rows"])),
         "noise_rows are not ascending row indices",
     )
+    reading, rules = Reading.from_json(model["reading"]), model["rule_table"]
     return kind(
         elements=tuple(map(_element, model["elements"])),
         rows=model["rows"],
@@ -128,14 +144,15 @@ def _table(model: dict[str, Any], kind: type[Table]) -> Table:
         finished=model["finished"],
         noise_rows=tuple(model["noise_rows"]),
         history=tuple(map(_step, model["history"])),
-        reading=Reading.from_json(model["reading"]),
+        reading=reading,
         columns=_columns(model["columns"]),
         percentiles=_percentiles(model["percentiles"]),
+        rule_table=None if rules is None else rules_from_json(rules, reading),
     )
 
 
 def _columns(columns: list[Any]) -> Columns:
-    _require(
+    require(
         all(c and isinstance(c, list) and all(isinstance(i, str) for i in c) for c in columns),
         "a column is not a list of items",
     )
@@ -143,8 +160,8 @@ def _columns(columns: list[Any]) -> Columns:
 
 
 def _percentiles(points: list[Any]) -> tuple[tuple[float, float], ...]:
-    _require(
-        all(isinstance(p, list) and len(p) == 2 and all(map(_is_size, p)) for p in points)
+    require(
+        all(isinstance(p, list) and len(p) == 2 and all(map(is_finite, p)) for p in points)
         and all(a[0] < b[0] and a[1] <= b[1] for a, b in pairwise(points)),
         "the percentiles are not ascending pairs of numbers",
     )
@@ -154,18 +171,18 @@ def _percentiles(points: list[Any]) -> tuple[tuple[float, float], ...]:
 def _element(record: Any) -> Element:
     match record:
         case {"items": [_, *_] as items, "usage": usage, "support": support} if (
-            all(isinstance(item, str) for item in items) and _is_count(usage) and _is_count(support)
+            all(isinstance(item, str) for item in items) and is_count(usage) and is_count(support)
         ):
             return Element(tuple(items), usage, support)
     raise KrimpError("an element lacks valid items, usage or support")
 
 
 def _step(record: Any) -> Step:
-    _require(isinstance(record, dict) and set(record) == set(Step._fields), "a step is incomplete")
+    require(isinstance(record, dict) and set(record) == set(Step._fields), "a step is incomplete")
     step = Step(**record)
-    _require(
-        all(map(_is_count, (step.support, step.itemsets, step.singletons)))
-        and all(map(_is_size, (step.table_bits, step.data_bits))),
+    require(
+        all(map(is_count, (step.support, step.itemsets, step.singletons)))
+        and all(map(is_finite, (step.table_bits, step.data_bits))),
         "a step holds something other than counts and sizes",
     )
     return step
@@ -173,16 +190,16 @@ def _step(record: Any) -> Step:
 
 def _settings(record: Any) -> Settings:
     names = {field.name for field in fields(Settings)}
-    _require(isinstance(record, dict) and set(record) == names, "the settings are incomplete")
+    require(isinstance(record, dict) and set(record) == names, "the settings are incomplete")
     settings = Settings(**record)
-    _require(
+    require(
         settings.source in get_args(Source)
-        and (settings.min_support is None or _is_count(settings.min_support))
+        and (settings.min_support is None or is_count(settings.min_support))
         and isinstance(settings.prune, bool)
         and isinstance(settings.sanitize, bool)
         and (settings.item_order in ("frequent", "rare") or is_integer(settings.item_order))
         and settings.objective in get_args(Objective)
-        and _is_size(settings.effort)
+        and is_finite(settings.effort)
         and settings.ties in get_args(Ties),
         "the settings are not valid",
     )
@@ -194,13 +211,13 @@ def _check_order(table: PlainTable) -> None:
     rank = {item: index for index, item in enumerate(table.supports)}
     keys = []
     for items, _, support in table.elements:
-        _require(all(item in rank for item in items), "an itemset holds an unknown item")
+        require(all(item in rank for item in items), "an itemset holds an unknown item")
         ranks = [rank[item] for item in items]
-        _require(all(a < b for a, b in pairwise(ranks)), "an itemset is not in item order")
+        require(all(a < b for a, b in pairwise(ranks)), "an itemset is not in item order")
         tie = [] if table.settings.ties == "listed" else ranks
         keys.append((-len(items), -support if len(items) > 1 else 0, tie))
-    _require(len({e.items for e in table.elements}) == len(keys), "an element is listed twice")
-    _require(keys == sorted(keys), "the elements are not in cover order")
+    require(len({e.items for e in table.elements}) == len(keys), "an element is listed twice")
+    require(keys == sorted(keys), "the elements are not in cover order")
 
 
 def _check_counts(table: PlainTable) -> None:
@@ -208,7 +225,7 @@ def _check_counts(table: PlainTable) -> None:
     covered = Counter[str]()
     for items, usage, support in table.elements:
         limit = min(table.rows, *(table.supports[item] for item in items))
-        _require(usage <= support <= limit, "an element's usage or support is impossible")
+        require(usage <= support <= limit, "an element's usage or support is impossible")
         for item in items:
             covered[item] += usage
     for item, support in table.supports.items():
@@ -221,25 +238,12 @@ def _check_columns(table: PlainTable) -> None:
     if not table.columns and table.settings.objective != "evidence":
         return
     listed = sorted(item for column in table.columns for item in column)
-    _require(listed == sorted(table.supports), "the columns do not hold each item once")
+    require(listed == sorted(table.supports), "the columns do not hold each item once")
     column_of = {item: i for i, column in enumerate(table.columns) for item in column}
     kept = table.rows - len(table.noise_rows)
-    _require(
+    require(
         all(len({column_of[i] for i in e.items}) == len(e.items) for e in table.elements)
         and all(sum(table.supports[i] for i in column) <= table.rows for column in table.columns)
         and all(sum(table.code.covered[i] for i in column) <= kept for column in table.columns),
         "a column's items occur together",
     )
-
-
-def _is_count(value: object, limit: float = 2**63) -> bool:
-    return type(value) is int and 0 <= value < limit
-
-
-def _is_size(value: object) -> bool:
-    return _is_count(value) or (type(value) is float and math.isfinite(value))
-
-
-def _require(condition: bool, problem: str) -> None:
-    if not condition:
-        raise KrimpError(problem)

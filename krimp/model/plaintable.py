@@ -1,17 +1,18 @@
 """A code table as plain data: its elements, how they were found, and their sizes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from krimp.base.settings import Settings
 from krimp.data.reading import Reading
 from krimp.model.code import Code, Columns, Element
+from krimp.model.deriving import Deriving
 from krimp.model.evidence import EvidenceCode
+from krimp.model.ruletable import RuleTable
 from krimp.model.talk import TalkCode
 
-Derived = TypeVar("Derived")
 Table = TypeVar("Table", bound="PlainTable")
 
 
@@ -26,7 +27,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class PlainTable:
+class PlainTable(Deriving):
     """What scores, listings and the model file are made from. `CodeTable` adds the methods."""
 
     elements: tuple[Element, ...]
@@ -46,6 +47,8 @@ class PlainTable:
     """Groups of items of which no row has two, in coding order. Version 1 models have none."""
     percentiles: tuple[tuple[float, float], ...] = ()
     """Scores in bits, ascending, each with its percentile among the training rows."""
+    rule_table: RuleTable | None = None
+    """The rules of the same data, if the default search looked for them."""
 
     @cached_property
     def code(self) -> Code:
@@ -109,13 +112,6 @@ class PlainTable:
     def standard_length(self, items: Iterable[str]) -> float:
         """What these items cost in bits under the standard code."""
         return self.code.standard_length(items)
-
-    def derived(self, derive: Callable[[Any], Derived]) -> Derived:
-        """`derive(table)`, computed once, so that a call for a single row is quick."""
-        known: dict[object, Derived] = vars(self).setdefault("_derived", {})
-        if derive not in known:
-            known[derive] = derive(self)
-        return known[derive]
 
     def _code(self, kind: type[Code]) -> Code:
         return kind(self.elements, self.columns, self.rows, self.rows - len(self.noise_rows))

@@ -140,7 +140,7 @@ def swap(values, i, j):
     ("damage", "message"),
     [
         (lambda m: m.update(format="other"), "not a krimp model"),
-        (lambda m: m.update(version=3), "version 3, and this krimp reads versions 1 to 2"),
+        (lambda m: m.update(version=4), "version 4, and this krimp reads versions 1 to 3"),
         (lambda m: m.pop("rows"), "rows is missing"),
         (lambda m: m.update(rows=3, noise_rows=[]), "impossible"),
         (lambda m: m.update(rows=True), "rows is not a count"),
@@ -252,5 +252,5 @@ def test_a_pipe_is_written_to_and_not_replaced(table, path):
     os.mkfifo(path)
     with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
         table.save(path)
-        assert json.load(pipe)["version"] == 2
+        assert json.load(pipe)["version"] == 3
     assert path.is_fifo()
