@@ -3,17 +3,22 @@ PYTHON ?= python3
 CORES ?= 4
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint requirements.txt --editable
+BENCHMARK := --snakefile workflow/benchmark/Snakefile
 READY := .venv/ready
 # The range coder has no build for some platforms, so only its own target installs it.
 CODER := .venv/ready-extensions
 
-.PHONY: all extensions report test lint clean
+.PHONY: all extensions benchmark report test lint clean
 
 all: $(READY)
 	$(BIN)/snakemake --cores $(CORES)
 
 extensions: $(CODER)
 	$(BIN)/snakemake --cores $(CORES) extensions
+
+# For example: make benchmark SETTINGS='benchmark_data=FOLDER authors_program=PATH'
+benchmark: $(READY)
+	$(BIN)/snakemake $(BENCHMARK) --cores all --keep-going $(if $(SETTINGS),--config $(SETTINGS))
 
 report: all
 	$(BIN)/snakemake --report report.html
@@ -25,8 +30,9 @@ lint: $(READY)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/snakefmt --check Snakefile workflow/rules
-	$(BIN)/snakemake benchmark --lint
+	$(BIN)/snakefmt --check Snakefile workflow/rules workflow/benchmark
+	$(BIN)/snakemake --lint
+	$(BIN)/snakemake $(BENCHMARK) --lint
 
 # Leaves the committed results; the next run recomputes them all.
 clean:

@@ -2,21 +2,17 @@
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/data.smk"
-include: "workflow/rules/mining.smk"
-include: "workflow/rules/compression.smk"
-include: "workflow/rules/results.smk"
+include: "workflow/rules/talk/settings.smk"
+include: "workflow/rules/talk/data.smk"
+include: "workflow/rules/talk/mining.smk"
+include: "workflow/rules/talk/compression.smk"
+include: "workflow/rules/talk/results.smk"
 include: "workflow/rules/extensions.smk"
 
 
 if SLIDES:
 
-    include: "workflow/rules/slides.smk"
-
-
-if benchmark_wanted():
-
-    include: "workflow/rules/benchmark.smk"
+    include: "workflow/rules/talk/slides.smk"
 
 
 report: "workflow/report/workflow.rst"

@@ -16,7 +16,7 @@ from helpers.reference import Reference, total_length
 from helpers.searches import DATA, engine_for, itemsets_of, reference_of
 from krimp.engine.growth.echoes import ALLOWANCE, drop_echoes
 from krimp.model.covers import holders
-from lib.synthetic import PLANTINGS, coin_flips, planted, recovery, shuffled
+from lib.evaluation.synthetic import PLANTINGS, coin_flips, planted, recovery, shuffled
 
 FRUIT = pd.DataFrame(
     [("red", "round")] * 54

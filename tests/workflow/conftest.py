@@ -1,9 +1,12 @@
 import threading
 from http.server import ThreadingHTTPServer
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
-from download import fetch
+import krimp
+from common.download import fetch
 from helpers.downloads import BASKETS, Handler
 
 
@@ -20,3 +23,21 @@ def server(monkeypatch):
         yield server
         server.closing.set()
         server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def chess():
+    return krimp.read(Path(__file__).parents[2] / "workflow/data/chess.dat.gz")
+
+
+@pytest.fixture(scope="module")
+def noisy():
+    """Two patterns, and one row that breaks both."""
+    return krimp.read([list("abcd")] * 30 + [list("efgh")] * 30 + [list("ae")])
+
+
+@pytest.fixture(scope="module")
+def twins():
+    """Two columns that always agree, in three equally common ways."""
+    colours = ["red", "green", "blue"] * 100
+    return krimp.read(pd.DataFrame({"coat": colours, "hat": colours}))

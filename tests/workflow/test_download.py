@@ -8,10 +8,10 @@ import pytest
 import yaml
 
 import krimp
-from download import ATTEMPTS, download
+from common.download import ATTEMPTS, download
+from common.unpack import unpack
 from helpers.downloads import BASKETS, PACKED, SHA256
 from lib.job import Refusal
-from unpack import unpack
 
 ROOT = Path(__file__).parents[2]
 

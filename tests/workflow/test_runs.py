@@ -137,7 +137,7 @@ def test_the_extensions_leave_out_what_the_config_lacks(finished):
         ("mine.yaml", "10%", "20%", {"mine", "compress"}, {"compile_engine"}),
         ("config/config.yaml", "\nitem_order: rare", "\nitem_order: 7", {"compress"}, {"mine"}),
         ("config/config.yaml", "factor: 10", "factor: 20", {"judge"}, {"compress"}),
-        ("krimp/errors.py", "class ", "\nclass ", {"compile_engine", "compress"}, set()),
+        ("krimp/base/errors.py", "class ", "\nclass ", {"compile_engine", "compress"}, set()),
         ("workflow/scripts/lib/figures/style.py", "9.0", "8.0", {"plot_curves"}, {"compress"}),
     ],
 )
@@ -150,13 +150,6 @@ def test_a_change_reruns_what_it_affects(finished, file, old, new, reruns, keeps
         (finished / file).write_text(original)
     assert reruns <= rules
     assert not keeps & rules
-
-
-def test_the_benchmark_is_read_only_for_its_own_target(tmp_path):
-    project = copy_project(tmp_path)
-    configure(project, {"d": {"path": "Snakefile", "min_support": 2}}, benchmark_data="nowhere")
-    snakemake(project, "--dry-run")
-    assert "nowhere" in snakemake(project, "benchmark", "--dry-run", succeeds=False)
 
 
 def test_a_second_run_has_nothing_to_do(finished):

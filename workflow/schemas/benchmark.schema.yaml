@@ -9,9 +9,8 @@ properties:
   benchmark:
     type: object
     additionalProperties: false
-    required: [cases, skip, repeats, repeat_seconds, timeout, rows, class_items, filling]
+    required: [cases, skip, repeats, repeat_seconds, timeout, rows, quality]
     properties:
-      previous_release: {type: string}
       cases: {type: string}
       skip: {type: array, items: {type: string}}
       repeats: {type: integer, minimum: 1}
@@ -22,7 +21,6 @@ properties:
         required: [small, large, bulk]
         additionalProperties: false
         patternProperties: {"^(small|large|bulk)$": {type: integer, minimum: 200}}
-      class_items:
+      quality:
         type: object
-        additionalProperties: {type: array, minItems: 2, uniqueItems: true, items: {type: [string, integer]}}
-      filling: {type: array, uniqueItems: true, items: {type: string}}
+        additionalProperties: {type: array, uniqueItems: true, items: {type: string}}

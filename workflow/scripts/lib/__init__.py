@@ -1,1 +1,1 @@
-"""What the scripts share: everything here can be imported and tested without Snakemake."""
+"""What the scripts of several folders import. It can all be tested without Snakemake."""

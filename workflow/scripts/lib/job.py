@@ -28,7 +28,7 @@ class Refusal(Exception):
 
 def run(main: Callable[[Job], None], job: Job) -> None:
     """Call `main` with all that it prints, and any failure, going to the job's log."""
-    # On Ctrl-C a search would return its table so far, which must never pass for a result.
+    # Python would handle Ctrl-C only after a library's long call, such as pyfim's, has returned.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with (
         Path(job.log[0]).open("w", encoding="utf-8", buffering=1) as log,

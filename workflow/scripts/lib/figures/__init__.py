@@ -1,1 +1,1 @@
-"""Each module draws one kind of figure; `style` holds what they share."""
+"""What the figures share: their look, and panels of bars."""

@@ -1,1 +1,1 @@
-"""The Markdown reports: their templates, and what renders them."""
+"""What fills in the templates of the Markdown reports."""

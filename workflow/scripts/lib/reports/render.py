@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from math import isnan
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -12,8 +13,9 @@ from lib.reports import summaries
 
 
 def render(template: str, **values: object) -> str:
+    """`template` is a path within the folder of the scripts."""
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
+        loader=FileSystemLoader(Path(__file__).parents[2]),
         finalize=escape,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -21,7 +23,7 @@ def render(template: str, **values: object) -> str:
         keep_trailing_newline=True,
     )
     environment.filters.update(
-        whole=whole, percent=percent, change=change, share=share, listed=listed
+        whole=whole, fixed=fixed, percent=percent, change=change, share=share, listed=listed
     )
     return environment.get_template(template).render(SIZES=SIZES, summaries=summaries, **values)
 
@@ -35,6 +37,11 @@ def escape(value: object) -> str:
 
 def whole(number: float) -> str:
     return f"{number:,.0f}"
+
+
+def fixed(number: float, digits: int = 2) -> str:
+    """Nothing for a figure that is missing."""
+    return "" if isnan(number) else f"{number:,.{digits}f}"
 
 
 def percent(number: float, digits: int = 2) -> str:

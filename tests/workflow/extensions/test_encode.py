@@ -1,0 +1,42 @@
+"""Both codes are real: a range coder needs their bits, and gives the rows back."""
+
+from pathlib import Path
+
+import pytest
+
+import krimp
+from lib.evaluation.synthetic import PLANTINGS, planted
+from lib.job import Refusal
+
+encode = pytest.importorskip(
+    "extensions.searches.measure",
+    reason="needs the extra `extensions`",
+    exc_type=ModuleNotFoundError,
+)
+
+DATA = Path(__file__).parents[3] / "workflow/data"
+
+
+@pytest.mark.parametrize("name", ["mushroom", "chess", "baskets"])
+@pytest.mark.parametrize("objective", ["total", "evidence"])
+def test_the_encoded_size_is_the_data_bits_and_the_rows_come_back(name, objective):
+    if name == "baskets":  # With empty rows, and columns that most rows lack.
+        database, _ = planted(PLANTINGS["small"], 0)
+    else:
+        database = krimp.read(DATA / f"{name}.dat.gz")
+    min_support = {"mushroom": 2000, "chess": 2800, "baskets": 10}[name]
+    table = krimp.compress(database, min_support=min_support, objective=objective)
+    assert table.patterns
+    encoded = encode.round_trip(table, database)
+    # A range coder ends on up to two 32-bit words; the rest is its rounding of probabilities.
+    assert 8 * encoded.codes.nbytes == pytest.approx(table.data_bits, abs=96)
+    assert (encoded.boundary_bytes == 0) == (objective == "evidence")
+
+
+@pytest.mark.parametrize("objective", ["total", "evidence"])
+def test_a_wrong_decoding_is_refused(monkeypatch, objective):
+    database = krimp.read([list("abcd")] * 30 + [list("efgh")] * 30)
+    for decoder in ("decode_rows", "decode_columns"):
+        monkeypatch.setattr(encode, decoder, lambda *_: [set(row) for row in database][::-1])
+    with pytest.raises(Refusal, match="differ"):
+        encode.round_trip(krimp.compress(database, objective=objective), database)

@@ -1,0 +1,1 @@
+"""The benchmark, which writes docs/performance.md."""

@@ -1,0 +1,1 @@
+"""How good the answers are, beside baselines. Each module is one task."""

@@ -1,0 +1,1 @@
+"""Measurements of time and memory, which need an otherwise idle machine."""

@@ -1,0 +1,1 @@
+"""Steps that the talk, the extensions and the benchmark all use."""

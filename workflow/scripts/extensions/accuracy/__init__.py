@@ -1,0 +1,1 @@
+"""How often a row's class is predicted rightly."""

@@ -1,0 +1,1 @@
+"""How often a hidden cell is filled in rightly."""

@@ -1,0 +1,1 @@
+"""How well the talk's noise test finds planted random rows."""

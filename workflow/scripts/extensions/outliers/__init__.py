@@ -1,0 +1,1 @@
+"""How well known outliers are ranked above the other rows."""

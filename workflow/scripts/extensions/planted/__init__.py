@@ -1,0 +1,1 @@
+"""Which planted patterns each search gives back."""

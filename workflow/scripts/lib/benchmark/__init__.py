@@ -1,1 +1,0 @@
-"""The stopwatch that the benchmark's scripts share."""

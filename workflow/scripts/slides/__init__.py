@@ -1,0 +1,1 @@
+"""The comparison of our table with the one on the slides."""

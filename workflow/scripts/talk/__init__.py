@@ -1,0 +1,1 @@
+"""The talk's experiment: mine, compress, tabulate and draw."""
