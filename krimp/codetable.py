@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from krimp.base.output import FilePath
+from krimp.base.spelling import spell
 from krimp.model import modelfile
 from krimp.model.code import Element
 from krimp.model.plaintable import PlainTable, Step
@@ -49,9 +50,17 @@ class CodeTable(PlainTable):
         A file adds the column `line`, and `cover=True` the column `cover`.
         For pairs, the index holds the transactions.
         """
-        from krimp.show.scores import scores_frame
+        from pandas import DataFrame
 
-        return scores_frame(self, data, cover=cover, **reading)
+        from krimp.answers.row_index import row_index
+        from krimp.model.covers import labelled_covers
+        from krimp.model.scoring import score_columns
+        from krimp.reading.source import read
+
+        reading.setdefault("like", self.reading)
+        database = read(data, **reading)
+        scores = DataFrame(score_columns(self, database), row_index(database, data), copy=False)
+        return scores.assign(cover=list(labelled_covers(self, database))) if cover else scores
 
     def explain(self, row: Any) -> "DataFrame":
         """Why a row costs what it does: each `symbol` with its `kind`, `items` and `bits`.
@@ -59,18 +68,30 @@ class CodeTable(PlainTable):
         The dearest comes first, and the bits add up to the row's score. A row is given as for
         `cover`.
         """
-        from krimp.show.scores import explanation_frame
+        from pandas import DataFrame
 
-        return explanation_frame(self, row)
+        from krimp.answers.symbols import Symbol, symbols
+        from krimp.model.scoring import read_row
+
+        return DataFrame(symbols(self, read_row(self, row)), columns=list(Symbol._fields))
 
     def match(self, data: Any, **reading: "Unpack[ReadingOptions]") -> "DataFrame":
         """Whether each row contains each pattern, with a column for each line of `to_frame`.
 
         `data` is read, and its rows are indexed, as by `score`.
         """
-        from krimp.show.frames import matches_frame
+        from pandas import DataFrame
 
-        return matches_frame(self, data, **reading)
+        from krimp.answers.listing.ranking import ranked
+        from krimp.answers.row_index import row_index
+        from krimp.model.covers import holders
+        from krimp.reading.source import read
+
+        reading.setdefault("like", self.reading)
+        database = read(data, **reading)
+        itemsets = [entry.items for entry in ranked(self)]
+        contained, names = holders(self, database, itemsets), list(map(spell, itemsets))
+        return DataFrame(contained, row_index(database, data), names, copy=False)
 
     def to_frame(self, *, singletons: bool = False) -> "DataFrame":
         """Each `pattern` with its `length`, `usage`, `support`, code `bits` and what it `saves`.

@@ -63,7 +63,8 @@ def _alone(table: PlainTable, element: Element, held: set[str]) -> str:
 def _missing(table: PlainTable, none: Floats) -> Iterator[Symbol]:
     order = np.argsort(-none, kind="stable")[: np.count_nonzero(none)]
     named = min(MOST_MISSING, int((none >= LEAST_MISSING_BITS).sum()))
-    named += len(order) == named + 1
+    if len(order) == named + 1:  # One column left over is named rather than counted.
+        named += 1
     for column in order[:named].tolist():
         items = table.columns[column]
         if cell := table.reading.cell_of(items[0]):
@@ -74,7 +75,7 @@ def _missing(table: PlainTable, none: Floats) -> Iterator[Symbol]:
             )
         yield Symbol(text, "missing", items, none[column])
     if rest := len(order) - named:
-        other = "other " * bool(named)
+        other = "other " if named else ""
         if len(table.columns) == table.items and table.reading.layout != "table":
             text = f"lacks {counted(rest, f'{other}item')}"
         else:

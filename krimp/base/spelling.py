@@ -45,6 +45,13 @@ def spell_cover(cover: Iterable[Iterable[str]]) -> str:
     return " ".join(f"{{{spell(items)}}}" for items in cover)
 
 
+def csv_cell(text: str, separator: str = ",") -> str:
+    """The text as a cell of a CSV file, in quotes if it needs them."""
+    if separator in text or '"' in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
 def counted(number: int, noun: str) -> str:
     """A number with its noun.
 

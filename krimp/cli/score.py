@@ -32,11 +32,11 @@ def run(args: Namespace) -> None:
     from krimp.model.covers import named_covers
     from krimp.model.scoring import score_columns
     from krimp.reading.source import read
-    from krimp.show.csvfile import Column, to_csv
+    from krimp.show.csvfile import CsvColumn, to_csv
 
     table = load(args.model)
     database = read(args.data, like=table.reading, **reading_options(args))
-    columns: dict[str, Column] = {"row": np.arange(1, len(database) + 1)}
+    columns: dict[str, CsvColumn] = {"row": np.arange(1, len(database) + 1)}
     columns |= score_columns(table, database)
     if database.ids is not None:
         columns["transaction"] = map(spell_label, database.ids)

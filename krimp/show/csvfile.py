@@ -1,4 +1,4 @@
-"""Patterns and scores as CSV. The `csv` module took longer to write scores than all else."""
+"""Tables as CSV. The `csv` module is not used, as it takes longer than scoring the rows does."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from krimp.answers.listing.ranking import COLUMNS, ListedPattern
-from krimp.base.spelling import spell
+from krimp.base.spelling import csv_cell, spell
 
-Column = NDArray[Any] | Iterable[str]
+CsvColumn = NDArray[Any] | Iterable[str]
 
 
 def patterns_csv(entries: Iterable[ListedPattern]) -> str:
@@ -19,7 +19,7 @@ def patterns_csv(entries: Iterable[ListedPattern]) -> str:
     return to_csv(COLUMNS, zip(*rows, strict=True))
 
 
-def to_csv(header: Sequence[str], columns: Iterable[Column]) -> str:
+def to_csv(header: Sequence[str], columns: Iterable[CsvColumn]) -> str:
     """Columns of numbers, as arrays, and of printable texts.
 
     >>> print(to_csv(["bits", "cover"], [np.array([1 / 3]), ['{a, "b"}']]), end="")
@@ -29,14 +29,10 @@ def to_csv(header: Sequence[str], columns: Iterable[Column]) -> str:
     formatted = list(map(_formatted, columns))
     line = ",".join(style for style, _ in formatted) + "\n"
     rows = zip(*(cells for _, cells in formatted), strict=True)
-    return "".join([",".join(map(_field, header)) + "\n", *map(line.__mod__, rows)])
+    return "".join([",".join(map(csv_cell, header)) + "\n", *map(line.__mod__, rows)])
 
 
-def _formatted(column: Column) -> tuple[str, Iterable[Any]]:
+def _formatted(column: CsvColumn) -> tuple[str, Iterable[Any]]:
     if isinstance(column, np.ndarray):
         return "%.3f" if column.dtype.kind == "f" else "%d", column.tolist()
-    return "%s", map(_field, column)
-
-
-def _field(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
+    return "%s", map(csv_cell, column)

@@ -1,11 +1,10 @@
-"""Patterns, the rows that contain them, and differences between groups as pandas data frames."""
+"""Patterns and differences between groups as pandas data frames."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from krimp.answers.listing.ranking import COLUMNS, Filters, ranked
-from krimp.base.spelling import spell
 from krimp.model.plaintable import PlainTable
 from krimp.show.comparison import columns
 
@@ -17,18 +16,6 @@ def patterns_frame(table: PlainTable, *, singletons: bool = False) -> pd.DataFra
     rows = [(entry.items, *entry.numbers) for entry in ranked(table, Filters(singletons))]
     types = dict.fromkeys(COLUMNS[1:4], int) | dict.fromkeys(COLUMNS[4:], float)
     return pd.DataFrame(rows, columns=list(COLUMNS)).astype(types)
-
-
-def matches_frame(table: PlainTable, data: Any, **reading: Any) -> pd.DataFrame:
-    from krimp.model.covers import holders  # Listing the patterns needs neither engine nor reader.
-    from krimp.reading.source import read
-    from krimp.show.scores import row_index
-
-    reading.setdefault("like", table.reading)
-    database = read(data, **reading)
-    itemsets = [entry.items for entry in ranked(table)]
-    held = holders(table, database, itemsets)
-    return pd.DataFrame(held, row_index(database, data), list(map(spell, itemsets)), copy=False)
 
 
 def differences_frame(comparison: "Comparison") -> pd.DataFrame:

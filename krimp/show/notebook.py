@@ -4,10 +4,10 @@ from html import escape
 
 from krimp.answers.listing.names import Names, names_of
 from krimp.answers.listing.ranking import ALL_PATTERNS
-from krimp.answers.listing.variants import Family
+from krimp.answers.listing.variants import Family, first_families
 from krimp.model.plaintable import PlainTable
-from krimp.show.listing import HEADINGS, cells, folded, legend, listing
 from krimp.show.summary import summary, why_empty
+from krimp.show.wording import HEADINGS, cells, folded, legend
 
 TOP = 20
 _LEFT = 'style="text-align: left"'
@@ -17,7 +17,7 @@ _NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 
 def to_html(table: PlainTable) -> str:
-    shown, more = listing(table, ALL_PATTERNS, TOP)
+    shown, more = first_families(table, ALL_PATTERNS, TOP)
     lines = [f'<div class="{_NO_MATH}">', "<table>"]
     lines += [
         f"<tr><th {_LEFT}>{heading}</th><td {_LEFT}>{_text(line)}</td></tr>"

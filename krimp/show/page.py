@@ -11,10 +11,11 @@ from jinja2 import Environment, StrictUndefined
 from krimp.answers.listing.names import names_of
 from krimp.answers.listing.ranking import Filters, ListedPattern
 from krimp.answers.listing.twins import twin_columns
+from krimp.answers.listing.variants import first_families
 from krimp.base.spelling import counted, percent, power_of_ten, printable
 from krimp.model.plaintable import PlainTable
-from krimp.show.listing import BELOW_CHANCE, folded, listing
 from krimp.show.summary import summary, why_empty
+from krimp.show.wording import BELOW_CHANCE, folded
 
 # The list grows by this many patterns at a time, so that thousands open at once.
 BATCH = 50
@@ -50,7 +51,7 @@ class Axis(NamedTuple):
 
 
 def to_page(table: PlainTable, filters: Filters, *, top: int | None, title: str) -> str:
-    shown, more = listing(table, filters, top)
+    shown, more = first_families(table, filters, top)
     mains = [family.main for family in shown]
     dots = [(entry, log10(entry.share)) for entry in mains[:MOST_DOTS]]
     script = _part("page.js")

@@ -6,13 +6,14 @@ from matplotlib.figure import Figure
 
 from krimp.answers.listing.names import names_of
 from krimp.answers.listing.ranking import ALL_PATTERNS, Filters
+from krimp.answers.listing.variants import first_families
 from krimp.base.spelling import counted, percent, power_of_ten
 from krimp.data.reading import first_few
 from krimp.model.plaintable import PlainTable
 from krimp.show.bars import COLOURS, GREY, as_shares, caption, chart, check_top
 from krimp.show.comparison import FEW_GROUPS, NOTHING, group_names
-from krimp.show.listing import folded, listing
 from krimp.show.summary import one_line, why_empty
+from krimp.show.wording import folded
 
 if TYPE_CHECKING:
     from krimp.answers.comparing.differences import Comparison
@@ -22,7 +23,7 @@ TOP = 15
 
 def plot(table: PlainTable, filters: Filters = ALL_PATTERNS, *, top: int = TOP) -> Figure:
     check_top(top)
-    shown, more = listing(table, filters, top)
+    shown, more = first_families(table, filters, top)
     entries = [family.main for family in shown]
     captions = [
         caption(main.items, table.derived(names_of)) + (f"\n+ {folded(rest)}" if rest else "")
@@ -65,7 +66,7 @@ def plot_comparison(comparison: "Comparison", *, top: int = TOP) -> Figure:
         named = [f"{percent(d.shares[d.group])} in {names[d.group]}" for d in shown]
         notes = [named, list(map(percent, series[1]))]
     by = f" by {first_few([comparison.groups.column])}" if comparison.groups.column else ""
-    title = f"What differs{by}" + f": top {top} of {len(leaders):,}" * (len(leaders) > top)
+    title = f"What differs{by}" + (f": top {top} of {len(leaders):,}" if leaders[top:] else "")
     figure, (panel,), places = chart(title if shown else NOTHING, captions, (1,), len(series))
     for at, (shares, texts) in enumerate(zip(series, notes, strict=True)):
         bars = panel.barh(places + at - (len(series) - 1) / 2, shares, 0.9, color=COLOURS[at])

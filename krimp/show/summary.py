@@ -54,7 +54,8 @@ def summary(table: PlainTable) -> dict[str, str]:
         listed = [
             " and ".join(first_few([column]) for column in group) for group in twins[:_MOST_TWINS]
         ]
-        listed += ["..."] * (len(twins) > _MOST_TWINS)
+        if len(twins) > _MOST_TWINS:
+            listed.append("...")
         lines["Repeats"] = printable(f"{'; '.join(listed)}. --exclude one of each to see past them")
     if table.settings.sanitize:
         lines["Noise"] = f"{counted(len(table.noise_rows), 'row')} set aside"

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from krimp.answers.listing.names import Names, names_of
 from krimp.answers.listing.ranking import ALL_PATTERNS, Filters
+from krimp.answers.listing.variants import first_families
 from krimp.base.spelling import printable
 from krimp.model.plaintable import PlainTable
-from krimp.show.listing import HEADINGS, cells, folded, legend, listing
 from krimp.show.summary import summary, why_empty
+from krimp.show.wording import HEADINGS, cells, folded, legend
 
 TOP = 10
 BELOW = "~ "
@@ -33,7 +34,7 @@ def report(
     width: int | None = None,
 ) -> str:
     """The summary and the `top` main patterns, or with None every pattern, in `width` columns."""
-    shown, more = listing(table, filters, top)
+    shown, more = first_families(table, filters, top)
     lines = []
     for main, variants in shown:
         note = f"+ {folded(variants)}" if variants and top is not None else ""
@@ -76,7 +77,9 @@ def tabulated(
     for start, line in zip(starts[1:], lines, strict=True):
         start += line.mark
         indent = _INDENT + len(line.mark) if names.stacked else len(start)
-        parts = names.lines(line.items, width and width - indent) + [line.note] * bool(line.note)
+        parts = names.lines(line.items, width and width - indent)
+        if line.note:
+            parts.append(line.note)
         if names.stacked:
             text += ["", start.rstrip()]
         else:

@@ -142,9 +142,7 @@ def test_a_survey_fits_a_narrow_screen_with_whole_answers(opened):
     page = opened(krimp.compress(frame, min_support=2), viewport={"width": 320, "height": 640})
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     assert set(page.locator("tbody .items b").all_inner_texts()) == set(answers)
-    short = page.locator("tbody .items span").first
-    assert short.get_attribute("title") in frame.columns
-    assert len(short.inner_text()) < len(question) / 1.5
+    assert set(page.locator("tbody .items span").all_inner_texts()) == set(frame.columns)
 
 
 def test_a_page_without_patterns_says_why(opened):

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import krimp
-from krimp.answers.listing.names import LONGEST_QUESTION, names_of, shortened
+from krimp.answers.listing.names import names_of
 from krimp.answers.listing.ranking import Filters, ranked
 from krimp.answers.listing.twins import twin_columns
 from krimp.answers.listing.variants import families
@@ -299,19 +299,7 @@ def test_columns_that_repeat_each_other_are_named():
     assert "'port' and 'town'" in summary(table)["Repeats"]
 
 
-WORDS = st.lists(st.sampled_from(["is", "it", "rude,", "to", "recline?", "w" * 30]), min_size=1)
-
-
-@settings(derandomize=True, deadline=None)
-@given(WORDS, st.lists(WORDS, max_size=6), WORDS)
-def test_shortened_questions_stay_apart(start, middles, end):
-    questions = {" ".join(start * 3 + middle + end * 3) for middle in middles}
-    short = shortened(questions)
-    assert len(set(short.values())) == len(questions)
-    assert all(short[q] == q for q in questions if len(q) <= LONGEST_QUESTION)
-
-
-def test_a_question_is_shortened_and_its_answer_never():
+def test_a_long_question_and_its_answer_stay_whole():
     start = "When you think of all the long flights of the last five years, on which the "
     end = " was broken for most of the way, how did that make you feel about the airline?"
     answers = [f"I felt {'very ' * 40}{mood}" for mood in ("sad", "calm")]
@@ -320,9 +308,7 @@ def test_a_question_is_shortened_and_its_answer_never():
     picture = caption(table.patterns[0].items, names_of(table))
     for shown in (str(table).split("\n\n", 1)[1], report(table, width=60), picture):
         words = " ".join(shown.split())
-        assert start + "seat" not in words
-        assert "seat was" in words
-        assert "screen was" in words
+        assert start + "seat" + end in words
         assert any(f"= {answer}" in words for answer in answers)
 
 

@@ -1,4 +1,4 @@
-"""Items as people read them: the rarest first, a long question shortened, its answer never."""
+"""Items as people read them: the rarest first, and the answers to one question together."""
 
 import re
 from collections import defaultdict
@@ -11,12 +11,9 @@ from krimp.base.spelling import printable, spell_label
 from krimp.data.reading import Reading
 from krimp.model.plaintable import PlainTable
 
-LONGEST_QUESTION = 84
 # With a column name longer than this, items are sentences, and each gets a line of its own.
 LONGEST_NAME = 32
 
-_GAP = "..."
-_OPENER = re.compile(r"(\S+ ){0,2}\S+, ")  # "Generally speaking, "
 # Survey tools name a column of a grid or of check boxes "question - option" or "question [option]".
 _OPTION = re.compile(r"(.{20,}?\S)\s+(?:- (.+)|\[(.+)\])")
 
@@ -25,28 +22,22 @@ class Name(NamedTuple):
     question: str
     """Empty for an item that has no column."""
     answer: str
-    full_question: str = ""
 
 
 class Names:
     def __init__(self, reading: Reading, supports: Mapping[str, int]) -> None:
         self._reading, self._supports = reading, supports
         # The parts of a single list column go without its name.
-        lists = ("list",) * (len(reading.lists) > 1)
+        lists = ["list"] if len(reading.lists) > 1 else []
         columns = reading.having("category", "number", "flag", *lists)
         self.stacked = any(len(column) > LONGEST_NAME for column in columns)
         self._parts = {column: _question_and_option(column) for column in columns}
-        self._short = shortened({question for question, _ in self._parts.values()})
         self._known: dict[str, Name] = {}
 
     def of(self, label: str) -> Name:
         if label not in self._known:
             self._known[label] = Name(*map(printable, self._name(label)))
         return self._known[label]
-
-    def column(self, name: str) -> str:
-        question, option = self._parts[name]
-        return printable(self._short[question] + (f" - {option}" if option else ""))
 
     def in_order(self, items: Iterable[str]) -> list[str]:
         """The items that set a pattern apart go before those that most rows have."""
@@ -76,67 +67,16 @@ class Names:
             return Name("", label)
         question, option = self._parts[column]
         answer = ": ".join(filter(None, dict.fromkeys([option, value])))
-        return Name(self._short[question], answer, question) if answer else Name("", label)
+        return Name(question, answer) if answer else Name("", label)
 
 
 def names_of(table: PlainTable) -> Names:
     return Names(table.reading, table.supports)
 
 
-def shortened(questions: Iterable[str]) -> dict[str, str]:
-    """A short form of each question; no two are equal."""
-    short = {question: _ends(question) for question in questions}
-    for clash in _clashes(short):
-        short |= {question: _with_difference(question, clash) for question in clash}
-    while clashes := _clashes(short):
-        short |= {question: question for clash in clashes for question in clash}
-    return short
-
-
 def _question_and_option(column: str) -> tuple[str, str]:
     parts = _OPTION.fullmatch(column) if len(column) > LONGEST_NAME else None
     return (parts[1], parts[2] or parts[3]) if parts else (column, "")
-
-
-def _ends(question: str, room: int = LONGEST_QUESTION) -> str:
-    """Drop what follows the last question mark, then an opening phrase, then the middle."""
-    if len(question) > room and question.rfind("?") >= room // 3:
-        question = question[: question.rfind("?") + 1]
-    if len(question) > room and (opener := _OPENER.match(question)):
-        question = _GAP + question[opener.end() :]
-    if len(question) <= room:
-        return question
-    head = question[: room * 3 // 5 + 1].rsplit(" ", 1)[0]
-    tail = question[len(head) + len(_GAP) + 1 - room :].split(" ", 1)[-1]
-    return f"{head} {_GAP} {tail}"
-
-
-def _with_difference(question: str, clash: list[str]) -> str:
-    """The ends of a question, with the words at which it parts from its nearest look-alike."""
-    others = (other for other in clash if other != question)
-    same = max(_common_start(question, other) for other in others)
-    start = question.rfind(" ", 0, same) + 1
-    if start <= LONGEST_QUESTION // 3:
-        return question[:start] + _cut(question[start:])
-    head = question[: LONGEST_QUESTION // 3 + 1].rsplit(" ", 1)[0]
-    return f"{head} {_GAP} {_cut(question[start:])}"
-
-
-def _cut(text: str) -> str:
-    room = LONGEST_QUESTION * 2 // 3
-    return text if len(text) <= room else f"{text[:room].rsplit(' ', 1)[0]} {_GAP}"
-
-
-def _common_start(one: str, other: str) -> int:
-    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differing, min(len(one), len(other)))
-
-
-def _clashes(short: dict[str, str]) -> list[list[str]]:
-    alike = defaultdict(list)
-    for question, form in short.items():
-        alike[form].append(question)
-    return [questions for questions in alike.values() if len(questions) > 1]
 
 
 def _sentence(name: Name, width: int | None) -> list[str]:

@@ -66,8 +66,10 @@ class Filters(NamedTuple):
     def describe(self) -> str:
         """Empty if nothing is filtered out."""
         parts = [f"containing {text!r}" for text in self.contains]
-        parts += [f"used in at least {self.min_usage:,} rows"] * (self.min_usage > 1)
-        parts += [f"of at least {self.min_length:,} items"] * (self.min_length > 1)
+        if self.min_usage > 1:
+            parts.append(f"used in at least {self.min_usage:,} rows")
+        if self.min_length > 1:
+            parts.append(f"of at least {self.min_length:,} items")
         return ", ".join(parts)
 
 
@@ -79,10 +81,8 @@ def ranked(table: PlainTable, filters: Filters = ALL_PATTERNS) -> list[ListedPat
 
     @cache
     def spellings(item: str) -> str:
-        question, answer, full_question = table.derived(names_of).of(item)
-        return _plain(
-            f"{item}\n{question}={answer}\n{full_question}={answer}" if question else item
-        )
+        question, answer = table.derived(names_of).of(item)
+        return _plain(f"{item}\n{question}={answer}" if question else item)
 
     return [entry for entry in table.derived(_entries) if filters.admit(entry, spellings)]
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 from krimp.model.plaintable import PlainTable
 
-# The table does not tell every row: this share must be shown to agree. One value is exempt, as
-# it needs no pattern once all the others have theirs.
+# Two columns are twins if the patterns prove that they agree in this share of the rows. One value
+# needs no proof, since it needs no pattern once all the other values have theirs.
 PROVEN = 0.95
 
 
@@ -38,13 +38,13 @@ def _agreeing_rows(
     table: PlainTable, column_of: dict[str, str], leader: dict[str, str]
 ) -> dict[str, int]:
     """By item, the rows known to pair it with its leader's value of equal support."""
-    used, held = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    used, contained = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for items, usage, support in table.patterns if leader else ():
         item_of = {column_of[item]: item for item in items if item in column_of}
         for column, item in item_of.items():
             other = item_of.get(leader.get(column, ""))
             if other and table.supports[other] == table.supports[item]:
                 used[item, other] += usage
-                held[item, other] = max(held[item, other], support)
-    # A value has one partner, the best, although several may have its support.
-    return {item: rows for (item, _), rows in reversed((used | held).most_common())}
+                contained[item, other] = max(contained[item, other], support)
+    # Several values may have an item's support. It counts only the one that it meets most.
+    return {item: rows for (item, _), rows in reversed((used | contained).most_common())}

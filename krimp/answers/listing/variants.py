@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from math import fsum
 from typing import NamedTuple
 
-from krimp.answers.listing.ranking import ListedPattern, surprisals
+from krimp.answers.listing.ranking import Filters, ListedPattern, ranked, surprisals
 from krimp.model.plaintable import PlainTable
 
 # A main pattern is used at least this many times as often as a variant.
@@ -15,6 +16,16 @@ DOMINANCE = 3
 class Family(NamedTuple):
     main: ListedPattern
     variants: list[ListedPattern]
+
+
+def first_families(
+    table: PlainTable, filters: Filters, top: int | None
+) -> tuple[list[Family], int]:
+    """The first `top` families, and how many patterns pass the filters and are in none of them."""
+    entries = ranked(table, filters)
+    count = len(entries) if top is None else min(top, len(entries))
+    shown = list(islice(families(table, entries), count))
+    return shown, len(entries) - sum(1 + len(family.variants) for family in shown)
 
 
 def families(table: PlainTable, entries: list[ListedPattern]) -> Iterator[Family]:

@@ -13,7 +13,7 @@ function enhance(table) {
   // A pattern's own text comes first, then that of each variant. Questions count in full.
   function texts(pattern) {
     pattern.texts ??= [...pattern.row.querySelectorAll(".items")].map((list) =>
-      plain([...list.children].map((item) => `${item.firstChild.title} ${item.textContent}`).join("\n")),
+      plain([...list.children].map((item) => item.textContent).join("\n")),
     );
     return pattern.texts;
   }

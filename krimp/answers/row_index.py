@@ -1,28 +1,13 @@
-"""Scores as a pandas data frame."""
+"""The index of a frame that has a line for each row of the data, so that the two can be joined."""
 
 import re
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from krimp.answers.symbols import Symbol, symbols
 from krimp.data.database import Database
 from krimp.data.reading import Reading
-from krimp.model.covers import labelled_covers
-from krimp.model.plaintable import PlainTable
-from krimp.model.scoring import read_row, score_columns
 from krimp.reading.labels import label
-from krimp.reading.source import read
-
-
-def scores_frame(table: PlainTable, data: Any, *, cover: bool, **reading: Any) -> pd.DataFrame:
-    reading.setdefault("like", table.reading)
-    database = read(data, **reading)
-    columns = score_columns(table, database)
-    if cover:
-        columns["cover"] = np.fromiter(labelled_covers(table, database), object, len(database))
-    return pd.DataFrame(columns, row_index(database, data), copy=False)
 
 
 def row_index(database: Database, data: Any) -> "pd.Index[Any]":
@@ -32,10 +17,6 @@ def row_index(database: Database, data: Any) -> "pd.Index[Any]":
     if isinstance(data, pd.DataFrame | pd.Series) and len(data) == len(database):
         return data.index
     return pd.RangeIndex(len(database))
-
-
-def explanation_frame(table: PlainTable, row: Any) -> pd.DataFrame:
-    return pd.DataFrame(symbols(table, read_row(table, row)), columns=list(Symbol._fields))
 
 
 def _transactions(ids: tuple[str, ...], reading: Reading, data: Any) -> "pd.Index[Any]":
