@@ -17,7 +17,7 @@ from lib.figures.style import BLUE, GREY, PALE, drawing, plain_numbers
 from lib.job import Job, Refusal, run
 
 TOP = 12
-# Only free text gets this long. A question comes shortened, and its answer whole.
+# Only free text gets this long.
 LONGEST_NAME = 200
 
 
@@ -78,7 +78,7 @@ def _draw_matrix(axes: Axes, patterns: Sequence[ListedPattern], items: Sequence[
 
 
 def _name(item: str, table: CodeTable, names: Mapping[str, str]) -> str:
-    question, answer, _ = table.derived(names_of).of(item)
+    question, answer = table.derived(names_of).of(item)
     name = printable(names[item]) if item in names else "=".join(filter(None, [question, answer]))
     return shortened(name, LONGEST_NAME)
 
