@@ -58,7 +58,7 @@ def run(args: Namespace) -> None:
     write_bytes(filled_file(sheet, fillings, filler.reading), args.output)
     cells = sum(len(filling.rows) for filling in fillings)
     filled = {filling.column for filling in fillings}
-    names = f": {first_few(name for name in sheet.names if name in filled)}" * bool(filled)
+    names = f": {first_few(name for name in sheet.names if name in filled)}" if filled else ""
     note(f"filled {counted(cells, 'cell')} in {counted(len(fillings), 'column')}{names}")
     meant = {*filled, *reading.having("flag", "list", "excluded")}
     if left := [name for name in sheet.names if name not in meant and sheet.missing(name).any()]:

@@ -17,9 +17,11 @@ class _Records:
     def __init__(self, text: str, sheet: Sheet) -> None:
         reading, lines = sheet.database.reading, sheet.database.lines
         assert reading.separator and lines is not None
-        self.text, self.separator, self._width = text, reading.separator, len(reading.columns)
-        self._lines = lines.tolist()
+        # A mark of the byte order belongs to no cell, nor does the end-of-file mark of DOS.
+        self.text, self.separator = text.removesuffix("\x1a"), reading.separator
+        self._lines, self._width = lines.tolist(), len(reading.columns)
         self._starts = list(accumulate(map(len, io.StringIO(text, newline="")), initial=0))
+        self._starts[0] = 1 if text.startswith("\ufeff") else 0
         edge, quoted = re.escape(self.separator), '"[^"]*(?:""[^"]*)*"'
         if self.separator == " ":
             self._cell = re.compile(r'[^\S\r\n]*("[^"\r\n]*"(?!\S)|\S*)([^\S\r\n]+(?=\S))?')
@@ -34,9 +36,7 @@ class _Records:
                 break
             at = cell.end()
         if any(self.text[start:end].strip(' "') for start, end in spans[self._width :]):
-            raise KrimpError(
-                f"line {self._lines[row]} has a separator inside a cell without quotes"
-            )
+            raise KrimpError(f"line {self._lines[row]} has a separator in a cell without quotes")
         return spans
 
     def cell(self, row: int, column: int) -> str:
@@ -49,21 +49,18 @@ def filled_file(sheet: Sheet, fillings: list[Filling], model: Reading) -> bytes:
     encoding = sheet.database.reading.encoding or "utf-8"
     encoding = "utf-8" if encoding == "ascii" else encoding
     text = b"".join(sheet.file.blocks()).decode(encoding, "surrogateescape")
-    # A mark of the byte order belongs to no cell, nor does the end-of-file mark of DOS.
-    bare = text.removeprefix("\ufeff").removesuffix("\x1a")
-    records = _Records(bare, sheet)
-    pieces, done = ["\ufeff" * text.startswith("\ufeff")], 0
+    records, pieces, done = _Records(text, sheet), [], 0
     for row, cells in sorted(_new_cells(records, sheet, fillings, model).items()):
         spans = records.spans(row)
         for column in range(max(cells) + 1):
-            is_short = column >= len(spans)
-            if is_short or column in cells:
-                start, end = (spans[-1][1],) * 2 if is_short else spans[column]
-                pieces += [bare[done:start], records.separator * is_short, cells.get(column, "")]
-                done = end
-    pieces += [bare[done:], "\x1a" * text.endswith("\x1a")]
+            if column >= len(spans):  # The line ends early.
+                pieces += [text[done : spans[-1][1]], records.separator, cells.get(column, "")]
+                done = spans[-1][1]
+            elif column in cells:
+                pieces += [text[done : spans[column][0]], cells[column]]
+                done = spans[column][1]
     try:
-        return "".join(pieces).encode(encoding, "surrogateescape")
+        return "".join([*pieces, text[done:]]).encode(encoding, "surrogateescape")
     except UnicodeEncodeError as error:
         lacking = first_few([error.object[error.start : error.end]])
         raise KrimpError(f"{encoding} cannot hold the model's {lacking}; use UTF-8") from None
@@ -102,4 +99,4 @@ def _spelled(value: str, is_number: bool, usual: list[str], separator: str) -> s
         value = re.sub(r"^(-?\d*)[.,](?=\d+$)", rf"\1{marks.pop()}", value)
     if set(value) & {separator, '"', "\r", "\n"}:
         return '"' + value.replace('"', '""') + '"'
-    return " " * (bool(usual) and all(cell.startswith(" ") for cell in usual)) + value
+    return f" {value}" if usual and all(cell.startswith(" ") for cell in usual) else value
