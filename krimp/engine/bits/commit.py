@@ -58,11 +58,6 @@ def prune(state: BitState, scratch: BitScratch, count: int, tolerance: float) ->
             _seat(state, state.order[at + 1], at)
 
 
-@kernel
-def support(state: BitState, scratch: BitScratch, items: Int32s) -> int:
-    return find_holders(state, scratch, items)
-
-
 @inline
 def _seat(state: BitState, element: int, place: int) -> None:
     state.order[place], state.seats[element].place = element, place

@@ -61,7 +61,8 @@ class BitEngine(Engine):
         return pairs.price_pairs(self._state, self._scratch, rejected, offered, wanted, max_work)
 
     def support(self, items: Int32s) -> int:
-        return commit.support(self._state, self._scratch, items)
+        holders = np.bitwise_and.reduce(self._state.holds[items])
+        return int(np.bitwise_count(holders.view(np.uint64)) @ self._state.weights)
 
     @cached_property
     def _uses(self) -> Uses:
