@@ -22,7 +22,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from krimp.reading.offers import Question, offer_of
+    from krimp.reading.questions import Question, offer_of
     from krimp.reading.request import request_of, words
     from krimp.reading.source import read_sheet
 

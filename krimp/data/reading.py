@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any, TypeGuard
 
 from krimp.base.errors import KrimpError
+from krimp.base.spelling import counted
 
 LAYOUTS = ("baskets", "table", "onehot", "pairs")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -50,8 +51,6 @@ class Reading:
     """For each list column, what stands between its parts."""
     missing: tuple[str, ...] = ()
     """Marks that give no item in any column."""
-    keeps_marks: bool = False
-    """Whether NA among numbers is an item, as in the models of version 1."""
     decimal_comma: bool | None = False
     """None for a table in which no number has a point or a comma."""
     punctuation: str = ""
@@ -67,6 +66,8 @@ class Reading:
     skipped: dict[str, int] = field(default_factory=dict, hash=False)
     """A checksum of each skipped line, by its number: new data may have the same title."""
     sheet: str | None = None
+    version: int = 3
+    """The model version whose rules made the labels. New data is read by the same rules."""
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -151,8 +152,7 @@ class Reading:
             items = first_few(self.having(*GIVING))
             return f"order lines (transaction {first_few(self.transaction)}, item {items}){header}"
         kind = "one-hot table" if self.layout == "onehot" else "table"
-        count = len(self.kept)
-        return f"{kind} of {count:,} column{'s' * (count != 1)}{header}"
+        return f"{kind} of {counted(len(self.kept), 'column')}{header}"
 
     def to_json(self) -> dict[str, Any]:
         """The fields as plain JSON values."""
@@ -167,7 +167,9 @@ class Reading:
         for key, value in obj.items():
             if key not in valid or not valid[key](value):
                 raise KrimpError(f"the reading option {key!r} is unknown or has a wrong value")
-        obj = obj if "roles" in obj else _from_version_1(obj)
+        obj = {"version": 2} | obj if "roles" in obj else _from_version_1(obj)
+        if obj.pop("keeps_marks", False):  # This is how version 2 stored a reading of version 1.
+            obj["version"] = 1
         fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in obj.items()}
         fields["edges"] = {name: tuple(edges) for name, edges in obj.get("edges", {}).items()}
         reading = cls(**fields)
@@ -204,7 +206,7 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
     if layout == "pairs" and (items := [name for name in roles if roles[name] == "item"]):
         roles[old.get("transaction") or items[0]] = "transaction"
     kept = {key: value for key, value in old.items() if key not in _VALID_IN_VERSION_1}
-    return kept | {"roles": roles, "keeps_marks": True}
+    return {"version": 1} | kept | {"roles": roles}
 
 
 def shortened(text: str, width: int) -> str:
@@ -268,6 +270,7 @@ _VALID: dict[str, _Check] = {
     "skipped": _maps_to(_is(int)),
     "decimal_comma": _is(bool | None),
     "punctuation": _is(str),
+    "version": lambda value: value in (1, 2, 3),
     "loose_lines": _is(int),
     "sheet": _is(str | None),
     **dict.fromkeys(("header", "keeps_marks", "fill_down"), _is(bool)),

@@ -22,7 +22,7 @@ SAMPLE_CELLS = 10_000
 
 Codes = NDArray[np.signedinteger[Any]]
 """Indices into a list of distinct texts, or EMPTY, in the narrowest type that holds them."""
-Rows = Sequence[Sequence[str]]
+TextRows = Sequence[Sequence[str]]
 Chosen = slice | Int64s
 
 

@@ -15,7 +15,7 @@ from krimp.data.reading import GIVING, Reading, first_few, punctuation_of
 from krimp.reading import limits, lists, numbers
 from krimp.reading.cells import EMPTY, Cells, Codes, Column, Grid, check_size, merge, used
 from krimp.reading.deciding import orders
-from krimp.reading.deciding.fitting import decimal_commas, known
+from krimp.reading.deciding.fitting import decimal_commas
 from krimp.reading.request import Unclear
 from krimp.reading.threads import mapped
 
@@ -52,7 +52,7 @@ def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None
     if reading.transaction:
         key = [cells.column(reading.columns.index(name)) for name in reading.transaction]
         key = [orders.key_column(column, reading.missing) for column in key]
-        row_of, firsts = orders.groups_of(key, reading.fill_down)
+        row_of, firsts = orders.grouped_by(key, reading.fill_down)
         starts, items = _grouped(starts, items, row_of)
         labels, items = used(labels, items)
         ids = tuple(map(", ".join, zip(*(column.cells(firsts) for column in key), strict=True)))
@@ -71,7 +71,7 @@ def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None
 
 def _check_are_its_own(name: str, labels: list[str], reading: Reading) -> None:
     """Refuse an item that would be taken for another column's, as a=b=c may be of a or of a=b."""
-    for label in labels if reading.layout == "table" and not reading.keeps_marks else ():
+    for label in labels if reading.layout == "table" and reading.version > 1 else ():
         if (cell := reading.cell_of(label)) and cell[0] != name:
             item, own, other = (first_few([each]) for each in (label, name, cell[0]))
             cause = f"the item {item} of {own} reads as one of {other}"
@@ -110,7 +110,7 @@ def _numbers(name: str, column: Column, reading: Reading, comma: bool) -> Column
 
     def label_of(text: str) -> str:
         value = numbers.value(text, comma)
-        is_mark = numbers.is_mark(text) and not reading.keeps_marks
+        is_mark = numbers.is_mark(text) and reading.version > 1
         if is_mark or text in reading.missing or any(value == mark for mark in marks):
             return ""
         if edges and not math.isnan(value):
@@ -120,7 +120,7 @@ def _numbers(name: str, column: Column, reading: Reading, comma: bool) -> Column
     labels = list(map(label_of, column.texts))
     if column.numbers is None:
         return Column(*merge(labels, column.codes))
-    values = known(column.numbers, reading.missing)
+    values = numbers.without_marks(column.numbers, reading.missing)
     codes = np.full(len(values), len(labels), np.min_scalar_type(-len(labels + bins) - 1))
     for edge in edges:
         np.add(codes, values > edge, out=codes)
@@ -139,7 +139,7 @@ def _flags(name: str, column: Column, reading: Reading, cells: Cells) -> Column:
         raise Unclear(cause, {"missing": text}, {"text": name}, {"layout": "table"})
     is_set = np.array([*states, False])[column.codes]
     if column.numbers is not None:
-        is_set |= known(column.numbers, reading.missing) > 0
+        is_set |= numbers.without_marks(column.numbers, reading.missing) > 0
     return Column([name] * bool(is_set.any()), is_set.astype(np.int8) - 1)
 
 

@@ -106,6 +106,12 @@ def value(text: str, decimal_comma: bool) -> float:
     return number if math.isfinite(number) else math.nan
 
 
+def without_marks(values: Floats, missing: Sequence[str]) -> Floats:
+    """The numbers, with NaN for any that marks a missing value, such as -999."""
+    marks = [value(mark, False) for mark in missing if is_number(mark)]
+    return np.where(np.isin(values, marks), np.nan, values) if marks else values
+
+
 def spelling(text: str, number: float) -> str:
     """One spelling for each number. Other texts, amounts and very long numbers stay."""
     return label(number) if abs(number) < 2**53 and not re.search(_UNIT, text) else text

@@ -8,7 +8,7 @@ import numpy as np
 from krimp.base.arrays import Floats
 from krimp.data.reading import Reading
 from krimp.reading import numbers
-from krimp.reading.deciding.fitting import decimal_commas, known
+from krimp.reading.deciding.fitting import decimal_commas
 from krimp.reading.source import Sheet
 
 # Tukey calls a value far out if it is this many interquartile ranges beyond a quartile.
@@ -27,7 +27,7 @@ def by_ranges(sheet: Sheet, bins: int) -> Reading:
         typed = [numbers.value(text, commas[name]) for text in column.texts]
         values = np.repeat(typed, column.counts)
         values = values if column.numbers is None else np.append(values, column.numbers)
-        values = known(values, reading.missing)
+        values = numbers.without_marks(values, reading.missing)
         edges[name] = range_edges(values[np.isfinite(values)], bins)
     return replace(reading, edges=edges, medians={})
 

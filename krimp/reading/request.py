@@ -10,7 +10,7 @@ from krimp.data.reading import LAYOUTS, SEPARATORS, Reading, is_separator, separ
 from krimp.reading.labels import name_label
 
 MAX_BINS = 1000
-Names = Iterable[str | int] | str | int | None
+OneOrMore = Iterable[str | int] | str | int | None
 Options = dict[str, Any]
 BASKETS: Options = {"layout": "baskets"}
 TABLE: Options = {"layout": "table"}
@@ -22,13 +22,13 @@ class ReadingOptions(TypedDict, total=False):
 
     layout: str | None
     header: bool | None
-    transaction: Names
-    item: Names
-    columns: Names
-    exclude: Names
-    list: Names
-    text: Names
-    missing: Names
+    transaction: OneOrMore
+    item: OneOrMore
+    columns: OneOrMore
+    exclude: OneOrMore
+    list: OneOrMore
+    text: OneOrMore
+    missing: OneOrMore
     skip_line: Iterable[int] | int | None
     bins: int
     sheet: str | None
@@ -135,10 +135,10 @@ def words(options: Options) -> list[str]:
     return spelled
 
 
-def spell(options: Options) -> str:
+def spell_options(options: Options) -> str:
     """Options as the command line and Python spell them, for a message.
 
-    >>> spell({"layout": "table", "header": False})
+    >>> spell_options({"layout": "table", "header": False})
     "--layout table --no-header (layout='table', header=False)"
     """
     keywords = ", ".join(f"{name}={value!r}" for name, value in _named(options).items())

@@ -21,7 +21,7 @@ from krimp.reading.deciding.decide import decide
 from krimp.reading.deciding.following import follow, matched
 from krimp.reading.deciding.strays import without_skipped
 from krimp.reading.items import database_of, item_columns
-from krimp.reading.offers import question
+from krimp.reading.questions import question
 from krimp.reading.request import ReadingOptions, Request, Unclear, request_of
 from krimp.reading.sources import objects
 from krimp.reading.sources.files import File, naming

@@ -12,7 +12,7 @@ from krimp.base.errors import KrimpError
 from krimp.data.reading import first_few
 from krimp.reading import lists
 from krimp.reading.cells import Column, filled, merge, used
-from krimp.reading.deciding.roles import is_time
+from krimp.reading.dates import is_time
 from krimp.reading.numbers import FEW_VALUES, is_mark
 from krimp.search.order import label_keys
 

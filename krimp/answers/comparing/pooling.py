@@ -17,7 +17,7 @@ from krimp.base.errors import KrimpError
 from krimp.data.database import Database
 from krimp.reading import numbers
 from krimp.reading.cells import Column, merge
-from krimp.reading.deciding.fitting import decimal_commas, known
+from krimp.reading.deciding.fitting import decimal_commas
 from krimp.reading.deciding.roles import chosen
 from krimp.reading.items import BOOLEANS, database_of
 from krimp.reading.labels import label, name_label
@@ -150,7 +150,7 @@ def _numbers(sheet: Sheet, name: str) -> Floats:
 def _cleaned(column: Column, missing: tuple[str, ...]) -> Column:
     """Without the marks for missing values, and with one spelling of true and false."""
     texts = (BOOLEANS.get(text, text) * (text not in missing) for text in column.texts)
-    values = None if column.numbers is None else known(column.numbers, missing)
+    values = None if column.numbers is None else numbers.without_marks(column.numbers, missing)
     return Column(*merge(texts, column.codes), values)
 
 

@@ -11,7 +11,7 @@ from krimp.reading.cells import Cells
 from krimp.reading.deciding import orders, roles, shapes, strays
 from krimp.reading.deciding.fitting import fitted
 from krimp.reading.deciding.header import below_header, has_header
-from krimp.reading.deciding.roles import Columns, Roles
+from krimp.reading.deciding.roles import NamedColumns, Roles
 from krimp.reading.deciding.slots import has_slots
 from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear
 
@@ -45,7 +45,7 @@ def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
     return cells, fitted(reading, columns, found, request)
 
 
-def _check_is_table(columns: Columns, found: Roles) -> None:
+def _check_is_table(columns: NamedColumns, found: Roles) -> None:
     """Refuse columns that make sense as a table, and more sense as something else."""
     if nested := [name for name, column in columns.items() if lists.are_records(column.values)]:
         cause = (
@@ -106,11 +106,11 @@ def _of_baskets(cells: Cells, request: Request, reading: Reading) -> Reading:
     return fitted(replace(reading, missing=marks), columns, found, request, "baskets")
 
 
-def _row_names(cells: Cells, columns: Columns, request: Request) -> Roles:
+def _row_names(cells: Cells, columns: NamedColumns, request: Request) -> Roles:
     """The index that pandas and R write as a first column without a name."""
     name, column = next(iter(columns.items()))
     is_unnamed = cells.names and len(columns) > 1 and cells.names[0] in ("", "Unnamed: 0")
     is_meant = name in (*request.columns, *request.text, *request.transaction, *request.item)
-    if is_unnamed and not is_meant and len(orders.groups_of([column])[1]) == len(cells):
+    if is_unnamed and not is_meant and len(orders.grouped_by([column])[1]) == len(cells):
         return {name: "id"}
     return {}

@@ -5,19 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from krimp.base.arrays import Floats
 from krimp.data.reading import GIVING, Reading, first_few
 from krimp.reading import lists, numbers
 from krimp.reading.cells import Column
 from krimp.reading.deciding import orders
-from krimp.reading.deciding.roles import Columns, Roles, is_measured
+from krimp.reading.deciding.roles import NamedColumns, Roles, is_measured
 from krimp.reading.labels import label
 from krimp.reading.request import Request, Unclear
 from krimp.reading.threads import mapped
 
 
 def fitted(
-    reading: Reading, columns: Columns, roles: Roles, request: Request, layout: str | None = None
+    reading: Reading,
+    columns: NamedColumns,
+    roles: Roles,
+    request: Request,
+    layout: str | None = None,
 ) -> Reading:
     reading = replace(reading, roles=roles, layout=layout or _layout_of(roles), decimal_comma=None)
     if not (layout or reading.having(*GIVING)):
@@ -67,7 +70,7 @@ def _layout_of(roles: Roles) -> str:
     return "onehot" if giving == {"flag"} else "baskets" if giving == {"list"} else "table"
 
 
-def decimal_commas(columns: Columns, reading: Reading) -> dict[str, bool]:
+def decimal_commas(columns: NamedColumns, reading: Reading) -> dict[str, bool]:
     """Whether each column has decimal commas. Where 1.234 leaves it open, the file decides."""
     votes = {name: numbers.comma_votes(column.values) for name, column in columns.items()}
     if any(votes.values()):
@@ -81,10 +84,14 @@ def _bins(
     column: Column, comma: bool, request: Request
 ) -> tuple[tuple[float, ...], dict[str, str]]:
     """A column's edges, and the median of each bin."""
-    values = known(np.array([numbers.value(text, comma) for text in column.texts]), request.missing)
+    values = numbers.without_marks(
+        np.array([numbers.value(text, comma) for text in column.texts]), request.missing
+    )
     ascending = np.repeat(values, column.counts if column.texts else 0)
     if column.numbers is not None:
-        ascending = np.concatenate([ascending, known(column.numbers, request.missing)])
+        ascending = np.concatenate(
+            [ascending, numbers.without_marks(column.numbers, request.missing)]
+        )
     ascending.sort()
     ascending = ascending[: np.searchsorted(ascending, np.inf)]
     edges = numbers.quantile_edges(ascending, request.bins)
@@ -97,9 +104,3 @@ def _bins(
         is_plain = not typed or (not comma and numbers.spelling(typed[0], median) == label(median))
         medians.append(label(median) if is_plain else typed[0])
     return edges, dict(zip(numbers.bin_names(edges), medians, strict=True))
-
-
-def known(values: Floats, missing: tuple[str, ...]) -> Floats:
-    """The numbers, with NaN for any that is a mark, such as -999."""
-    marks = [numbers.value(mark, False) for mark in missing if numbers.is_number(mark)]
-    return np.where(np.isin(values, marks), np.nan, values) if marks else values

@@ -92,7 +92,7 @@ def _reading(cells: Cells, request: Request, like: Reading, found: Roles) -> Rea
         n: like.lists.get(n) or list_separator(cells.column(names.index(n))) for n in listed
     }
     # A file may be the first to have gaps, or come from a program that marks them otherwise.
-    is_marked = origin.source == "text" and like.layout == "table" and not like.keeps_marks
+    is_marked = origin.source == "text" and like.layout == "table" and like.version > 1
     telling = [at for at, name in enumerate(names) if is_marked and found[name] == "number"]
     marks = sorted(marks_of(map(cells.column, telling)))
     if like.layout != "baskets" and not any(role in GIVING for role in found.values()):
@@ -108,7 +108,7 @@ def _reading(cells: Cells, request: Request, like: Reading, found: Roles) -> Rea
         medians=like.medians,
         lists=separators,
         missing=tuple(dict.fromkeys((*like.missing, *(request.missing or marks)))),
-        keeps_marks=like.keeps_marks,
+        version=like.version,
         decimal_comma=like.decimal_comma if like.separator == origin.separator else None,
         fill_down=like.fill_down,
     )

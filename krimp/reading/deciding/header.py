@@ -80,7 +80,10 @@ def headerless(cells: Cells, request: Request) -> Options:
 
 def below_header(cells: Cells, like: Reading | None = None) -> Cells:
     """The other rows, under the names in the first."""
-    names, lines = cells.row(0), 1 + (_has_survey_header(cells) and not (like and like.keeps_marks))
+    names, lines = (
+        cells.row(0),
+        1 + (_has_survey_header(cells) and not (like and like.version == 1)),
+    )
     if len(cells) <= lines:
         raise KrimpError("there are no rows below the header")
     if lines == 2:

@@ -8,10 +8,10 @@ import numpy as np
 from krimp.base.arrays import Int64s
 from krimp.base.errors import KrimpError
 from krimp.data.reading import LEFT_OUT, first_few
-from krimp.reading import numbers
+from krimp.reading import dates, numbers
 from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Column, filled, merge
 from krimp.reading.deciding import roles, shapes
-from krimp.reading.deciding.roles import MANY_ROWS, ORDER_WORDS, Columns, Roles
+from krimp.reading.deciding.roles import MANY_ROWS, ORDER_WORDS, NamedColumns, Roles
 from krimp.reading.request import Options, Unclear
 
 Key = tuple[str, ...]
@@ -31,7 +31,7 @@ def _is_named(pattern: str, name: str) -> bool:
     return re.fullmatch(pattern, roles.words_of(name)) is not None
 
 
-def groups_of(key: Sequence[Column], fill_down: bool = False) -> tuple[Int64s, Int64s]:
+def grouped_by(key: Sequence[Column], fill_down: bool = False) -> tuple[Int64s, Int64s]:
     """Each line's group or EMPTY, numbered in the order of their first lines, and those lines."""
     lines = len(key[0].codes)
     codes = np.zeros(lines, np.int64)
@@ -63,17 +63,17 @@ def key_column(column: Column, missing: Sequence[str]) -> Column:
 def is_named_once(column: Column) -> bool:
     """Whether only the first line of each order has its key, as with a sheet's merged cells."""
     there = filled(column)
-    return bool(there[0] and not there.all() and len(groups_of([column])[1]) == there.sum())
+    return bool(there[0] and not there.all() and len(grouped_by([column])[1]) == there.sum())
 
 
-class Lines:
+class OrderEvidence:
     """The first lines of a table, as evidence of which columns are keys and which are items."""
 
-    def __init__(self, columns: Columns) -> None:
+    def __init__(self, columns: NamedColumns) -> None:
         self.columns = columns
         self.count = min(LINES, len(next(iter(columns.values())).codes))
         firsts = {name: column.cells(slice(0, 3)) for name, column in columns.items()}
-        self.dates = [name for name in columns if any(map(roles.is_time, firsts[name]))]
+        self.dates = [name for name in columns if any(map(dates.is_time, firsts[name]))]
         self.items_named = {name for name in columns if _is_named(_ITEMS, name)}
         self._groups: dict[Key, tuple[Int64s, Int64s]] = {}
 
@@ -81,7 +81,7 @@ class Lines:
         if key not in self._groups:
             heads = [self.columns[name].take(slice(0, self.count)) for name in key]
             fill_down = _is_named(_ORDERS, key[0]) and is_named_once(heads[0])
-            self._groups[key] = groups_of(heads, fill_down)
+            self._groups[key] = grouped_by(heads, fill_down)
         return self._groups[key]
 
     def repeats(self, *key: str) -> int:
@@ -188,14 +188,16 @@ def names_transactions(name: str) -> bool:
     return _is_named(_ORDERS, name) or _is_named(_BUYERS, name) or name.lower() == "id"
 
 
-def check_are_none(columns: Columns, *others: Options) -> None:
+def check_are_none(columns: NamedColumns, *others: Options) -> None:
     """Refuse what looks like order lines, since they are a table too."""
-    if len(columns) > 1 and (found := (lines := Lines(columns)).readings(lines.likely_keys())):
+    if len(columns) > 1 and (
+        found := (lines := OrderEvidence(columns)).readings(lines.likely_keys())
+    ):
         choices = ({"transaction": key, "item": item} for key, item in found)
         raise Unclear("these look like order lines, with a line for each item", *choices, *others)
 
 
-def key_and_items(columns: Columns, given: Roles) -> Roles:
+def key_and_items(columns: NamedColumns, given: Roles) -> Roles:
     """The given roles, with a transaction and an item if they lack one."""
     columns = {name: column for name, column in columns.items() if given.get(name) not in LEFT_OUT}
     key = tuple(name for name in columns if given.get(name) == "transaction")
@@ -205,7 +207,7 @@ def key_and_items(columns: Columns, given: Roles) -> Roles:
         return given
     if len(rest) < (not key) + (not items):
         raise KrimpError(f"pairs need a transaction and an item, not just {first_few(columns)}")
-    lines = Lines(columns)
+    lines = OrderEvidence(columns)
     if not key and len(columns) == 2:
         key = (rest[0] if items else _transaction_of_pair(lines, *rest),)
     keys = [key] if key else [each for each in lines.likely_keys() if set(each).isdisjoint(items)]
@@ -219,7 +221,7 @@ def key_and_items(columns: Columns, given: Roles) -> Roles:
     raise Unclear(f"name the transaction and the item among {first_few(rest, 12)}", *choices)
 
 
-def _transaction_of_pair(lines: Lines, first: str, second: str) -> str:
+def _transaction_of_pair(lines: OrderEvidence, first: str, second: str) -> str:
     """The one with a telling name; else the first, unless only the second has adjacent repeats."""
     telling = list(filter(names_transactions, (first, second)))
     if len(telling) == 1:

@@ -8,13 +8,14 @@ import numpy as np
 from krimp.base.errors import KrimpError
 from krimp.data.reading import LEFT_OUT, first_few
 from krimp.reading import lists, numbers
-from krimp.reading.cells import SAMPLE_ROWS, Column, Rows, filled
+from krimp.reading.cells import SAMPLE_ROWS, Column, TextRows, filled
+from krimp.reading.dates import has_clock, is_time
 from krimp.reading.deciding import shapes
 from krimp.reading.deciding.shapes import ENOUGH_ROWS
 from krimp.reading.numbers import FEW_VALUES, is_flag, is_mark, is_set, is_whole
 from krimp.reading.request import Request
 
-Columns = dict[str, Column]
+NamedColumns = dict[str, Column]
 Roles = dict[str, str]
 
 # With fewer rows than this, values may all differ by chance.
@@ -25,8 +26,6 @@ _IDS = re.compile(
     f"|({ORDER_WORDS}|user)(id)?"
 )
 _PREFIX = re.compile(r"(?<=.)[\W_]")
-_DATE = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?|[A-Z][a-z]{2})\2(\d{4}|\d\d?)(T|\b)")
-_CLOCK = re.compile(r"(^|[ T])[0-9]{1,2}:[0-9]{2}(:[0-9]{2}|\s?[AaPp][Mm]|$)")
 
 
 def column_names(header: Sequence[str] | None, width: int = 0) -> list[str]:
@@ -48,10 +47,6 @@ def words_of(name: str) -> str:
 
 def names_ids(name: str) -> bool:
     return _IDS.fullmatch(words_of(name)) is not None and name.lower() != "no"
-
-
-def is_time(text: str) -> bool:
-    return bool(_DATE.match(text) or _CLOCK.search(text))
 
 
 def chosen(request: Request, option: str, names: Sequence[str]) -> list[str]:
@@ -80,7 +75,7 @@ def stated(request: Request, names: Sequence[str]) -> Roles:
     return roles
 
 
-def roles_of(columns: Columns, request: Request, given: Roles) -> Roles:
+def roles_of(columns: NamedColumns, request: Request, given: Roles) -> Roles:
     """Every column's role in a table, in which some roles may be given."""
     wanted, first = chosen(request, "columns", list(columns)), next(iter(columns))
     roles = {
@@ -112,13 +107,13 @@ def roles_of(columns: Columns, request: Request, given: Roles) -> Roles:
     return {name: given.get(name) or roles[name] for name in columns}
 
 
-def _are_small_counts(columns: Columns, flags: list[str]) -> bool:
+def _are_small_counts(columns: NamedColumns, flags: list[str]) -> bool:
     """Among a pivot table's counts some are all 0 and 1. Dummies and booleans are not such."""
     digits = {name for name in flags if not any(map(numbers.is_word, columns[name].texts))}
     return len(digits - _dummies(columns, digits)) >= len(flags) / 2
 
 
-def _dummies(columns: Columns, flags: set[str]) -> set[str]:
+def _dummies(columns: NamedColumns, flags: set[str]) -> set[str]:
     """Neighbouring flags that exclude each other, and share a prefix or leave no row out."""
     found: set[str] = set()
     run: list[str] = []
@@ -168,7 +163,7 @@ def _why_unusable(column: Column) -> str | None:
     column = column.spelled()
     count = np.count_nonzero(filled(column))
     is_stamp = column.share(is_time) > 0.8
-    if is_stamp and column.share(_CLOCK.search) > 0.8 and len(column.texts) > 2 * FEW_VALUES:
+    if is_stamp and column.share(has_clock) > 0.8 and len(column.texts) > 2 * FEW_VALUES:
         return "time stamp"
     if count < MANY_ROWS:
         is_series = all(re.fullmatch(r"(\D+ )?\S*[0-9]\S*", text) for text in column.texts)
@@ -238,7 +233,7 @@ def _share_set(column: Column, is_count: Callable[[str], bool] = is_whole) -> fl
     return float(column.counts[[bool(is_set(t)) for t in column.texts]].sum() / len(column.codes))
 
 
-def are_counts(columns: Columns, roles: Roles) -> bool:
+def are_counts(columns: NamedColumns, roles: Roles) -> bool:
     """Whether most columns are whole numbers that are mostly 0 or empty, as in a pivot table."""
     kept = [name for name, role in roles.items() if role not in LEFT_OUT]
     # Rare items may exclude each other by chance, and so pass for dummies.
@@ -252,7 +247,7 @@ def are_counts(columns: Columns, roles: Roles) -> bool:
     return has_counts and 2 * sum(share for share, _ in shares) <= len(shares)
 
 
-def leading_roles(rows: Rows, names: Sequence[str]) -> list[str]:
+def leading_roles(rows: TextRows, names: Sequence[str]) -> list[str]:
     """The roles of the ids, time stamps and counts that stand before the slots of baskets."""
     roles: list[str] = []
     while len(rows) > 2 and all(len(row) > len(roles) for row in rows):
@@ -272,7 +267,7 @@ def leading_roles(rows: Rows, names: Sequence[str]) -> list[str]:
     return roles
 
 
-def _are_ids(cells: list[str], rest: Rows, names: Sequence[str]) -> bool:
+def _are_ids(cells: list[str], rest: TextRows, names: Sequence[str]) -> bool:
     if names and (names_ids(names[0]) or not names[0]):
         return True
     others = shapes.values_of(rest)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import chain, groupby, pairwise, takewhile, zip_longest
 
 from krimp.reading import lists
-from krimp.reading.cells import Rows
+from krimp.reading.cells import TextRows
 from krimp.reading.numbers import is_flag, is_fraction, is_mark, is_number, is_word
 
 # Fewer rows than this may have any shape by chance.
@@ -16,11 +16,11 @@ _HEADING = (
 )
 
 
-def columns_of(rows: Rows) -> list[tuple[str, ...]]:
+def columns_of(rows: TextRows) -> list[tuple[str, ...]]:
     return list(zip_longest(*rows, fillvalue=""))
 
 
-def values_of(rows: Rows) -> set[str]:
+def values_of(rows: TextRows) -> set[str]:
     return set(chain.from_iterable(rows)) - {""}
 
 
@@ -36,23 +36,23 @@ def holds_numbers(column: Sequence[str]) -> bool:
     return numbers > 0 and len(values) - numbers <= (numbers + 7) // 10
 
 
-def has_fractions(rows: Rows) -> bool:
+def has_fractions(rows: TextRows) -> bool:
     return any(is_fraction(cell) for cell in values_of(rows) if not cell.isdigit())
 
 
-def repeating(rows: Rows, padding: Sequence[str] = ("",)) -> float:
+def repeating(rows: TextRows, padding: Sequence[str] = ("",)) -> float:
     """The share of the rows that hold a value twice, which a basket has no reason to."""
     filled = ([cell for cell in row if cell not in padding] for row in rows)
     return sum(len(set(row)) < len(row) for row in filled) / max(1, len(rows))
 
 
-def are_flags(rows: Rows) -> bool:
+def are_flags(rows: TextRows) -> bool:
     """Whether the cells are all flags, and more of them than could be the item ids 0 and 1."""
     values = values_of(rows)
     return all(map(is_flag, values)) and (repeating(rows) > 0 or any(map(str.isalpha, values)))
 
 
-def without_padding(rows: Rows) -> tuple[Rows, tuple[str, ...]]:
+def without_padding(rows: TextRows) -> tuple[TextRows, tuple[str, ...]]:
     """Rows without the marks, such as NA, that fill them up to one length; and those marks."""
     marks = {row[-1] for row in rows if row and is_mark(row[-1])}
     marks |= {row[-1] for row in rows if row[-2:] in (["None"] * 2, ["-"] * 2)}
@@ -63,7 +63,7 @@ def without_padding(rows: Rows) -> tuple[Rows, tuple[str, ...]]:
     return (bare, tuple(sorted(marks))) if only_at_ends else (rows, ())
 
 
-def are_slots(rows: Rows) -> bool:
+def are_slots(rows: TextRows) -> bool:
     """Whether values move between columns yet hardly repeat in a row, as items in baskets do."""
     if 10 * sum("" in row for row in rows) > len(rows) or has_fractions(rows):
         return False
@@ -76,14 +76,14 @@ def are_slots(rows: Rows) -> bool:
     return 2 * moving > sum(recurring.values())
 
 
-def chance_repeats(rows: Rows) -> float:
+def chance_repeats(rows: TextRows) -> float:
     """How often a row would hold a value twice if the columns were independent."""
     pairs = sum(n * n for n in Counter(chain.from_iterable(rows)).values())
     within = sum(n * n for column in columns_of(rows) for n in Counter(column).values())
     return (pairs - within) / 2 / len(rows)
 
 
-def is_padded(rows: Rows) -> bool:
+def is_padded(rows: TextRows) -> bool:
     """Whether the rows are baskets that a spreadsheet may have filled up with separators."""
     width, gaps = max(map(len, rows)), any("" in row for row in rows)
     return not gaps and 2 * sum(len(row) == width for row in rows) <= len(rows)
@@ -100,7 +100,7 @@ def series_of(names: Sequence[str]) -> range:
     return range(0)
 
 
-def is_heading(row: Sequence[str], body: Rows) -> bool:
+def is_heading(row: Sequence[str], body: TextRows) -> bool:
     """Whether a row above baskets says what they are: "Products", or "Id, Item 1, Item 2"."""
     values, names = values_of(body), list(filter(None, row))
     if len(names) > 2 and names == list(map(str, range(len(names)))):  # As pandas numbers columns.
@@ -113,7 +113,7 @@ def is_heading(row: Sequence[str], body: Rows) -> bool:
     return (is_usual or not row[0]) and form_of(row[-1]) not in map(form_of, values)
 
 
-def is_header(names: Sequence[str], body: Rows) -> bool:
+def is_header(names: Sequence[str], body: TextRows) -> bool:
     """Whether a row names the columns below it, as opposed to being one more row of data."""
     if not body:
         return False
@@ -145,7 +145,7 @@ def is_header(names: Sequence[str], body: Rows) -> bool:
     return 2 * sum(name in values for name in names) < max(1, categories)
 
 
-def is_plain_header(rows: Rows) -> bool:
+def is_plain_header(rows: TextRows) -> bool:
     """A stricter `is_header`, for the first row of what would otherwise be baskets."""
     if len(rows) < ENOUGH_ROWS or not rows[0] or not all(map(is_word, rows[0])):
         return False
@@ -164,7 +164,7 @@ def _is_like_its_column(name: str, column: Sequence[str]) -> bool:
     return "0" in form_of(name) and 2 * forms.count(form_of(name)) > len(forms)
 
 
-def have_lists(rows: Rows) -> bool:
+def have_lists(rows: TextRows) -> bool:
     """Whether there is a list column. Among baskets, an item may have a comma too."""
     if len(set(map(len, rows))) > 2 and is_padded(rows):
         return False

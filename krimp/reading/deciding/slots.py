@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from krimp.reading import lists
-from krimp.reading.cells import Cells, Rows, trimmed
+from krimp.reading.cells import Cells, TextRows, trimmed
 from krimp.reading.deciding import orders, roles, shapes, strays
 from krimp.reading.deciding.header import HEADER, headerless
 from krimp.reading.deciding.shapes import ENOUGH_ROWS
@@ -45,7 +45,7 @@ def has_slots(cells: Cells, request: Request) -> bool:
     return True
 
 
-def _below_names(cells: Cells, rows: Rows, names: list[str]) -> bool:
+def _below_names(cells: Cells, rows: TextRows, names: list[str]) -> bool:
     """Named columns are a table's, unless their values wander from one to another."""
     if shapes.is_heading(names, rows) and (cells.filled_widths > len(names)).mean() > 0.2:
         return True
@@ -67,7 +67,7 @@ def _below_names(cells: Cells, rows: Rows, names: list[str]) -> bool:
     return False
 
 
-def _in_array(rows: Rows) -> bool:
+def _in_array(rows: TextRows) -> bool:
     values = shapes.values_of(rows)
     are_flags = max(map(len, rows)) > 2 and all(map(is_flag, values))
     # Baskets may name an item twice by mistake, but far less often than chance would.
@@ -80,7 +80,7 @@ def _in_array(rows: Rows) -> bool:
     raise Unclear("these rows may be item ids, counts or a table's", BASKETS, ONEHOT, TABLE)
 
 
-def _in_rectangle(cells: Cells, request: Request, rows: Rows, width: int) -> bool:
+def _in_rectangle(cells: Cells, request: Request, rows: TextRows, width: int) -> bool:
     """For equally long rows without names, where the custom of the source counts most."""
     is_file, is_custom = cells.lines is not None, cells.custom == "baskets"
     wander, table = shapes.are_slots(rows), TABLE | headerless(cells, request)
@@ -110,14 +110,14 @@ def _in_rectangle(cells: Cells, request: Request, rows: Rows, width: int) -> boo
     return False
 
 
-def _without_others(rows: Rows, names: list[str]) -> Rows:
+def _without_others(rows: TextRows, names: list[str]) -> TextRows:
     """The cells that may be slots."""
     series = shapes.series_of(names)
     lead = max(len(roles.leading_roles(rows, names)), series.start)
     return [trimmed(list(row[lead : series.stop or None])) for row in rows]
 
 
-def _check_is_no_broken_table(cells: Cells, rows: Rows) -> None:
+def _check_is_no_broken_table(cells: Cells, rows: TextRows) -> None:
     width = max(map(len, rows))
     full = [row for row in rows if len(row) == width]
     if cells.lines is None or len(full) < max(ENOUGH_ROWS, 0.6 * len(rows)):

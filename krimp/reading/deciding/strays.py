@@ -10,7 +10,7 @@ import numpy as np
 
 from krimp.base.errors import KrimpError
 from krimp.data.reading import first_few
-from krimp.reading.cells import EMPTY, Cells, Column, Rows, check_size, filled
+from krimp.reading.cells import EMPTY, Cells, Column, TextRows, check_size, filled
 from krimp.reading.deciding import shapes
 from krimp.reading.deciding.roles import are_distinct
 from krimp.reading.deciding.shapes import ENOUGH_ROWS, values_of
@@ -42,7 +42,7 @@ def without_skipped(cells: Cells, request: Request) -> Cells:
 
 def with_empty_rows(cells: Cells, width: int, request: Request) -> Cells:
     """The cells with the lines of separators between their rows, if those may well be rows too."""
-    is_version_1 = request.like and request.like.keeps_marks
+    is_version_1 = request.like and request.like.version == 1
     if cells.lines is None or not cells.spacers or is_version_1:
         return cells
     empty = np.setdiff1d(cells.spacers, request.skip_line).astype(np.int64)
@@ -159,7 +159,7 @@ def check_below_header(cells: Cells, request: Request) -> None:
         raise question(cells, [len(cells) - 1], "looks like totals or a note", keep)
 
 
-def _second_header(rows: Rows) -> int:
+def _second_header(rows: TextRows) -> int:
     """How many of the first rows have only words that the columns below them never have."""
     for at, row in enumerate(rows[: min(3, len(rows) - 3)]):
         below = shapes.columns_of(rows[max(at + 1, min(3, len(rows) - ENOUGH_ROWS)) :])

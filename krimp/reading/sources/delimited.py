@@ -18,7 +18,7 @@ DELIMITERS = "\t;|,"
 _QUOTED = re.compile(r'"[^"]*"')
 _PRINTED_LIST = re.compile(r"(?:^|(?<=[\t;|,])) *(\[.*\]|\{.*\})(?= *(?:[\t;|,]|$))")
 
-Lines = Iterator[tuple[int, list[str]]]
+Records = Iterator[tuple[int, list[str]]]
 
 
 def delimited_cells(text: Text, request: Request) -> Cells:
@@ -40,7 +40,7 @@ def delimited_cells(text: Text, request: Request) -> Cells:
     return replace(cells, custom=custom)
 
 
-def typed_lines(text: Text, separator: str, skipped: Container[int]) -> Lines:
+def typed_lines(text: Text, separator: str, skipped: Container[int]) -> Records:
     """Each record's line, and its cells before any cleaning."""
     lines: Iterable[str] = text.lines()
     if _declared(text.head):
@@ -52,7 +52,7 @@ def typed_lines(text: Text, separator: str, skipped: Container[int]) -> Lines:
     return records(lines, separator, skipped)
 
 
-def words(lines: Iterable[str]) -> Lines:
+def words(lines: Iterable[str]) -> Records:
     """Each line's number and its words. Double quotes keep words together."""
     for number, line in enumerate(lines, 1):
         if '"' in line:
@@ -61,7 +61,7 @@ def words(lines: Iterable[str]) -> Lines:
             yield number, line.split()
 
 
-def records(lines: Iterable[str], separator: str, skipped: Container[int] = ()) -> Lines:
+def records(lines: Iterable[str], separator: str, skipped: Container[int] = ()) -> Records:
     # Strict parsing catches a quote that is never closed, but would also refuse padding.
     padding = re.compile(f'" +(?={re.escape(separator)}|$)')
 

@@ -11,7 +11,7 @@ from krimp.reading.cells import Cells, Grid, cells_of_lines, merge
 from krimp.reading.labels import clean
 from krimp.reading.request import Request
 from krimp.reading.sources import documents
-from krimp.reading.sources.delimited import Lines, delimited_cells, words
+from krimp.reading.sources.delimited import Records, delimited_cells, words
 from krimp.reading.sources.files import File, Text
 
 NUMBER = "[0-9]{1,18}"
@@ -113,7 +113,7 @@ def isc_cells(text: Text, numbering: Sequence[str]) -> Cells:
 def _counted_rows(text: Text, count_key: str) -> Cells:
     rows = 0
 
-    def lines() -> Lines:
+    def lines() -> Records:
         """The lines of the form `length: item item ... (support)`."""
         nonlocal rows
         for line, row in words(text.lines()):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database
 from krimp.data.reading import first_few
-from krimp.reading.request import Options, Request, Unclear, spell
+from krimp.reading.request import Options, Request, Unclear, spell_options
 
 MAX_OFFERS = 6
 MAX_DEPTH = 3
@@ -39,7 +39,7 @@ def question(unclear: Unclear, request: Request, read: Callable[[Request], Datab
     chosen = tuple(offers.values())[:MAX_OFFERS]
     lines = [f"{unclear}{'. Choose a reading:' * bool(chosen)}"]
     for options, rows, items, first in chosen:
-        lines.append(f"  {spell(options)}")
+        lines.append(f"  {spell_options(options)}")
         size = f"{rows:,} row{'s' * (rows != 1)}, {items:,} item{'s' * (items != 1)}"
         lines.append(f"      {size}; the first row: {first_few(first, 4) or 'empty'}")
     found = Question("\n".join(lines))
