@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from krimp.data.database import Database
+from krimp.data.labels import label
 from krimp.data.reading import Reading
-from krimp.reading.labels import label
 
 
 def row_index(database: Database, data: Any) -> "pd.Index[Any]":

@@ -7,7 +7,7 @@ from krimp.answers.comparing.differences import Comparison, differences
 from krimp.answers.comparing.pooling import by_column, by_source, named
 from krimp.api.patterns import compress
 from krimp.base.errors import KrimpError
-from krimp.reading.labels import label
+from krimp.data.labels import label
 from krimp.reading.request import ReadingOptions
 
 if TYPE_CHECKING:

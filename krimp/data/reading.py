@@ -2,10 +2,10 @@
 
 import json
 import math
+import operator
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, TypeGuard
 
 from krimp.base.errors import KrimpError
@@ -47,6 +47,9 @@ class Reading:
     """For each binned column, the upper end of every bin but the last."""
     medians: dict[str, str] = field(default_factory=dict, hash=False)
     """For the item of each bin, its median as a cell would hold it."""
+    means: dict[str, float] = field(default_factory=dict, hash=False)
+    quantiles: dict[str, tuple[float, ...]] = field(default_factory=dict, hash=False)
+    """For the item of each bin, the mean of its numbers, and nine of them, evenly spaced."""
     lists: dict[str, str] = field(default_factory=dict, hash=False)
     """For each list column, what stands between its parts."""
     missing: tuple[str, ...] = ()
@@ -171,7 +174,8 @@ class Reading:
         if obj.pop("keeps_marks", False):  # This is how version 2 stored a reading of version 1.
             obj["version"] = 1
         fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in obj.items()}
-        fields["edges"] = {name: tuple(edges) for name, edges in obj.get("edges", {}).items()}
+        for key in ("edges", "quantiles"):
+            fields[key] = {name: tuple(values) for name, values in obj.get(key, {}).items()}
         reading = cls(**fields)
         if set(reading.edges) - set(reading.numeric) or {*reading.lists} != {
             *reading.having("list")
@@ -251,11 +255,15 @@ def _are_names(value: object) -> bool:
     return isinstance(value, list) and all(map(_is(str), value)) and len(set(value)) == len(value)
 
 
-def _are_edges(value: object) -> bool:
-    return (
+def _is_finite(value: object) -> bool:
+    return isinstance(value, float) and math.isfinite(value)
+
+
+def _rise(order: Callable[[float, float], bool]) -> _Check:
+    return lambda value: (
         isinstance(value, list)
-        and all(isinstance(edge, float) and math.isfinite(edge) for edge in value)
-        and all(low < high for low, high in pairwise(value))
+        and all(map(_is_finite, value))
+        and all(map(order, value, value[1:]))
     )
 
 
@@ -265,7 +273,9 @@ _VALID: dict[str, _Check] = {
     "encoding": lambda value: value is None or (isinstance(value, str) and value.isprintable()),
     "separator": lambda value: value is None or is_separator(value),
     "roles": _maps_to(lambda role: role in (*GIVING, *LEFT_OUT, "transaction")),
-    "edges": _maps_to(_are_edges),
+    "edges": _maps_to(_rise(operator.lt)),
+    "quantiles": _maps_to(_rise(operator.le)),
+    "means": _maps_to(_is_finite),
     "lists": _maps_to(lambda value: value == "\n" or is_separator(value)),
     "skipped": _maps_to(_is(int)),
     "decimal_comma": _is(bool | None),

@@ -17,10 +17,10 @@ from krimp.answers.filling.filler import Filler, Filling, first_rows, fit_tables
 from krimp.base.errors import KrimpError
 from krimp.codetable import CodeTable
 from krimp.data.database import Database
+from krimp.data.labels import cell_label
 from krimp.data.reading import Reading
 from krimp.estimators.base import CodeTableEstimator
 from krimp.reading import numbers
-from krimp.reading.labels import cell_label
 from krimp.reading.request import ReadingOptions
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float")

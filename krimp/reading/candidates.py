@@ -7,10 +7,10 @@ from typing import Any
 
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database
+from krimp.data.labels import clean
 from krimp.data.reading import Reading, first_few
 from krimp.reading.cells import Cells, cells_of_lines
 from krimp.reading.items import database_of
-from krimp.reading.labels import clean
 from krimp.reading.sources import formats
 from krimp.reading.sources.delimited import DELIMITERS, records, words
 from krimp.reading.sources.files import File, Text, naming

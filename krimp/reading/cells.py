@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from krimp.base.arrays import Bools, Floats, Int64s, counts_of, looked_up, starts_of, take_rows
+from krimp.data.labels import clean, label
 from krimp.data.reading import Reading
 from krimp.reading import limits
-from krimp.reading.labels import clean, label
 
 EMPTY = -1
 SAMPLE_ROWS = 1000

@@ -10,6 +10,8 @@ from itertools import count
 import numpy as np
 
 from krimp.base.arrays import BLOCK, Int32s, Int64s, as_sets, row_of_each, starts_of, take_rows
+from krimp.base.threads import mapped
+from krimp.data.bins import bin_names
 from krimp.data.database import Database
 from krimp.data.reading import GIVING, Reading, first_few, punctuation_of
 from krimp.reading import limits, lists, numbers
@@ -17,7 +19,6 @@ from krimp.reading.cells import EMPTY, Cells, Codes, Column, Grid, check_size, m
 from krimp.reading.deciding import orders
 from krimp.reading.deciding.fitting import decimal_commas
 from krimp.reading.request import Unclear
-from krimp.reading.threads import mapped
 
 # Spreadsheets, R and pandas each spell these their own way.
 BOOLEANS = {"TRUE": "True", "true": "True", "FALSE": "False", "false": "False"}
@@ -104,7 +105,7 @@ def item_columns(cells: Cells, reading: Reading) -> dict[str, Column]:
 def _numbers(name: str, column: Column, reading: Reading, comma: bool) -> Column:
     """Numbers in one spelling, or as the names of their bins. Other texts stay."""
     edges = reading.edges.get(name, ())
-    column, bins = (column, numbers.bin_names(edges)) if edges else (column.spelled(), [])
+    column, bins = (column, bin_names(edges)) if edges else (column.spelled(), [])
 
     marks = [numbers.value(mark, False) for mark in reading.missing]  # -999.0 is -999.
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import comb
 
-from krimp.reading.labels import clean
+from krimp.data.labels import clean
 from krimp.reading.numbers import is_fraction, is_mark, is_number
 
 _BRACKETS = re.compile(

@@ -1,14 +1,14 @@
-"""Numbers and flags: how they are spelled, and quantile bins."""
+"""Numbers and flags: how they are spelled."""
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
+from collections.abc import Sequence
 
 import numpy as np
 
 from krimp.base.arrays import Floats
-from krimp.reading.labels import label
+from krimp.data.labels import label
+from krimp.reading.cells import Column
 
 # A column with no more values than this, such as the months, is taken for categories.
 FEW_VALUES = 12
@@ -117,30 +117,7 @@ def spelling(text: str, number: float) -> str:
     return label(number) if abs(number) < 2**53 and not re.search(_UNIT, text) else text
 
 
-def quantile_edges(ascending: Floats, bins: int) -> tuple[float, ...]:
-    """The upper ends of bins of about equal size; none if there are few values to bin."""
-    if not bins or np.count_nonzero(ascending[1:] != ascending[:-1]) < max(bins, FEW_VALUES):
-        return ()
-    cuts = ascending[(len(ascending) * np.arange(1, bins) - 1) // bins]
-    # A cut at the largest value would leave the last bin empty.
-    cuts = np.unique(np.minimum(cuts, ascending[np.searchsorted(ascending, ascending[-1]) - 1]))
-    above = ascending[np.searchsorted(ascending, cuts, "right")]
-    return tuple(map(_shortest, cuts.tolist(), above.tolist()))
-
-
-def _shortest(low: float, high: float) -> float:
-    """The number with the fewest decimals that is at least `low` and below `high`."""
-    from fractions import Fraction  # Slow to import, and baskets have no bins.
-
-    written = Fraction(repr(low))  # The float 0.1 is a little more than 0.1.
-    rounded: Iterator[float] = (math.ceil(written * 10**n) / 10**n for n in count())
-    return next(edge for edge in rounded if edge < high)
-
-
-def bin_names(edges: Sequence[float]) -> list[str]:
-    """
-    >>> bin_names([1.0, 4.5])
-    ['(-inf,1]', '(1,4.5]', '(4.5,inf)']
-    """
-    ends = ["-inf", *map(label, edges)]
-    return [*(f"({low},{high}]" for low, high in pairwise(ends)), f"({ends[-1]},inf)"]
+def of_cells(column: Column, decimal_comma: bool) -> Floats:
+    """Each cell's number, or NaN."""
+    typed = np.array([*(value(text, decimal_comma) for text in column.texts), np.nan])[column.codes]
+    return typed if column.numbers is None else np.where(column.codes < 0, column.numbers, typed)

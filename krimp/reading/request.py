@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypedDict
 
 from krimp.base.errors import KrimpError
 from krimp.base.settings import is_integer
+from krimp.data.labels import name_label
 from krimp.data.reading import LAYOUTS, SEPARATORS, Reading, is_separator, separator_name
-from krimp.reading.labels import name_label
 
 MAX_BINS = 1000
 OneOrMore = Iterable[str | int] | str | int | None

@@ -82,14 +82,24 @@ class Sheet:
 
 def read_sheet(data: Any, **options: Unpack[ReadingOptions]) -> Sheet:
     """As `read`, for those who also need the cells."""
-    request, is_path = request_of(dict(options)), isinstance(data, str | os.PathLike)
-    with naming(data) if is_path else nullcontext():
-        file = File(data) if is_path else None
-        attempt = _reader(file or data)
-        try:
-            return replace(attempt(request), file=file)
-        except Unclear as unclear:
-            raise question(unclear, request, lambda other: attempt(other).database) from None
+    return sheet_reader(data)(**options)
+
+
+def sheet_reader(data: Any) -> Callable[..., Sheet]:
+    """`read_sheet` for one source under any options. The source is parsed only once."""
+    is_path = isinstance(data, str | os.PathLike)
+    file = File(data) if is_path else None
+    attempt = _reader(file or data)
+
+    def reader(**options: Any) -> Sheet:
+        request = request_of(options)
+        with naming(data) if is_path else nullcontext():
+            try:
+                return replace(attempt(request), file=file)
+            except Unclear as unclear:
+                raise question(unclear, request, lambda other: attempt(other).database) from None
+
+    return reader
 
 
 def _reader(data: Any) -> Callable[[Request], Sheet]:
@@ -130,6 +140,8 @@ def _checked(sheet: Sheet, request: Request) -> Sheet:
 
 
 def _object_cells(data: Any, request: Request) -> Cells:
+    if isinstance(data, Cells):
+        return data
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(data, pandas.DataFrame):
         return objects.frame_cells(data)

@@ -293,7 +293,7 @@ def test_threads_read_the_same_rows(monkeypatch, gaps):
     frame = pd.DataFrame(rng.normal(size=(5000, 3))).assign(kind=rng.choice(list("abc"), 5000))
     frame = frame.mask(rng.random(frame.shape) < gaps)
     alone = read(frame)
-    monkeypatch.setattr("krimp.reading.threads.MANY_CELLS", 0)
+    monkeypatch.setattr("krimp.base.threads.MANY_CELLS", 0)
     monkeypatch.setattr("krimp.reading.items.BLOCK", 1)
     together = read(frame)
     assert (list(together), together.reading) == (list(alone), alone.reading)

@@ -11,16 +11,15 @@ import numpy as np
 
 from krimp.answers.comparing.differences import Groups
 from krimp.answers.comparing.groups import Grouping, checked, groups_of
-from krimp.answers.comparing.scales import numbers_of
 from krimp.base.arrays import Floats, as_sets, starts_of
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database
+from krimp.data.labels import label, name_label
 from krimp.reading import numbers
 from krimp.reading.cells import Column, merge
 from krimp.reading.deciding.fitting import decimal_commas
 from krimp.reading.deciding.roles import chosen
 from krimp.reading.items import BOOLEANS, database_of
-from krimp.reading.labels import label, name_label
 from krimp.reading.request import Request, request_of
 from krimp.reading.source import Sheet, read, read_sheet
 from krimp.reading.sources.objects import array_column, frame_cells
@@ -144,7 +143,7 @@ def _with_common_bins(sheets: list[Sheet], bins: int) -> Iterable[Database]:
 def _numbers(sheet: Sheet, name: str) -> Floats:
     reading, column = sheet.database.reading, sheet.body.column(sheet.names.index(name))
     comma = decimal_commas({name: column}, reading)[name]
-    return numbers_of(_cleaned(column, reading.missing), comma)
+    return numbers.of_cells(_cleaned(column, reading.missing), comma)
 
 
 def _cleaned(column: Column, missing: tuple[str, ...]) -> Column:

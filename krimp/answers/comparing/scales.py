@@ -8,9 +8,9 @@ import numpy as np
 
 from krimp.base.arrays import Floats, Int64s
 from krimp.base.errors import KrimpError
+from krimp.data.labels import label
 from krimp.reading import dates, numbers
 from krimp.reading.cells import Column
-from krimp.reading.labels import label
 
 PERIODS = ("year", "quarter", "month", "weekday", "hour")
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -27,21 +27,13 @@ def scale_of(column: Column, name: str, decimal_comma: bool) -> Scale | None:
     """None for categories."""
     values = [text for text in column.values if not numbers.is_mark(text)]
     if column.numbers is not None or numbers.is_numeric(values):
-        return Scale("number", numbers_of(column, decimal_comma))
+        return Scale("number", numbers.of_cells(column, decimal_comma))
     texts = [*column.texts, ""]  # An empty cell has the code -1.
     if 2 * np.isfinite(list(map(dates.time_of_day, values))).sum() > len(values):
         return Scale("time", np.array(list(map(dates.time_of_day, texts)))[column.codes])
     if 2 * sum(map(dates.is_time, values)) > len(values):
         return Scale("date", dates.seconds_of(texts, name)[column.codes])
     return None
-
-
-def numbers_of(column: Column, decimal_comma: bool) -> Floats:
-    """Each cell's number, or NaN."""
-    values = np.array([*(numbers.value(text, decimal_comma) for text in column.texts), np.nan])
-    return np.where(
-        column.codes < 0, np.nan if column.numbers is None else column.numbers, values[column.codes]
-    )
 
 
 def cut(scale: Scale, split: Sequence[str], of_rows: Floats) -> tuple[list[str], Int64s]:

@@ -1,18 +1,21 @@
 """From roles to a whole reading: missing marks, the decimal mark, bins and their medians."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from krimp.base.threads import mapped
+from krimp.data.bins import bin_names, inner_quantiles, quantile_edges
+from krimp.data.labels import label
 from krimp.data.reading import GIVING, Reading, first_few
 from krimp.reading import lists, numbers
 from krimp.reading.cells import Column
 from krimp.reading.deciding import orders
 from krimp.reading.deciding.roles import NamedColumns, Roles, is_measured
-from krimp.reading.labels import label
 from krimp.reading.request import Request, Unclear
-from krimp.reading.threads import mapped
 
 
 def fitted(
@@ -32,22 +35,20 @@ def fitted(
     marks = marks_of(telling)
     numeric = {name: columns[name] for name in reading.numeric}
     commas = decimal_commas(numeric, reading)
-    edges: dict[str, tuple[float, ...]] = {}
-    medians: dict[str, str] = {}
     many = [
         n for n, c in numeric.items() if len(c.values) > numbers.FEW_VALUES and is_measured(n, c)
     ]
     cells = sum(len(numeric[name].codes) for name in many)
-    bins = mapped(lambda name: _bins(numeric[name], commas[name], request), many, cells)
-    for name, (found, typical) in zip(many, bins, strict=True):
-        edges |= {name: found} if found else {}
-        medians |= {f"{name}={bin_name}": median for bin_name, median in typical.items()}
+    fields: dict[str, Any] = defaultdict(dict)
+    bins = mapped(lambda name: _bins(name, numeric[name], commas[name], request), many, cells)
+    for found in bins:
+        for key, values in found.items():
+            fields[key] |= values
     has_marks = any("," in text or "." in text for c in numeric.values() for text in c.values)
     keys = reading.transaction
     return replace(
         reading,
-        edges=edges,
-        medians=medians,
+        **fields,
         lists={name: list_separator(columns[name]) for name in reading.having("list")},
         missing=request.missing or tuple(sorted({*reading.missing, *marks})),
         decimal_comma=any(commas.values()) if has_marks else None,
@@ -80,27 +81,27 @@ def decimal_commas(columns: NamedColumns, reading: Reading) -> dict[str, bool]:
     return {name: vote > 0 if vote else usual for name, vote in votes.items()}
 
 
-def _bins(
-    column: Column, comma: bool, request: Request
-) -> tuple[tuple[float, ...], dict[str, str]]:
-    """A column's edges, and the median of each bin."""
-    values = numbers.without_marks(
-        np.array([numbers.value(text, comma) for text in column.texts]), request.missing
-    )
+def _bins(name: str, column: Column, comma: bool, request: Request) -> dict[str, dict[str, Any]]:
+    """The fields of a reading that tell of one column's bins; none if it has few numbers."""
+    values = np.array([numbers.value(text, comma) for text in column.texts])
     ascending = np.repeat(values, column.counts if column.texts else 0)
     if column.numbers is not None:
-        ascending = np.concatenate(
-            [ascending, numbers.without_marks(column.numbers, request.missing)]
-        )
+        ascending = np.concatenate([ascending, column.numbers])
+    ascending = numbers.without_marks(ascending, request.missing)
     ascending.sort()
     ascending = ascending[: np.searchsorted(ascending, np.inf)]
-    edges = numbers.quantile_edges(ascending, request.bins)
-    if not edges:
-        return (), {}
-    ends = np.array([0, *np.searchsorted(ascending, edges, "right"), len(ascending)])
-    medians = []
-    for median in ascending[(ends[:-1] + ends[1:] - 1) // 2].tolist():
+    distinct = 1 + np.count_nonzero(ascending[1:] != ascending[:-1])
+    if not request.bins or distinct <= max(request.bins, numbers.FEW_VALUES):
+        return {}
+    edges = quantile_edges(ascending, request.bins)
+    fields: dict[str, Any] = defaultdict(dict, edges={name: edges})
+    parts = np.split(ascending, np.searchsorted(ascending, edges, "right"))
+    for bin_name, own in zip(bin_names(edges), parts, strict=True):
+        item, median = f"{name}={bin_name}", float(own[(len(own) - 1) // 2])
         typed = [column.texts[at] for at in np.flatnonzero(values == median)[:1]]
         is_plain = not typed or (not comma and numbers.spelling(typed[0], median) == label(median))
-        medians.append(label(median) if is_plain else typed[0])
-    return edges, dict(zip(numbers.bin_names(edges), medians, strict=True))
+        fields["medians"][item] = label(median) if is_plain else typed[0]
+        fields["means"][item] = float(f"{(own / len(own)).sum():.12g}")
+        if quantiles := inner_quantiles(own, ascending):
+            fields["quantiles"][item] = quantiles
+    return fields

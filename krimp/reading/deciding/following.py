@@ -106,6 +106,8 @@ def _reading(cells: Cells, request: Request, like: Reading, found: Roles) -> Rea
         roles=found,
         edges={name: edges for name, edges in like.edges.items() if found.get(name) == "number"},
         medians=like.medians,
+        means=like.means,
+        quantiles=like.quantiles,
         lists=separators,
         missing=tuple(dict.fromkeys((*like.missing, *(request.missing or marks)))),
         version=like.version,

@@ -18,6 +18,8 @@ from pyarrow import csv
 from krimp.base.arrays import Floats, Int64s
 from krimp.base.cores import cores
 from krimp.base.errors import KrimpError
+from krimp.base.threads import MOST_THREADS
+from krimp.data.labels import cell_label, clean, name_label
 from krimp.data.reading import Reading
 from krimp.reading import limits, numbers
 from krimp.reading.cells import (
@@ -32,11 +34,9 @@ from krimp.reading.cells import (
     merge,
     narrowest,
 )
-from krimp.reading.labels import cell_label, clean, name_label
 from krimp.reading.request import Request, Unclear
 from krimp.reading.sources.files import Text
 from krimp.reading.sources.objects import array_column
-from krimp.reading.threads import MOST_THREADS
 
 BLOCK_BYTES = 1 << 27
 COLUMN_BYTES = 160_000

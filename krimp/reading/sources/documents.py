@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from krimp.base.errors import KrimpError
+from krimp.data.labels import clean, label
 from krimp.data.reading import Reading, first_few
 from krimp.reading import limits
 from krimp.reading.cells import Cells, Column, cells_of_lines, check_size
-from krimp.reading.labels import clean, label
 from krimp.reading.request import Request, Unclear
 from krimp.reading.sources.files import Text
 from krimp.reading.sources.objects import row_cells

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from krimp.base.errors import KrimpError
+from krimp.data.labels import clean
 from krimp.data.reading import Reading, first_few
 from krimp.reading import limits
 from krimp.reading.cells import Cells, Grid, cells_of_lines, merge
-from krimp.reading.labels import clean
 from krimp.reading.request import Request
 from krimp.reading.sources import documents
 from krimp.reading.sources.delimited import Records, delimited_cells, words

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from krimp.base.errors import KrimpError
+from krimp.data.labels import cell_label, label, name_label
 from krimp.data.reading import Reading, first_few
 from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Column, Grid, check_size, cleaned, merge
-from krimp.reading.labels import cell_label, label, name_label
 
 # Up to here, labelling cell by cell is quicker than setting up NumPy or pandas for each column.
 FEW_ROWS = 30
