@@ -7,22 +7,42 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 
 # A start that makes a spreadsheet compute, or a character that this notation itself uses.
 _NEEDS_QUOTES = re.compile(r'^[=+\-@\s"]|^$|\s$|, |[{}]')
+# Controls, marks that reorder the text around them, halves of characters, and what XML forbids.
+# Joiners and wide or narrow spaces are not among them, as they belong to emoji and many scripts.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_BREAK = re.compile(r"[ \t]*(?:\r\n?|[\n\t\u2028\u2029])\s*")
 
 
 def printable(text: str) -> str:
-    r"""The text with control and other invisible characters as JSON escapes.
+    r"""The text with its control characters as JSON escapes.
 
     >>> print(printable("\x1b[31mrot"))
     \u001b[31mrot
     """
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
+    return _UNPRINTABLE.sub(lambda found: json.dumps(found[0])[1:-1], text)
+
+
+def legible(text: str, line_break: str = " ") -> str:
+    r"""The text for people to read: printable, but with `line_break` for line breaks and tabs.
+
+    >>> legible("Age\r\nin years")
+    'Age in years'
+    """
+    return text if text.isprintable() else line_break.join(map(printable, _BREAK.split(text)))
+
+
+def quoted(text: str) -> str:
+    """A name inside a sentence."""
+    return f'"{legible(text)}"' if "'" in text else f"'{legible(text)}'"
 
 
 def spell_label(label: str) -> str:
     """The label itself, or a JSON string where it could be taken for something else."""
-    if label.isprintable() and not _NEEDS_QUOTES.search(label):
+    if printable(label) == label and not _NEEDS_QUOTES.search(label):
         return label
     return printable(json.dumps(label, ensure_ascii=False))
 

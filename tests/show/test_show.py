@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from dataclasses import replace
 from html.parser import HTMLParser
 from math import inf, log2, prod
@@ -18,7 +19,7 @@ from krimp.answers.listing.names import names_of
 from krimp.answers.listing.ranking import Filters, ranked
 from krimp.answers.listing.twins import twin_columns
 from krimp.answers.listing.variants import families
-from krimp.base.spelling import spell, spell_label
+from krimp.base.spelling import printable, spell, spell_label
 from krimp.data.reading import Reading
 from krimp.show.bars import caption, to_image
 from krimp.show.csvfile import patterns_csv, to_csv
@@ -106,7 +107,8 @@ def test_text_wraps_between_items():
 def test_a_spelled_itemset_is_printable_and_reads_back(labels):
     text = spell(labels)
     parts = re.findall(r'("(?:\\.|[^"\\])*"|.+?), ', f"{text}, ")
-    assert text.isprintable()
+    assert printable(text) == text
+    assert not {"Cc", "Cs", "Zl", "Zp"} & set(map(unicodedata.category, text))
     assert [json.loads(part) if part.startswith('"') else part for part in parts] == labels
 
 

@@ -41,7 +41,7 @@ class Names:
 
     def in_order(self, items: Iterable[str]) -> list[str]:
         """The items that set a pattern apart go before those that most rows have."""
-        return sorted(items, key=self._supports.__getitem__)
+        return sorted(items, key=lambda item: self._supports.get(item, 0))
 
     def lines(self, items: Iterable[str], width: int | None = None) -> list[str]:
         """The itemset on lines of this width. Only sentences are broken within an item."""
