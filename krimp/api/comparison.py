@@ -9,11 +9,10 @@ from krimp.api.patterns import compress
 from krimp.base.errors import KrimpError
 from krimp.data.labels import label
 from krimp.reading.request import ReadingOptions
+from krimp.show.comparison import differences_frame
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-_SEARCH = ("effort", "max_seconds", "threads", "progress")
 
 
 def compare(
@@ -49,9 +48,12 @@ def compare(
       pattern group  share_a  share_b
     0  (jam,)     a      0.5      0.0
     """
-    from krimp.show.frames import differences_frame
-
-    search = dict(zip(_SEARCH, (effort, max_seconds, threads, progress), strict=True))
+    search = {
+        "effort": effort,
+        "max_seconds": max_seconds,
+        "threads": threads,
+        "progress": progress,
+    }
     return differences_frame(comparison([data, *others], by, groups, split, search, dict(reading)))
 
 

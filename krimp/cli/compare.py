@@ -58,6 +58,6 @@ def run(args: Namespace) -> None:
     elif kind == "csv":
         write_text(comparison_csv(found, args.top), args.output)
     else:
-        from krimp.show.plot import plot_comparison
+        from krimp.show.comparison_plot import plot_comparison
 
         write_picture(lambda: plot_comparison(found, **given(args, "top")), kind, args.output)

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from inspect import signature
 from typing import Any, NamedTuple
 
 from sklearn.base import BaseEstimator
@@ -16,22 +17,10 @@ from krimp.base.settings import is_integer
 from krimp.codetable import CodeTable
 from krimp.data.database import Database
 from krimp.data.reading import Reading
-from krimp.estimators.inputs import has_columns, prepare
+from krimp.estimators.inputs import checked_array, has_columns
 from krimp.estimators.weights import repeated
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
-
-_SEARCH_OPTIONS = (
-    "min_support",
-    "candidates",
-    "prune",
-    "sanitize",
-    "item_order",
-    "objective",
-    "effort",
-    "max_seconds",
-    "threads",
-)
 
 
 class Training(NamedTuple):
@@ -51,10 +40,18 @@ def _hinting() -> Iterator[None]:
         raise
 
 
+def _refuse_order_lines(layout: str | None) -> None:
+    if layout == "pairs":
+        raise KrimpError(
+            "an estimator needs a row of X per transaction; "
+            "convert order lines with krimp.read(X, transaction=..., item=...)"
+        )
+
+
 def _unique_columns(X: Any, options: ReadingOptions) -> tuple[str, ...]:
     """A frame's ids and the like, which would pass for categories once its rows are repeated."""
     if hasattr(X, "columns"):
-        with suppress(KrimpError):  # The repeated rows may well be clear.
+        with suppress(KrimpError):  # The repeated rows may be readable where these are not.
             return read(X, **options).reading.having("id", "time stamp", "free text")
     return ()
 
@@ -73,18 +70,19 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
         super().__setstate__(vars(type(self)()) | state)
 
     def _read_training(self, X: Any, sample_weight: Any) -> Training:
-        (X, layout), counts = prepare(X, self.layout), None
-        options: ReadingOptions = {"layout": layout, "bins": self.bins}
+        _refuse_order_lines(self.layout)
+        X, counts = checked_array(X), None
+        options: ReadingOptions = {"layout": self.layout, "bins": self.bins}
         if isinstance(X, Database) and self.bins == type(self)().bins:
-            del options["bins"]  # It has its own, which a default does not contradict.
+            del options["bins"]  # A database keeps its own bins, unless others are asked for.
         if sample_weight is not None:
             if unique := _unique_columns(X, options):
                 options["exclude"] = unique
             X, counts = repeated(X, sample_weight)
         with _hinting():
             database = self._read(X, options)
-        if database.ids is not None and not isinstance(X, Database):
-            prepare(X, "pairs")  # The reader has found order lines, which this refuses.
+        if not isinstance(X, Database):
+            _refuse_order_lines(database.reading.layout)
         least: Any = getattr(self, "min_support", None)
         if is_integer(least) and least > len(database):
             raise KrimpError(f"min_support={least} is more than n_samples={len(database)}")
@@ -105,7 +103,8 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
         layout = self._reading.layout
         if layout == "pairs" and not hasattr(X, "columns"):  # Each row is a whole transaction.
             return read(X, like=self._reading, layout="baskets")
-        X, _ = prepare(X, layout)
+        _refuse_order_lines(layout)
+        X = checked_array(X)
         if has_columns(X, layout) and hasattr(self, "n_features_in_"):
             validate_data(self, X, reset=False, skip_check_array=True)
         with _hinting():
@@ -113,7 +112,8 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _compress(self, database: Database, **overrides: Any) -> CodeTable:
         given = self.get_params(deep=False) | overrides
-        options = {name: given[name] for name in _SEARCH_OPTIONS if name in given}
+        known = signature(patterns.compress).parameters
+        options = {name: value for name, value in given.items() if name in known}
         # Ctrl-C must end a whole grid search, not one fit of it.
         table = patterns.compress(database, progress=False, keep_on_interrupt=False, **options)
         if not table.finished:

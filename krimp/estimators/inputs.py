@@ -8,29 +8,22 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.utils import check_array
 
-from krimp.base.errors import KrimpError
 
-
-def prepare(X: Any, layout: str | None) -> tuple[Any, str | None]:
-    """`X`, checked as scikit-learn would if it is an array, and the layout that was asked for."""
-    if layout == "pairs":
-        raise KrimpError(
-            "an estimator needs a row of X per transaction; "
-            "convert order lines with krimp.read(X, transaction=..., item=...)"
-        )
+def checked_array(X: Any) -> Any:
+    """`X` as it is or, if it is an array, checked and converted as scikit-learn would."""
     if issparse(X):
-        return check_array(X, accept_sparse="csr", dtype=None, ensure_all_finite=False), layout
+        return check_array(X, accept_sparse="csr", dtype=None, ensure_all_finite=False)
     if hasattr(X, "columns") or not hasattr(X, "__array__") or np.ma.isMaskedArray(X):
-        return X, layout
+        return X
     array = np.asarray(X)
     if array.ndim == 1 and array.dtype == object:  # A column of baskets.
-        return X, layout
+        return X
     if array.dtype == object and not all(isinstance(cell, Hashable) for cell in array.flat):
         raise TypeError(
             "each cell of the X argument must be a string or a number; "
             "if a column holds the baskets, pass that column alone"
         )
-    return np.asarray(check_array(array, dtype=None, ensure_all_finite=False)), layout
+    return np.asarray(check_array(array, dtype=None, ensure_all_finite=False))
 
 
 def has_columns(X: Any, layout: str) -> bool:

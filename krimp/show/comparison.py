@@ -1,8 +1,9 @@
-"""A comparison of groups as text and as CSV."""
+"""A comparison of groups as text, as CSV and as a data frame."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from krimp.answers.comparing.differences import Comparison, Difference
 from krimp.answers.listing.names import names_of
 from krimp.base.spelling import counted, percent, power_of_ten, printable, spell, spell_label
 from krimp.data.reading import first_few
@@ -10,7 +11,7 @@ from krimp.show.csvfile import to_csv
 from krimp.show.text import BELOW, Line, labelled, tabulated
 
 if TYPE_CHECKING:
-    from krimp.answers.comparing.differences import Comparison, Difference
+    from pandas import DataFrame
 
 TOP = 20
 # With more groups than this, people see the one that stands out beside all the other rows.
@@ -20,13 +21,13 @@ _NAMED_GROUPS = 12
 _LONGEST_PREFIX = 16
 
 
-def columns(comparison: "Comparison") -> list[str]:
+def columns(comparison: Comparison) -> list[str]:
     """Those of the CSV and of the frame."""
     shares = (f"share_{name}" for name in comparison.groups.names)
     return ["pattern", "group", "difference", "p_value", "explained_by", *shares]
 
 
-def group_names(comparison: "Comparison") -> list[str]:
+def group_names(comparison: Comparison) -> list[str]:
     """For people. Names such as 0 and 1 say nothing without their column."""
     names, column = comparison.groups.names, comparison.groups.column
     are_bare = all(len(name) <= 2 or name.lower() in ("yes", "true", "false") for name in names)
@@ -34,7 +35,7 @@ def group_names(comparison: "Comparison") -> list[str]:
     return [printable(prefix + name) for name in names]
 
 
-def first(comparison: "Comparison", top: int | None) -> Iterator["Difference"]:
+def strongest(comparison: Comparison, top: int | None) -> Iterator[Difference]:
     """The first `top` differences that nothing explains, each with those that it explains."""
     leaders = 0
     for difference in comparison.differences:
@@ -44,7 +45,21 @@ def first(comparison: "Comparison", top: int | None) -> Iterator["Difference"]:
         yield difference
 
 
-def comparison_csv(comparison: "Comparison", top: int | None) -> str:
+def differences_frame(comparison: Comparison) -> "DataFrame":
+    from pandas import DataFrame  # Slow to import, and the command needs none.
+
+    names, headings = comparison.groups.names, columns(comparison)
+    rows = [
+        (d.items, names[d.group], d.difference, 10**d.log_p, d.explained_by, *d.shares)
+        for d in comparison.differences
+    ]
+    frame = DataFrame(rows, columns=headings)
+    frame = frame.astype(dict.fromkeys(["difference", "p_value", *headings[5:]], float))
+    frame.attrs["rows"] = dict(zip(names, comparison.groups.sizes.tolist(), strict=True))
+    return frame
+
+
+def comparison_csv(comparison: Comparison, top: int | None) -> str:
     rows = (
         [
             spell(d.items),
@@ -53,14 +68,14 @@ def comparison_csv(comparison: "Comparison", top: int | None) -> str:
             spell(d.explained_by or ()),
             *(f"{share:.6g}" for share in d.shares),
         ]
-        for d in first(comparison, top)
+        for d in strongest(comparison, top)
     )
     return to_csv(list(map(printable, columns(comparison))), zip(*rows, strict=True))
 
 
-def comparison_text(comparison: "Comparison", top: int | None, width: int | None = None) -> str:
+def comparison_text(comparison: Comparison, top: int | None, width: int | None = None) -> str:
     names = group_names(comparison)
-    shown = list(first(comparison, top))
+    shown = list(strongest(comparison, top))
     parts = [labelled(_summary(comparison), width)]
     if not comparison.differences:
         parts.append(NOTHING)
@@ -70,12 +85,11 @@ def comparison_text(comparison: "Comparison", top: int | None, width: int | None
         # A part that is in the same rows as its pattern would only repeat it.
         shares_of = {d.items: d.shares for d in shown}
         telling = (d for d in shown if not d.explained_by or d.shares != shares_of[d.explained_by])
-        lines = [Line(_cells(d, names), d.items, BELOW * bool(d.explained_by)) for d in telling]
+        lines = [Line(_cells(d, names), d.items, BELOW if d.explained_by else "") for d in telling]
         text = tabulated([*shares, "points", "p-value"], lines, names_of(comparison.table), width)
         more = len(comparison.differences) - len(shown)
         notes = [
-            "points: that group's share less that of the other rows. "
-            "p-value: corrected for all tests."
+            "points: that group's share less the other rows'. p-value: corrected for all tests."
         ]
         if any(line.mark for line in lines):
             notes.append(
@@ -87,14 +101,14 @@ def comparison_text(comparison: "Comparison", top: int | None, width: int | None
     return "\n\n".join(parts)
 
 
-def _cells(difference: "Difference", names: list[str]) -> list[str]:
+def _cells(difference: Difference, names: list[str]) -> list[str]:
     shares, name = list(map(percent, difference.shares)), names[difference.group]
     against = [name, shares[difference.group], percent(difference.elsewhere)]
     figures = [f"{100 * difference.difference:+.1f}", power_of_ten(difference.log_p)]
     return ([*shares, name] if len(names) <= FEW_GROUPS else against) + figures
 
 
-def _groups(comparison: "Comparison") -> str:
+def _groups(comparison: Comparison) -> str:
     groups, has_baskets = comparison.groups, comparison.table.reading.layout != "table"
     sizes = groups.sizes.tolist()
     named = sorted(range(len(sizes)), key=lambda group: -sizes[group])[:_NAMED_GROUPS]
@@ -108,7 +122,7 @@ def _groups(comparison: "Comparison") -> str:
     return f"by {first_few([groups.column])}: {listed}" if groups.column else listed
 
 
-def _summary(comparison: "Comparison") -> dict[str, str]:
+def _summary(comparison: Comparison) -> dict[str, str]:
     table, groups, tested, found, _ = comparison
     patterns = sum(len(difference.items) > 1 for difference in found)
     lines = {

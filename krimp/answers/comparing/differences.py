@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from krimp.answers.comparing.groups import Groups
 from krimp.answers.comparing.significance import fisher, holm
 from krimp.base.arrays import Floats, Int64s, row_of_each, starts_of
 from krimp.data.database import Database
@@ -16,25 +17,9 @@ from krimp.model.plaintable import PlainTable
 LEVEL = 0.01
 _CELLS_AT_ONCE = 2**24
 
-Itemset = tuple[str, ...]
-
-
-class Groups(NamedTuple):
-    names: list[str]
-    of_row: Int64s
-    """Each row's index into `names`; -1 for a row that takes no part."""
-    column: str = ""
-    """The column that they come from, if any."""
-    note: str = ""
-    """Which rows were left out unasked, and why."""
-
-    @property
-    def sizes(self) -> Int64s:
-        return np.bincount(self.of_row[self.of_row >= 0], minlength=len(self.names))
-
 
 class Difference(NamedTuple):
-    items: Itemset
+    items: tuple[str, ...]
     shares: list[float]
     """In each group."""
     group: int
@@ -43,7 +28,7 @@ class Difference(NamedTuple):
     """The share among those other rows."""
     log_p: float
     """Corrected for the number of tests."""
-    explained_by: Itemset | None = None
+    explained_by: tuple[str, ...] | None = None
 
     @property
     def difference(self) -> float:
@@ -85,7 +70,9 @@ def differences(table: PlainTable, database: Database, groups: Groups) -> Compar
     return Comparison(table, groups, len(itemsets), _explainers_first(listed, explainer), lengths)
 
 
-def _counts(table: PlainTable, database: Database, groups: Groups) -> tuple[list[Itemset], Int64s]:
+def _counts(
+    table: PlainTable, database: Database, groups: Groups
+) -> tuple[list[tuple[str, ...]], Int64s]:
     """The patterns and the items that occur, and how many rows of each group hold each."""
     patterns, width = [pattern.items for pattern in table.patterns], len(groups.names)
     cells = database.items.astype(np.int64) * width + groups.of_row[row_of_each(database.starts)]

@@ -1,11 +1,11 @@
 """Which row is in which group."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 import numpy as np
 
-from krimp.answers.comparing.differences import Groups
 from krimp.answers.comparing.scales import Scale, cut, scale_of
 from krimp.base.arrays import Int64s
 from krimp.base.errors import KrimpError
@@ -18,8 +18,22 @@ from krimp.search.order import label_keys
 
 MOST_GROUPS = 100
 REST = "the rest"
-# More transactions than this with lines in several groups, and the column is one of the lines.
+# If a larger share of the transactions has lines in several groups, the column describes lines.
 _MOST_MIXED = 0.05
+
+
+class Groups(NamedTuple):
+    names: list[str]
+    of_row: Int64s
+    """Each row's index into `names`; -1 for a row that takes no part."""
+    column: str = ""
+    """The column that they come from, if any."""
+    note: str = ""
+    """Which rows were left out unasked, and why."""
+
+    @property
+    def sizes(self) -> Int64s:
+        return np.bincount(self.of_row[self.of_row >= 0], minlength=len(self.names))
 
 
 class Grouping(NamedTuple):
@@ -31,7 +45,7 @@ class Grouping(NamedTuple):
     decimal_comma: bool
 
 
-def groups_of(column: Column, row_of: Int64s, rows: int, grouping: Grouping) -> Groups:
+def groups_by_value(column: Column, row_of: Int64s, rows: int, grouping: Grouping) -> Groups:
     """From a column with a cell for each line, and the row that each line went to."""
     name, picked = grouping.name, grouping.picked
     is_used = (row_of >= 0) & filled(column)
@@ -46,8 +60,8 @@ def groups_of(column: Column, row_of: Int64s, rows: int, grouping: Grouping) -> 
             f"{first_few([name])} changes within {mixed:,} of {rows:,} transactions; compare by a "
             "column that has one value for each, or add it with a further --transaction"
         )
-    notes = [f"{blank:,} without a value"] * bool(blank)
-    notes += [f"{mixed:,} with lines in several groups"] * bool(mixed)
+    left_out = {"without a value": blank, "with lines in several groups": mixed}
+    notes = [f"{count:,} {why}" for why, count in left_out.items() if count]
     groups = _occurring(Groups(names, np.where(low == high, high, -1), name, " and ".join(notes)))
     return checked(_picked(groups, picked) if picked else groups)
 
@@ -88,12 +102,11 @@ def _named(column: Column, row_of: Int64s, grouping: Grouping) -> tuple[list[str
 def _off_scale(column: Column, scale: Scale, name: str) -> Column:
     """Cells such as 3+ or "refused", which are groups of their own. A strange date is none."""
     codes = np.where(np.isnan(scale.values), column.codes, -1)
-    others = Column(*used(*merge((text * (not is_mark(text)) for text in column.texts), codes)))
+    others = Column(*used(*merge(("" if is_mark(text) else text for text in column.texts), codes)))
     if times := list(filter(is_time, others.texts)):
         raise KrimpError(
-            f"{first_few([name])} has dates or times that cannot be "
-            f"read, such as {first_few(times[:3])}; "
-            "write them as 2024-01-31 14:00"
+            f"{first_few([name])} has dates or times that cannot be read, "
+            f"such as {first_few(times[:3])}; write them as 2024-01-31 14:00"
         )
     return others
 
@@ -110,7 +123,7 @@ def _by_parts(column: Column, picked: Sequence[str]) -> Column:
 
 
 def _occurring(groups: Groups) -> Groups:
-    names = (name * bool(size) for name, size in zip(groups.names, groups.sizes, strict=True))
+    names = (name if size else "" for name, size in zip(groups.names, groups.sizes, strict=True))
     kept, of_row = merge(names, groups.of_row)
     return groups._replace(names=kept, of_row=of_row.astype(np.int64))
 
@@ -119,8 +132,6 @@ def _picked(groups: Groups, picked: Sequence[str]) -> Groups:
     """These groups alone or, if it is a single one, beside all the others together."""
     names = list(dict.fromkeys(picked))
     if unknown := [name for name in names if name not in groups.names]:
-        from difflib import get_close_matches
-
         alike = [name for name in groups.names if name.casefold() == unknown[0].casefold()]
         near = alike or get_close_matches(unknown[0], groups.names)
         known = (

@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from krimp.answers.comparing.differences import Groups
-from krimp.answers.comparing.groups import Grouping, checked, groups_of
+from krimp.answers.comparing.groups import Grouping, Groups, checked, groups_by_value
 from krimp.base.arrays import Floats, as_sets, starts_of
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database
@@ -51,7 +50,7 @@ def by_column(
     column = _cleaned(column, database.reading.missing)
     picked = [BOOLEANS.get(text, text) for text in picked]
     comma = decimal_commas({name: column}, database.reading)[name]
-    groups = groups_of(column, row_of, len(database), Grouping(name, picked, split, comma))
+    groups = groups_by_value(column, row_of, len(database), Grouping(name, picked, split, comma))
     rows = np.flatnonzero(groups.of_row >= 0)
     return database.take(rows), groups._replace(of_row=groups.of_row[rows])
 
