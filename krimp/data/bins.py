@@ -9,13 +9,17 @@ import numpy as np
 from krimp.base.arrays import Floats
 from krimp.data.labels import label
 
+# A column with no more values than this, such as the months, is taken for categories.
+FEW_VALUES = 12
 QUANTILES = 9
 # A stored number must be shared or surpassed by this many rows, so that it points to no one.
 CROWD = 5
 
 
 def quantile_edges(ascending: Floats, bins: int) -> tuple[float, ...]:
-    """The upper ends of bins of about equal size. The last bin has no end."""
+    """The upper ends of bins of about equal size. None if there are few values to bin."""
+    if not bins or np.count_nonzero(ascending[1:] != ascending[:-1]) < max(bins, FEW_VALUES):
+        return ()
     cuts = ascending[(len(ascending) * np.arange(1, bins) - 1) // bins]
     # A cut at the largest value would leave the last bin empty.
     cuts = np.unique(np.minimum(cuts, ascending[np.searchsorted(ascending, ascending[-1]) - 1]))

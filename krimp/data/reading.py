@@ -259,12 +259,8 @@ def _is_finite(value: object) -> bool:
     return isinstance(value, float) and math.isfinite(value)
 
 
-def _rise(order: Callable[[float, float], bool]) -> _Check:
-    return lambda value: (
-        isinstance(value, list)
-        and all(map(_is_finite, value))
-        and all(map(order, value, value[1:]))
-    )
+def _rise(is_less: Callable[[float, float], bool]) -> _Check:
+    return lambda x: _is(list)(x) and all(map(_is_finite, x)) and all(map(is_less, x, x[1:]))
 
 
 _VALID: dict[str, _Check] = {

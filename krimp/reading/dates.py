@@ -30,7 +30,7 @@ def is_time(text: str) -> bool:
 
 
 def has_clock(text: str) -> bool:
-    return ":" in text and _CLOCK.search(text) is not None
+    return _CLOCK.search(text) is not None and (":" in text or bool(_days(_split(text)[0])))
 
 
 def time_of_day(text: str) -> float:

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from krimp.base.arrays import Floats
+from krimp.data.bins import FEW_VALUES as FEW_VALUES
 from krimp.data.labels import label
 from krimp.reading.cells import Column
 
-# A column with no more values than this, such as the months, is taken for categories.
-FEW_VALUES = 12
 MARKS = {"na", "n/a", "nan", "null", "#n/a", "?"}
 # Excel writes these in the language of its user.
 _TRUE, _FALSE = ("true", "wahr", "vrai", "verdadero"), ("false", "falsch", "faux", "falso")

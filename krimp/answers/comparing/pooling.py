@@ -12,6 +12,7 @@ import numpy as np
 from krimp.answers.comparing.groups import Grouping, Groups, checked, groups_by_value
 from krimp.base.arrays import Floats, as_sets, starts_of
 from krimp.base.errors import KrimpError
+from krimp.data.bins import quantile_edges
 from krimp.data.database import Database
 from krimp.data.labels import label, name_label
 from krimp.reading import numbers
@@ -133,7 +134,7 @@ def _with_common_bins(sheets: list[Sheet], bins: int) -> Iterable[Database]:
     edges = {}
     for name in sheets[0].database.reading.numeric:
         values = np.concatenate([_numbers(sheet, name) for sheet in sheets])
-        if found := numbers.quantile_edges(np.sort(values[~np.isnan(values)]), bins):
+        if found := quantile_edges(np.sort(values[~np.isnan(values)]), bins):
             edges[name] = found
     for sheet in sheets:
         yield database_of(sheet.body, replace(sheet.database.reading, edges=edges, medians={}))[0]

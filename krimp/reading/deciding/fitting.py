@@ -90,10 +90,8 @@ def _bins(name: str, column: Column, comma: bool, request: Request) -> dict[str,
     ascending = numbers.without_marks(ascending, request.missing)
     ascending.sort()
     ascending = ascending[: np.searchsorted(ascending, np.inf)]
-    distinct = 1 + np.count_nonzero(ascending[1:] != ascending[:-1])
-    if not request.bins or distinct <= max(request.bins, numbers.FEW_VALUES):
+    if not (edges := quantile_edges(ascending, request.bins)):
         return {}
-    edges = quantile_edges(ascending, request.bins)
     fields: dict[str, Any] = defaultdict(dict, edges={name: edges})
     parts = np.split(ascending, np.searchsorted(ascending, edges, "right"))
     for bin_name, own in zip(bin_names(edges), parts, strict=True):
