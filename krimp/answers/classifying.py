@@ -49,7 +49,7 @@ class Coders(NamedTuple):
         return self._bits([self.talk, self.evidence], database)
 
     def signs(self, database: Database, lengths: Floats | None = None) -> Floats:
-        """At [sign, row, class], a logarithm that speaks for the class: see `_signs`."""
+        """At [sign, row, class], the log-odds for the class by each of the three `_signs`."""
         lengths = self.lengths(database) if lengths is None else lengths
         return self._signs(lengths, self._bits([self.independent], database))
 
@@ -66,7 +66,8 @@ class Coders(NamedTuple):
         return self._signs(both, independent)
 
     def _signs(self, both: Floats, independent: Floats) -> Floats:
-        """The class and the row under both codes, the same as independent columns, the class."""
+        """The log-chance of the class with the row under both codes, with the row as independent
+        columns, and of the class alone."""
         sizes = np.array([coder.table.rows for coder in self.talk])
         prior = np.log(sizes / sizes.sum())
         return np.asarray(prior - log(2) * np.stack([both, independent, np.zeros_like(both)]))
@@ -125,7 +126,7 @@ def calibrate(signs: Floats, class_of: Int64s) -> Floats:
 
 
 def _alike(tables: Sequence[PlainTable]) -> list[Coder]:
-    """What no class has seen surprises a small class least, but says nothing. So it costs alike."""
+    """Coders that charge alike for what no class has seen, or the smallest class would win."""
     each = [_lengths(table) for table in tables]
     escape = max((lengths.escape for lengths in each), default=0.0)
     dearest: dict[frozenset[str], float] = {}
@@ -148,11 +149,11 @@ def _coder(table: PlainTable, lengths: Lengths) -> Coder:
 
 
 def _lengths(table: PlainTable, less: int = 0) -> Lengths:
-    """Smoothed lengths. With `less` 1, each symbol's is that without one row that took it."""
+    """Smoothed lengths, as if `less` fewer rows took each symbol. A used pattern stays used."""
     code = table.code
     elements = [
         e._replace(
-            usage=max(e.usage - less, min(e.usage, len(e.items) > 1)),  # A pattern keeps a code.
+            usage=max(e.usage - less, 1 if e.usage and len(e.items) > 1 else 0),
             support=max(e.support - less, 0),
         )
         for e in code.elements

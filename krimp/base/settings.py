@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral, Rational, Real
-from typing import Literal, get_args
+from typing import Final, Literal, get_args
 
 from krimp.base.errors import KrimpError
 
@@ -14,6 +14,8 @@ ItemOrder = Literal["frequent", "rare"] | int
 Objective = Literal["evidence", "total", "data"]
 Ties = Literal["lexicographic", "listed"]
 Source = Literal["all", "closed", "list", "slim"]
+# The stored name of candidates that are grown from the table, by Slim or by the default search.
+GROWN: Final = "slim"
 
 # Differences of at most this many bits are rounding, not gain.
 MARGIN = 1e-6

@@ -8,7 +8,7 @@ import numpy as np
 
 from krimp.base.arrays import NONE, Int64s, Record, Records
 from krimp.base.settings import MARGIN
-from krimp.engine.evidence import evidence_estimate, fewest_together
+from krimp.engine.evidence import evidence_estimate, fewest_joint_rows
 from krimp.engine.ledger import Ledger, Trial, span
 from krimp.engine.signals import stopped
 from krimp.engine.talk import talk_estimate
@@ -16,7 +16,7 @@ from krimp.jit.kernels import inline, routine
 
 # `support` is 0 until the union has been priced, and `gain` an estimate until then.
 PAIR = np.dtype(
-    [("gain", "f8"), ("first", "i4"), ("second", "i4"), ("together", "i4"), ("support", "i8")]
+    [("gain", "f8"), ("first", "i4"), ("second", "i4"), ("joint", "i4"), ("support", "i8")]
 )
 # How many pairs are on offer and how many were seen. With `matching`, each element makes one offer.
 COUNTS = np.dtype([("offered", "i8"), ("seen", "i8"), ("matching", "i8")])
@@ -43,34 +43,30 @@ def offer(ledger: Ledger, trial: Trial, offers: Offers, first: int, partners: in
     fewest, whole = bounds(ledger, first)
     start, best = counts.offered, MARGIN
     for partner in trial.touched[:partners]:
-        together, trial.tally[partner] = trial.tally[partner], 0
+        joint, trial.tally[partner] = trial.tally[partner], 0
         other = ledger.elements[partner]
-        if (
-            together < fewest
-            and together != whole
-            and (other.length == 1 or together < other.usage)
-        ):
+        if joint < fewest and joint != whole and (other.length == 1 or joint < other.usage):
             continue
-        if counts.matching and not _unclaimed(ledger, trial, first, partner, together):
+        if counts.matching and not _unclaimed(ledger, trial, first, partner, joint):
             continue
         if evidence:
-            gain = evidence_estimate(ledger, first, partner, together)
+            gain = evidence_estimate(ledger, first, partner, joint)
         else:
-            log_after = log_one_less if together == 1 else log2(usage - together)
-            gain = talk_estimate(ledger, first, partner, together, log_usage, log_after)
+            log_after = log_one_less if joint == 1 else log2(usage - joint)
+            gain = talk_estimate(ledger, first, partner, joint, log_usage, log_after)
         if gain > best and counts.offered < len(offers.pairs):
-            slot, key = _rejection(offers.rejected, first, partner, together)
+            slot, key = _rejection(offers.rejected, first, partner, joint)
             if offers.rejected[slot] != key:
                 if counts.matching:
                     counts.offered, best = start, gain
                 pair = offers.pairs[counts.offered]
-                pair.first, pair.second, pair.together = first, partner, together
+                pair.first, pair.second, pair.joint = first, partner, joint
                 pair.gain, pair.support = gain, 0
                 counts.offered += 1
     counts.seen += partners
     if counts.matching and counts.offered > start:
-        claimed[first] += offers.pairs[start].together
-        claimed[offers.pairs[start].second] += offers.pairs[start].together
+        claimed[first] += offers.pairs[start].joint
+        claimed[offers.pairs[start].second] += offers.pairs[start].joint
     return not (stopped(ledger.signals) or (evidence and counts.offered == len(offers.pairs)))
 
 
@@ -79,7 +75,7 @@ def bounds(ledger: Ledger, element: int) -> tuple[int, int]:
     """A union can gain in the larger of its parts' first numbers of rows or more, or in exactly
     the second number of either, which uses that pattern up and so saves its entry."""
     record = ledger.elements[element]
-    fewest = fewest_together(ledger, element) if len(ledger.written) else 1
+    fewest = fewest_joint_rows(ledger, element) if len(ledger.written) else 1
     return fewest, record.usage if record.length > 1 else NONE
 
 
@@ -106,33 +102,33 @@ def price_offers(
             return i
         pair = pairs[i]
         if found >= SHORTLIST and not _unclaimed(
-            ledger, trial, pair.first, pair.second, pair.together
+            ledger, trial, pair.first, pair.second, pair.joint
         ):
             pair.gain = 0.0
             continue
         pair.gain = -price_union(ledger, trial, pair, _unite(ledger, trial, pair))
         if pair.gain > MARGIN:
             found += 1
-            claimed[pair.first] += pair.together
-            claimed[pair.second] += pair.together
+            claimed[pair.first] += pair.joint
+            claimed[pair.second] += pair.joint
         else:
-            slot, key = _rejection(rejected, pair.first, pair.second, pair.together)
+            slot, key = _rejection(rejected, pair.first, pair.second, pair.joint)
             rejected[slot] = key
     return len(pairs)
 
 
 @inline
-def _unclaimed(ledger: Ledger, trial: Trial, first: int, second: int, together: int) -> bool:
+def _unclaimed(ledger: Ledger, trial: Trial, first: int, second: int, joint: int) -> bool:
     return bool(
-        trial.suspects[first] + together <= ledger.elements[first].usage
-        and trial.suspects[second] + together <= ledger.elements[second].usage
+        trial.suspects[first] + joint <= ledger.elements[first].usage
+        and trial.suspects[second] + joint <= ledger.elements[second].usage
     )
 
 
 @inline
-def _rejection(rejected: Int64s, first: int, second: int, together: int) -> tuple[int, int]:
+def _rejection(rejected: Int64s, first: int, second: int, joint: int) -> tuple[int, int]:
     """Where and how to note that a pair failed. It is tried again once its rows change."""
-    key = (first << 42 ^ second << 21 ^ together) * 0x2545F4914F6CDD1D
+    key = (first << 42 ^ second << 21 ^ joint) * 0x2545F4914F6CDD1D
     return key >> 40 & len(rejected) - 1, key
 
 

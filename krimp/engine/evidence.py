@@ -30,21 +30,21 @@ def evidence_change(
 
 
 @inline
-def evidence_estimate(ledger: Ledger, first: int, second: int, together: int) -> float:
+def evidence_estimate(ledger: Ledger, first: int, second: int, joint: int) -> float:
     """The gain if the union took just the rows that use both elements, and nothing else changed."""
     a, b = ledger.elements[first], ledger.elements[second]
     skipped = ledger.written[max(a.column, b.column)]
-    data = _growth(ledger, 0, together) - _growth(ledger, skipped, skipped - together)
+    data = _growth(ledger, 0, joint) - _growth(ledger, skipped, skipped - joint)
     table = ledger.log2[-1] + a.standard + b.standard
     for element in (a, b):
-        data += _growth(ledger, element.usage, element.usage - together)
-        if element.length > 1 and element.usage == together:
+        data += _growth(ledger, element.usage, element.usage - joint)
+        if element.length > 1 and element.usage == joint:
             table -= ledger.log2[-1] + element.standard
     return float(data - ledger.totals[0].table_weight * table)
 
 
 @inline
-def fewest_together(ledger: Ledger, element: int) -> int:
+def fewest_joint_rows(ledger: Ledger, element: int) -> int:
     """A union with this element cannot gain in fewer rows, unless it uses up a pattern.
 
     At best, the partner is used nowhere else, and its column is written in every row.
@@ -53,12 +53,12 @@ def fewest_together(ledger: Ledger, element: int) -> int:
     entry = totals.table_weight * (ledger.log2[rows] + record.standard + totals.least_standard)
     low, high = 1, record.usage + 1
     while low < high:
-        together = (low + high) // 2
-        best = _growth(ledger, record.usage, record.usage - together)
-        if best - _growth(ledger, rows, rows - together) > entry:
-            high = together
+        joint = (low + high) // 2
+        best = _growth(ledger, record.usage, record.usage - joint)
+        if best - _growth(ledger, rows, rows - joint) > entry:
+            high = joint
         else:
-            low = together + 1
+            low = joint + 1
     return low
 
 

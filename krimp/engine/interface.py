@@ -61,6 +61,7 @@ class Engine(ABC):
 
     def __init__(self, rows: DistinctRows, pricing: Pricing, run: Lanes) -> None:
         self.rows, self.ties_listed = rows, pricing.ties_listed
+        self.counts_evidence = pricing.objective == "evidence"
         self._run, self._items = run, len(rows.holder_starts) - 1
 
     @property

@@ -35,19 +35,19 @@ def talk_change(ledger: Ledger, trial: Trial, touched: int, standard: float) -> 
 
 @inline
 def talk_estimate(
-    ledger: Ledger, first: int, second: int, together: int, log_before: float, log_after: float
+    ledger: Ledger, first: int, second: int, joint: int, log_before: float, log_after: float
 ) -> float:
     """The gain if the union took just the rows that use both elements, and nothing else changed.
 
     The logarithms are those of T.
     """
     totals, logs = ledger.totals[0], ledger.log2
-    data, table, used = together * logs[together], logs[together], totals.used + 1
+    data, table, used = joint * logs[joint], logs[joint], totals.used + 1
     for element in (ledger.elements[first], ledger.elements[second]):
-        before, after = element.usage, element.usage - together
+        before, after = element.usage, element.usage - joint
         data += after * logs[after] - before * logs[before]
         table += logs[after] - logs[before] - (element.standard if after else 0.0)
         used -= not after
-    data += totals.usage * log_before - (totals.usage - together) * log_after
+    data += totals.usage * log_before - (totals.usage - joint) * log_after
     table += totals.used * log_before - used * log_after
     return float(data + totals.table_weight * table)

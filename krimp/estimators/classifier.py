@@ -1,5 +1,6 @@
 """Classification by compression: a code table per class, and the shortest code wins."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -98,14 +99,13 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
         self.classes_, class_of = np.unique(targets, return_inverse=True)
         min_support = self._min_support(database)
         seconds = self.max_seconds and self.max_seconds / (2 * len(self.classes_))
+        compress = partial(self._compress, max_seconds=seconds)
         growth = {"min_support": None, "candidates": None, "prune": True}
         talk, evidence = [], []
         for rows in classes_of(database, class_of):
             least = _at_most(min_support, len(rows))
-            talk += [
-                self._compress(rows, objective="total", max_seconds=seconds, min_support=least)
-            ]
-            evidence += [self._compress(rows, objective="evidence", max_seconds=seconds, **growth)]
+            talk.append(compress(rows, objective="total", min_support=least))
+            evidence.append(compress(rows, objective="evidence", **growth))
         self._coders = Coders.of(talk, evidence)
         self.weights_ = calibrate(self._coders.own_signs(database, class_of), class_of)
         self.tables_, self.evidence_tables_ = talk, evidence

@@ -30,6 +30,7 @@ SHARE_FOR_CLIMBING = 0.1
 # Past this share of the limit on growth, a table is not gone over a second time.
 SHARE_FOR_SETTLING = 0.3
 REBUILDS_PER_PATTERN = 2
+MORE_REBUILDS_FOR_EVIDENCE = 60
 MOST_TORN_DOWN = 12
 # An improvement smaller than this many bits could be drift in the engine's running sums.
 IMPROVEMENT = 1e-3
@@ -40,16 +41,8 @@ LAST_COVERS = 3
 class Plan(NamedTuple):
     """How one search goes."""
 
-    biases: tuple[float, ...]
-    """Its starts. A bias of 0 prefers the largest gain, as the paper does; one near 1 prefers the
-    largest gain per row."""
-    prune: bool = True
-    effort: float = 1.0
-    climbs: bool = False
-    """Whether it ends by climbing to long patterns whose pairs are too weak to pay."""
-    more_rebuilds: int = 0
-    echoes: bool = True
-    """Whether patterns that only repeat a stronger one stay."""
+    prune: bool
+    effort: float
     work_per_place: int | None = None
     max_work: float = inf
     """Where even growth ends."""
@@ -58,10 +51,12 @@ class Plan(NamedTuple):
 class Search:
     """One engine, and the best table that it has held."""
 
-    def __init__(self, engine: Engine, plan: Plan, seed: int, run: Lanes) -> None:
+    def __init__(
+        self, engine: Engine, plan: Plan, biases: Sequence[float], seed: int, run: Lanes
+    ) -> None:
         self.engine, self.unions = engine, Unions(engine, plan.work_per_place, plan.max_work)
         self.table, self.bits, self._sizes = engine.snapshot(), engine.objective(), engine.sizes()
-        self._plan, self._random, self._run = plan, Random(seed), run
+        self._plan, self._biases, self._random, self._run = plan, biases, Random(seed), run
         self._kept: list[int] = []
 
     def best_sizes(self) -> Sizes:
@@ -70,16 +65,15 @@ class Search:
 
     def adopt(self, itemsets: Sequence[Int32s]) -> None:
         """Start from these itemsets, which come strongest first."""
+        last_work = LAST_COVERS * len(self.engine.rows.weights)
         for items in itemsets:
-            if self._run.stopped() and self.engine.work() > LAST_COVERS * len(
-                self.engine.rows.weights
-            ):
+            if self._run.stopped() and self.engine.work() > last_work:
                 break
             self.engine.insert(items, self.engine.support(items), pruning=False)
 
     def explore(self) -> None:
         """Without pruning, this is one growth that never removes anything."""
-        first, *others = self._plan.biases
+        first, *others = self._biases
         self._settle(first)
         if not (self._plan.prune and self._plan.effort):
             return
@@ -88,9 +82,9 @@ class Search:
             if self._may_spend(SHARE_FOR_STARTS):
                 self.engine.remove(self.engine.live())
                 self._settle(bias)
-        rebuilds = REBUILDS_PER_PATTERN * len(self._kept) + self._plan.more_rebuilds * bool(
-            self._kept
-        )
+        rebuilds = REBUILDS_PER_PATTERN * len(self._kept)
+        if self._kept and self.engine.counts_evidence:
+            rebuilds += MORE_REBUILDS_FOR_EVIDENCE
         for _ in range(round(self._plan.effort * rebuilds)):
             if not self._may_spend(1):
                 break
@@ -98,16 +92,16 @@ class Search:
         self._restore()
         if self._may_settle() or self.bits < first_bits:
             self._settle(0.0)
-        self._climb()
+        if not self._run.stopped():
+            self._climb()
 
     def simplify(self) -> None:
         """Trade a few of the best table's bits for fewer patterns."""
         self._restore()
         if not self._run.stopped():
             drop_echoes(self.engine)
-            if self.engine.work() < self._plan.max_work and self.engine.live() != sorted(
-                self._kept
-            ):
+            dropped = len(self.engine.live()) < len(self._kept)
+            if dropped and self.engine.work() < self._plan.max_work:
                 self.engine.prune(self.engine.live())
             self._keep()
 
@@ -132,7 +126,7 @@ class Search:
 
     def _climb(self) -> None:
         """Data that is too sparse for the bit engine has no pairs that are too weak."""
-        if self._run.stopped() or not (self._plan.climbs and isinstance(self.engine, BitEngine)):
+        if not (self.engine.counts_evidence and isinstance(self.engine, BitEngine)):
             return
         self._restore()
         before, last_work = self.bits, self.engine.work() + SHARE_FOR_CLIMBING * EFFORT
@@ -149,7 +143,7 @@ class Search:
     def _rebuild(self) -> None:
         self._restore()
         self.engine.remove(self._choose_ruin())
-        self._grow(self._pick(self._plan.biases))
+        self._grow(self._pick(self._biases))
         if not self._run.stopped():
             self._keep_if_better()
 

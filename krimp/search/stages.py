@@ -1,6 +1,6 @@
 """Which searches grow the table, on which engine, and whether on a sample first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from krimp.search.slim import Plan, Search
 
 # Two searches run side by side, and the shorter table wins.
 BIASES = ((0.0, 0.75, 0.25), (0.5, 0.125, 0.875))
-MORE_REBUILDS = 60
 # Slim itself is run as published up to this many items in all distinct rows.
 PUBLISHED_OCCURRENCES = 2_000_000
 # Otherwise, suspects wait until they have lost this share, and rounds take more as they cost more.
@@ -36,27 +35,22 @@ SAMPLE_ROWS = 1 << 14
 
 
 def grow(rows: DistinctRows, pricing: Pricing, prune: bool, effort: float, run: Run) -> Outcome:
-    plans = [Plan(biases, prune, effort) for biases in BIASES[: 2 if prune else 1]]
-    evidence = pricing.objective == "evidence"
-    if not evidence and len(rows.items) <= PUBLISHED_OCCURRENCES:
-        return _race([RowEngine(rows, pricing, run) for _ in plans], plans, (), run)
+    biases = BIASES if prune else BIASES[:1]
+    if pricing.objective != "evidence" and len(rows.items) <= PUBLISHED_OCCURRENCES:
+        return _race(lambda: RowEngine(rows, pricing, run), Plan(prune, effort), biases, (), run)
     pricing = pricing._replace(trust=TRUST)
     max_work = max(effort, 1) * (MAX_WORK + WORK_PER_OCCURRENCE * len(rows.items))
-    plans = [plan._replace(work_per_place=WORK_PER_PLACE, max_work=max_work) for plan in plans]
-    if evidence and prune:
-        plans = [
-            plan._replace(climbs=True, more_rebuilds=MORE_REBUILDS, echoes=False) for plan in plans
-        ]
+    plan = Plan(prune, effort, WORK_PER_PLACE, max_work)
     if len(rows.weights) <= MANY_ROWS:
-        return _race([_engine(rows, pricing, run) for _ in plans], plans, (), run)
+        return _race(lambda: _engine(rows, pricing, run), plan, biases, (), run)
     sample = _sample(rows)
-    first = _race([_engine(sample, pricing, run) for _ in plans], plans, (), run)
+    first = _race(lambda: _engine(sample, pricing, run), plan, biases, (), run)
     patterns = [e for e in first.table if e.usage and len(e.items) > 1]
     patterns.sort(key=lambda e: -e.usage * (len(e.items) - 1))
     start = [np.array(e.items, np.int32) for e in patterns]
     # The strong patterns are found, and each further one costs the most here.
-    plan = plans[0]._replace(max_work=max_work / 2)
-    last = _race([_engine(rows, pricing, run)], [plan], start, run)
+    plan = Plan(prune, effort, WORK_PER_PLACE, max_work / 2)
+    last = _race(lambda: _engine(rows, pricing, run), plan, biases[:1], start, run)
     return last._replace(candidates=first.candidates + last.candidates)
 
 
@@ -77,12 +71,13 @@ def _sample(rows: DistinctRows) -> DistinctRows:
 
 
 def _race(
-    engines: Sequence[Engine], plans: Sequence[Plan], start: Sequence[Int32s], run: Run
+    new_engine: Callable[[], Engine],
+    plan: Plan,
+    biases: Sequence[Sequence[float]],
+    start: Sequence[Int32s],
+    run: Run,
 ) -> Outcome:
-    searches = [
-        Search(e, plan, seed, run)
-        for seed, (e, plan) in enumerate(zip(engines, plans, strict=True))
-    ]
+    searches = [Search(new_engine(), plan, own, seed, run) for seed, own in enumerate(biases)]
     run.status = lambda: str(min((search.best_sizes() for search in searches), key=Sizes.total))
     lanes = min(run.threads, len(searches))
 
@@ -93,7 +88,7 @@ def _race(
 
     run.on_lanes(search_lane, lanes)
     best = min(searches, key=lambda search: round(search.bits, 3))
-    if not plans[0].echoes:
+    if plan.prune and best.engine.counts_evidence:
         best.simplify()
     status = str(best.best_sizes())
     run.status = lambda: status  # The engines' memory can go.

@@ -14,11 +14,12 @@ from krimp.engine.bits.engine import BitEngine
 
 # An item is added if it is this many standard deviations more common than elsewhere.
 DEVIATIONS = 3
-# Times the root of the rows. Any few long rows share enough items to pay, and that says little.
+# A pattern needs this many rows times the square root of all rows. Any few long rows share enough
+# items to pay, and that says little.
 LEAST_USAGE = 0.25
 MOST_ITEMS = 512
 MOST_CLIMBS = 200
-# Pairs of words to count for the starting pairs, and again for all climbs.
+# The most bitmap words that are compared to find the starting pairs, and again in all climbs.
 MOST_WORDS = 30_000_000
 
 

@@ -12,9 +12,9 @@ from krimp.engine.interface import Engine
 
 # An echo shares half of the smaller itemset with a pattern that is used this many times as often.
 DOMINANCE = 5
-# It goes if that costs at most this many times its table entry,
+# An echo is removed if that costs at most this many times its table entry.
 ENTRIES = 4
-# and as long as all of them together cost at most this share of the total.
+# All removals together may cost this share of the total.
 ALLOWANCE = 0.002
 
 

@@ -86,7 +86,7 @@ class Unions:
         )
         pairs[: len(old)] = old
         offered, seen = self._estimate(changed, len(old), matching=False)
-        if offered == MAX_PAIRS and len(self._engine.ledger.written):
+        if offered == MAX_PAIRS and self._engine.counts_evidence:
             offered, seen = self._estimate(changed, 0, matching=True)
             self._usages = self._usages[:0]  # Most pairs were left out.
         work = self._engine.work() - work
@@ -115,7 +115,7 @@ class Unions:
 
 def _scores(pairs: Records, bias: float) -> NDArray[np.float32]:
     # Rounded, so that the last digits of a platform's logarithms do not decide ties.
-    scores: NDArray[np.float32] = (pairs["gain"] / pairs["together"] ** bias).astype(np.float32)
+    scores: NDArray[np.float32] = (pairs["gain"] / pairs["joint"] ** bias).astype(np.float32)
     return scores
 
 
