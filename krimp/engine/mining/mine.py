@@ -5,8 +5,8 @@ rows merged. Items that all of these rows have are free: they never change a sup
 node, so they are set aside instead of branched on. Items are numbered from the most frequent
 here, and a node branches on its rarest first, which yields the fewest cubes.
 
-A row in the stack is NEXT, WEIGHT, HEAD, SIZE and then its items. The first HEAD may be added;
-the others were branched on already and are kept only to tell closed sets.
+A row in the stack is NEXT, WEIGHT, HEAD, SIZE and then its items. Its first HEAD items, the *head*,
+may still be added. The others were branched on already, and are kept only to recognise closed sets.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Upkeep of the rows' blocks in the arena, and of the held lists in them."""
+"""Upkeep of the rows' blocks in the arena, and of the lists of patterns in them."""
 
 from numpy import uint64
 
@@ -14,7 +14,7 @@ PREFETCHED_ROWS = 16
 
 
 @kernel
-def hold(state: State, scratch: Scratch, items: Int32s, lane: int, lanes: int) -> bool:
+def list_element(state: State, scratch: Scratch, items: Int32s, lane: int, lanes: int) -> bool:
     """Give this lane's share of the rows that contain the items an entry for the next element.
 
     False if the arena is too small; a second call goes on where this one ended.
@@ -34,32 +34,32 @@ def hold(state: State, scratch: Scratch, items: Int32s, lane: int, lanes: int) -
 @inline
 def _prefetch_row(state: State, row: int) -> None:
     block = state.blocks[row]
-    end = block.held_start + block.held * (block.words + 1)
+    end = block.list_start + block.listed * (block.words + 1)
     prefetch(state.rows.items, state.rows.starts[row])
-    for at in range(block.held_start if _untidy(block) else end - 1, end, 16):
+    for at in range(block.list_start if _untidy(block) else end - 1, end, 16):
         prefetch(state.arena, at)
 
 
 @inline
 def _untidy(block: Record) -> bool:
     """Longer lists wait longer, so that tidying costs the same for each entry."""
-    return bool(block.recent >= min(MAX_RECENT, 4 + block.held // 16))
+    return bool(block.recent >= min(MAX_RECENT, 4 + block.listed // 16))
 
 
 @inline
 def _append(state: State, scratch: Scratch, row: int, element: int) -> bool:
     block = state.blocks[row]
     stride = block.words + 1
-    if block.recent and state.arena[block.held_start + (block.held - 1) * stride] == element:
+    if block.recent and state.arena[block.list_start + (block.listed - 1) * stride] == element:
         return True
     if not _make_room(state, scratch, row):
         return False
     mask_marked(state, scratch, row, block.words)
-    at = block.held_start + block.held * stride
+    at = block.list_start + block.listed * stride
     state.arena[at] = element
     for w in range(block.words):
         state.arena[at + 1 + w] = scratch.mask[w]
-    block.held += 1
+    block.listed += 1
     block.recent += 1
     return True
 
@@ -67,14 +67,14 @@ def _append(state: State, scratch: Scratch, row: int, element: int) -> bool:
 @inline
 def _make_room(state: State, scratch: Scratch, row: int) -> bool:
     block = state.blocks[row]
-    full = block.held == block.room
+    full = block.listed == block.room
     if full or _untidy(block):
         # As in `cover_rows`, a constant lets the compiler drop the loops over words.
         if block.words == 1:
             _tidy(state, scratch, row, 2)
         else:
             _tidy(state, scratch, row, block.words + 1)
-    if not full or block.held < block.room - block.room // 8:
+    if not full or block.listed < block.room - block.room // 8:
         return True
     room = block.room + block.room // 2 + 4
     size = block.words + (_longest_cover(state, row, room) + room) * (block.words + 1)
@@ -98,22 +98,22 @@ def repack(state: State, arena: Arena) -> None:
 def _tidy(state: State, scratch: Scratch, row: int, stride: int) -> None:
     """Drop the entries of removed elements, and merge the recent ones in."""
     arena, block = state.arena, state.blocks[row]
-    first_recent = block.held_start + (block.held - block.recent) * stride
+    first_recent = block.list_start + (block.listed - block.recent) * stride
     recent = 0
-    for at in range(first_recent, block.held_start + block.held * stride, stride):
+    for at in range(first_recent, block.list_start + block.listed * stride, stride):
         if state.keys[arena[at]]:
             sort_in(state, scratch.fitting, recent, at)
             recent += 1
     for i in range(recent):
         _copy(arena, scratch.fitting[i], scratch.cover, i * stride, stride)
-    end = block.held_start
-    for at in range(block.held_start, first_recent, stride):
+    end = block.list_start
+    for at in range(block.list_start, first_recent, stride):
         _copy(arena, at, arena, end, stride)
         end += stride * (state.keys[arena[uint64(at)]] != 0)
-    block.held, block.recent = (end - block.held_start) // stride + recent, 0
+    block.listed, block.recent = (end - block.list_start) // stride + recent, 0
     for i in range(recent):
         gap = (recent - i) * stride
-        while end > block.held_start and precedes(
+        while end > block.list_start and precedes(
             state, scratch.cover[i * stride], arena[uint64(end - stride)]
         ):
             end -= stride
@@ -137,10 +137,10 @@ def _move(state: State, row: int, arena: Arena, start: int, room: int) -> int:
     """Copy the row's block to `arena[start:]`, and return where it ends."""
     block = state.blocks[row]
     stride = block.words + 1
-    held_start = start + block.words + _longest_cover(state, row, room) * stride
+    list_start = start + block.words + _longest_cover(state, row, room) * stride
     for i in range(block.words + block.taken * stride):
         arena[start + i] = state.arena[block.start + i]
-    for i in range(block.held * stride):
-        arena[held_start + i] = state.arena[block.held_start + i]
-    block.start, block.held_start, block.room = start, held_start, room
-    return int(held_start + room * stride)
+    for i in range(block.listed * stride):
+        arena[list_start + i] = state.arena[block.list_start + i]
+    block.start, block.list_start, block.room = start, list_start, room
+    return int(list_start + room * stride)

@@ -56,7 +56,7 @@ def cover_rows(state: State, scratch: Scratch, change: Change, count: int, commi
         row = scratch.found[i]
         words = state.blocks[row].words
         scratch.work[0] += (words + 1) // 2
-        # The same code thrice: given a constant, the compiler drops every loop over words.
+        # When the number of words is a constant, the compiler drops every loop over them.
         if words == 1:
             touched, kept, taken = cover(state, scratch, change, row, 1, touched)
         elif words == 2:
@@ -73,7 +73,7 @@ def _prefetch_row(state: State, row: int) -> None:
     block = state.blocks[row]
     prefetch(state.arena, block.start)
     prefetch(state.rows.items, state.rows.starts[row])
-    end = block.held_start + block.held * (block.words + 1)
+    end = block.list_start + block.listed * (block.words + 1)
     for line in range(PREFETCHED_LINES):
         prefetch(state.arena, end - 1 - 16 * line)
 
@@ -150,9 +150,9 @@ def _gather_fitting(state: State, scratch: Scratch, row: int, words: int, longes
     """
     block = state.blocks[row]
     longest = min(longest, _size(scratch.residual, 0, words))
-    recent = block.held_start + (block.held - block.recent) * (words + 1)
+    recent = block.list_start + (block.listed - block.recent) * (words + 1)
     at, count = recent - (words + 1), 0
-    while at >= block.held_start and _size(state.arena, at + 1, words) <= longest:
+    while at >= block.list_start and _size(state.arena, at + 1, words) <= longest:
         if _fits(state.arena, at + 1, scratch.residual, words):
             scratch.fitting[uint64(count)] = at
             count += state.keys[state.arena[uint64(at)]] != 0

@@ -13,7 +13,7 @@ from krimp.engine.lanes import Lanes
 from krimp.engine.ledger import Pricing
 from krimp.engine.pair_counts import Uses, new_uses
 from krimp.engine.rows import pairs
-from krimp.engine.rows.arena import hold, repack
+from krimp.engine.rows.arena import list_element, repack
 from krimp.engine.rows.commit import insert
 from krimp.engine.rows.prune import price_removals, prune
 from krimp.engine.rows.state import Scratch, State, new_scratch, new_state
@@ -66,10 +66,10 @@ class RowEngine(Engine):
             ]
         lanes = len(self.scratches) if support >= self._heavy else 1
 
-        def hold_lane(lane: int) -> bool:
-            return hold(self.state, self.scratches[lane], items, lane, lanes)
+        def list_on_lane(lane: int) -> bool:
+            return list_element(self.state, self.scratches[lane], items, lane, lanes)
 
-        while not all(self._run.on_lanes(hold_lane, lanes)):
+        while not all(self._run.on_lanes(list_on_lane, lanes)):
             self._grow_arena()
         return insert(self.state, self.trial, items, support)
 
@@ -103,7 +103,7 @@ class RowEngine(Engine):
     def _grow_arena(self) -> None:
         blocks = self.state.blocks
         strides = blocks["words"].astype(np.int64) + 1
-        live = (blocks["held_start"] - blocks["start"] + blocks["room"] * strides).sum()
+        live = (blocks["list_start"] - blocks["start"] + blocks["room"] * strides).sum()
         # Enough for every block to grow once, by half and a few entries.
         arena = np.empty(5 * live // 2 + 16 * strides.sum(), np.uint32)
         repack(self.state, arena)

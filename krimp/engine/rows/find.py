@@ -11,7 +11,7 @@ from krimp.engine.rows.state import Scratch, State
 from krimp.jit.instructions import lowest_bit
 from krimp.jit.kernels import inline, routine
 
-# As a level: the whole row.
+# For this k, the k-residual is the whole row.
 WHOLE = 1 << 30
 
 
@@ -58,7 +58,7 @@ def rarest_listed(state: State, items: Int32s) -> int:
 def intersect(state: State, words: Int64s, items: Int32s, level: int, afresh: bool) -> bool:
     """Keep the rows that have the items at this level. False once none is left."""
     bitmaps, of, every = state.bitmaps[level], state.bitmap_of, -int(afresh)
-    # Four items to a pass, from the end, where the default item order has the rare ones.
+    # Each pass takes four items. It starts with the last, which are usually the rarest.
     for i in range(len(items) - 1, -1, -4):
         a, b = bitmaps[of[items[i]]], bitmaps[of[items[max(i - 1, 0)]]]
         c, d = bitmaps[of[items[max(i - 2, 0)]]], bitmaps[of[items[max(i - 3, 0)]]]

@@ -4,11 +4,12 @@ from math import inf
 
 from krimp.base.arrays import Floats, Int64s
 from krimp.engine.ledger import least_used, span
-from krimp.engine.rows.commit import remove
+from krimp.engine.rows.cover import cover_rows
 from krimp.engine.rows.find import find_rows
 from krimp.engine.rows.price import price_rows
 from krimp.engine.rows.state import Change, Scratch, State
 from krimp.engine.signals import NEXT_TASK, stopped
+from krimp.engine.sizes import book
 from krimp.jit.instructions import atomic_add
 from krimp.jit.kernels import inline, kernel
 
@@ -29,7 +30,8 @@ def prune(state: State, scratch: Scratch, count: int, tolerance: float, max_usag
         suspects[least] = suspects[count]
         change, users = _removal(state, scratch, suspect)
         if tolerance == inf or price_rows(state, scratch, change, users) <= tolerance:
-            remove(state, scratch, change, users)
+            book(state, scratch, cover_rows(state, scratch, change, users, True), 0)
+            state.keys[suspect] = 0
     return 0
 
 

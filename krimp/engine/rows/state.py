@@ -2,15 +2,14 @@
 
 Each row owns a block of the arena:
 
-    leftover mask | cover: the entries it takes | held: every entry that it contains
+    leftover mask | cover: the patterns that it takes | list: every pattern that it contains
 
 A mask has a bit for each item *of that row*, so one word serves rows of up to 32 items however
-many items the database has. An entry is an element's number and its mask.
-Both lists are in cover order and leave out singletons, which are the leftover.
+many items the database has. A pattern is stored as an *entry*: its number and its mask. The cover
+and the list are in cover order. The items of the leftover mask are covered by singletons.
 
-Held lists are tidied only now and then, since shifting one for every change would take most of
-the time. In between, the `recent` entries at the end are in any order, and those of removed
-elements linger.
+A list is sorted only now and then, since shifting it for every change would take most of the time.
+In between, its last `recent` entries are in any order, and the entries of removed patterns linger.
 """
 
 from typing import NamedTuple
@@ -28,23 +27,23 @@ Arena = NDArray[np.uint32]
 WORD = 32
 
 MAX_RECENT = 24
-# `room` is the number of held entries that the block can take.
+# The cover has `taken` entries. The list has `listed` entries, and can grow to `room`.
 BLOCK = np.dtype(
     [
         ("start", "i8"),
         ("words", "i2"),
         ("recent", "i2"),
         ("taken", "i4"),
-        ("held", "i4"),
+        ("listed", "i4"),
         ("room", "i4"),
-        ("held_start", "i8"),
+        ("list_start", "i8"),
     ]
 )
 
 MAX_LEVELS = 32
 BITMAP_BYTES = 1 << 24
 MAX_BITMAP_BYTES = 1 << 27
-# With more items in all rows than this, the rows need the room, and bitmaps get the least.
+# If the rows have more items than this in all, they need the memory, and bitmaps get BITMAP_BYTES.
 CROWDED = 1 << 25
 BITMAP_BYTES_PER_OCCURRENCE = 32
 
@@ -60,7 +59,7 @@ class State(NamedTuple):
     bitmaps: Int64s
     """At [k, item], the rows whose k-residual has the item; the last k stands for all longer.
 
-    Only the items that come first in `bitmap_of` have bitmaps, so that sparse data fits.
+    Only the commonest items have bitmaps, so that sparse data fits. `bitmap_of` numbers them.
     """
     bitmap_of: Int32s
     repeated: Int64s
@@ -141,7 +140,7 @@ def _empty_blocks(lengths: Int64s) -> tuple[Records, Arena]:
     words = np.maximum(1, -(-lengths // WORD))
     starts = starts_of(words)
     blocks = np.zeros(len(lengths), BLOCK)
-    blocks["start"], blocks["held_start"], blocks["words"] = starts[:-1], starts[1:], words
+    blocks["start"], blocks["list_start"], blocks["words"] = starts[:-1], starts[1:], words
     arena = np.full(starts[-1], (1 << WORD) - 1, np.uint32)
     arena[starts[1:] - 1] = (1 << (lengths - WORD * (words - 1))) - 1
     return blocks, arena
