@@ -14,7 +14,7 @@ def check_output(path: FilePath, inputs: Iterable[FilePath | int] = ()) -> None:
     """Refuse an output that cannot be written or is one of the inputs (paths or descriptors)."""
     target = Path(os.path.realpath(path))
     try:
-        if target.is_dir() or os.fspath(path).endswith(os.sep):
+        if target.is_dir() or os.fspath(path).endswith((os.sep, "/")):
             raise KrimpError(f"cannot write {path}: it is a folder")
         if not target.parent.is_dir():
             raise KrimpError(f"cannot write {path}: the folder {target.parent} does not exist")

@@ -1,5 +1,6 @@
 """The `krimp` command: its exit codes, and one message for whatever goes wrong."""
 
+import errno
 import gc
 import io
 import os
@@ -22,6 +23,7 @@ def program() -> int:
     gc.set_threshold(200_000)
     # NumPy would start a thread per core for linear algebra, and they spin while we search.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _buffer_output()
     status = main()
     gc.freeze()
     return status
@@ -39,12 +41,22 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail("out of memory")
     except KeyboardInterrupt:
         return SIGNALLED + (stops.received or signal.SIGINT)
-    except BrokenPipeError:
-        _drop_output()
-        return PIPE_CLOSED
     except OSError as error:
         _drop_output()
-        return _fail(str(error))
+        return PIPE_CLOSED if _is_closed_pipe(error) else _fail(str(error))
+
+
+def _buffer_output() -> None:
+    """Under PYTHONUNBUFFERED, Python drops without a word what a full disk does not take."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stdout.buffer, io.RawIOBase):
+        buffered = io.BufferedWriter(sys.stdout.buffer)
+        sys.stdout = io.TextIOWrapper(buffered, sys.stdout.encoding, line_buffering=True)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument. A bad file name comes with that name."""
+    is_invalid = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid)
 
 
 def _run(argv: Sequence[str] | None) -> int:

@@ -1,4 +1,5 @@
 import csv
+import errno
 import gzip
 import io
 import json
@@ -13,6 +14,7 @@ import pytest
 
 import krimp
 from krimp.api import patterns
+from krimp.base.output import check_output
 from krimp.cli import main
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -310,6 +312,52 @@ def test_a_closed_pipe_is_quiet(command):
     os.close(writer)
     assert result.stderr == b""
     assert result.returncode in (0, 141)
+
+
+@pytest.mark.parametrize(
+    ("platform", "name", "status"), [("win32", None, 141), ("win32", "a?", 2), ("linux", None, 2)]
+)
+def test_an_invalid_argument_is_a_closed_pipe_on_windows(run, monkeypatch, platform, name, status):
+    def write(*_):
+        monkeypatch.setattr(sys, "platform", platform)
+        raise OSError(errno.EINVAL, "Invalid argument", name)
+
+    monkeypatch.setattr("krimp.cli.streams.write_bytes", write)
+    assert bool(run("score model.json data.dat", status).err) == (status == 2)
+
+
+def test_a_slash_ends_a_folder_where_the_separator_is_a_backslash(monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "sep", "\\")
+        with pytest.raises(krimp.KrimpError, match="it is a folder"):
+            check_output("new/")
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "score model.json data.dat",
+        "fill gaps.csv",
+        "show model.json --format csv",
+        "compare data.dat data.dat",
+        "preview data.dat",
+        "--help",
+    ],
+)
+def test_output_that_the_disk_cuts_off_is_an_error(run, command, unbuffered):
+    resource = pytest.importorskip("resource")
+    Path("gaps.csv").write_text("drink,snack\n" + "tea,cake\nbeer,nuts\n" * 20 + "tea,\n")
+    whole = len(run(command).out)  # This also compiles what the limit would keep from the cache.
+
+    def nearly_enough_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (whole - 5, whole - 5))
+
+    env = os.environ | {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"}
+    with Path("out").open("wb") as out:
+        result = process(command, stdout=out, env=env, preexec_fn=nearly_enough_room)
+    assert result.returncode == 2
+    assert result.stderr.decode().splitlines() == [f"krimp: [Errno {errno.EFBIG}] File too large"]
 
 
 def test_an_ascii_terminal_gets_escapes_and_csv_stays_utf8():

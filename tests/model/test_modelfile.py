@@ -238,6 +238,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(table, path, monkey
     assert path.read_text() == "old"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
 def test_saving_keeps_links_and_permissions(table, path):
     path.touch(0o600)
     link = path.with_name("link.json")
@@ -248,6 +249,7 @@ def test_saving_keeps_links_and_permissions(table, path):
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no named pipes among its files")
 def test_a_pipe_is_written_to_and_not_replaced(table, path):
     os.mkfifo(path)
     with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
