@@ -1,6 +1,6 @@
 """Exact tests of shares. P-values are logarithms to base 10, since many are below any float."""
 
-from math import log, log10
+from math import lgamma, log, log10
 
 import numpy as np
 
@@ -31,12 +31,17 @@ def holm(log_p: Floats) -> Floats:
     return corrected.reshape(log_p.shape)
 
 
+def _log_factorial(numbers: Int64s) -> Floats:
+    """SciPy's takes longer to import than most commands take to run."""
+    distinct, places = np.unique(numbers, return_inverse=True)
+    return np.array([lgamma(n + 1) for n in distinct.tolist()])[places]
+
+
 def _upper_tail(held: Int64s, size: Int64s, support: Int64s, rows: Int64s) -> Floats:
     """Hypergeometric. `held` is at least the mean, so the terms soon vanish."""
-    from scipy.special import gammaln
 
     def ways(n: Int64s, k: Int64s) -> Floats:
-        return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
+        return _log_factorial(n) - _log_factorial(k) - _log_factorial(n - k)
 
     first = ways(support, held) + ways(rows - support, size - held) - ways(rows, size)
     total, live, term = np.ones(len(held)), np.arange(len(held)), np.ones(len(held))
