@@ -17,7 +17,7 @@ from krimp.base.settings import is_integer
 from krimp.codetable import CodeTable
 from krimp.data.database import Database
 from krimp.data.reading import Reading
-from krimp.estimators.inputs import checked_array, has_columns
+from krimp.estimators.inputs import checked_array, has_columns, holds_measurements
 from krimp.estimators.weights import repeated
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
@@ -63,6 +63,7 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        tags.input_tags.string = tags.input_tags.categorical = True
         return tags
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -72,7 +73,8 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
     def _read_training(self, X: Any, sample_weight: Any) -> Training:
         _refuse_order_lines(self.layout)
         X, counts = checked_array(X), None
-        options: ReadingOptions = {"layout": self.layout, "bins": self.bins}
+        layout = self.layout or ("table" if holds_measurements(X) else None)
+        options: ReadingOptions = {"layout": layout, "bins": self.bins}
         if isinstance(X, Database) and self.bins == type(self)().bins:
             del options["bins"]  # A database keeps its own bins, unless others are asked for.
         if sample_weight is not None:

@@ -26,6 +26,20 @@ def checked_array(X: Any) -> Any:
     return np.asarray(check_array(array, dtype=None, ensure_all_finite=False))
 
 
+def holds_measurements(X: Any) -> bool:
+    """Whether `X` is a table of floats that the reader might take for baskets of item ids.
+
+    It is if it has just one or two columns, or a row that would name one id again and again.
+    """
+    if isinstance(X, np.ndarray):
+        return X.dtype.kind == "f" and X.shape[1:] in ((1,), (2,))
+    if not isinstance(X, list) or not all(isinstance(row, list) for row in X):
+        return False
+    if len(set(map(len, X))) != 1 or not all(type(cell) is float for row in X for cell in row):
+        return False
+    return len(X[0]) <= 2 or any(min(row) == max(row) > 1 for row in X)
+
+
 def has_columns(X: Any, layout: str) -> bool:
     """Whether `X` has features in scikit-learn's sense. Baskets do not."""
     if layout == "table" and isinstance(X, list | tuple):

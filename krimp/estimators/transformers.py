@@ -50,9 +50,9 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
         database = self._read_new(X)
         return -score(self.table_, database)
 
-    def score(self, X: Any, y: object = None) -> float:
+    def score(self, X: Any, y: object = None, sample_weight: Any = None) -> float:
         """The mean of `score_samples`, by which a grid search can compare settings."""
-        return float(self.score_samples(X).mean())
+        return float(np.average(self.score_samples(X), weights=sample_weight))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """The items of each column of `transform`. `input_features` names an array's columns."""

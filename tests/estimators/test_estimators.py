@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning, InconsistentVersionWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
-from sklearn.utils import estimator_checks
+from sklearn.utils import estimator_checks, get_tags
 
 import krimp
 from krimp import Krimp, KrimpClassifier, KrimpError, KrimpImputer, KrimpOutliers, Slim
@@ -240,6 +241,7 @@ def test_weights_leave_the_number_of_results_alone():
         ([1, np.nan], "not nan"),
         ([1, np.inf], "the limit is"),
         ([1, 10**12], "the limit is"),
+        ([2 * 10**7, 2 * 10**7], "40,000,000 rows, and the limit is"),
         ([1], "X has 2 rows"),
         ([0, 0], "zero"),
     ],
@@ -247,6 +249,25 @@ def test_weights_leave_the_number_of_results_alone():
 def test_weights_that_are_no_counts_are_refused(weights, message):
     with pytest.raises(KrimpError, match=message):
         Krimp().fit([["a"], ["b"]], sample_weight=weights)
+
+
+@pytest.mark.parametrize("form", [np.asarray, np.ndarray.tolist, sparse.csr_array, krimp.read])
+def test_weights_that_make_too_many_cells_are_refused_before_any_is_made(form):
+    with pytest.raises(KrimpError, match="to 200,000,000 cells, and the limit is"):
+        KrimpOutliers().fit(form(np.ones((2, 100), bool)), sample_weight=[10**6, 10**6])
+
+
+def test_a_pipeline_routes_weights_to_the_score():
+    rows, weights = [[0, 1, 2], [3, 4], [0, 3], [1]], [9, 6, 1, 1]
+    with config_context(enable_metadata_routing=True):
+        pipeline = make_pipeline(Krimp(2).set_score_request(sample_weight=True)).fit(ROWS)
+        assert pipeline.score(rows, sample_weight=weights) == pytest.approx(pipeline.score(ROWS))
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS)
+def test_the_tags_say_that_words_and_categories_are_welcome(estimator):
+    tags = get_tags(estimator).input_tags
+    assert (tags.string, tags.categorical) == (True, True)
 
 
 def test_a_database_works_in_cross_validation():
