@@ -1,18 +1,32 @@
 """The rules that users get: a table of rules, with a method for each thing to do with it."""
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from krimp.data.reading import Reading
 from krimp.model.modelfile import VERSION
 from krimp.model.rulefile import rules_from_json, rules_to_json
 from krimp.model.ruletable import RuleTable
 
+if TYPE_CHECKING:
+    from pandas import Series
+
+    from krimp.reading.request import ReadingOptions
+
 
 class RuleSet(RuleTable):
     """The rules that compress a database, as `krimp.find_rules` and `CodeTable.rules` give them."""
 
     # The modules behind these methods import slow libraries.
+
+    def score(self, data: Any, **reading: "Unpack[ReadingOptions]") -> "Series[float]":
+        """Each row's length in bits under the rules.
+
+        `data` is read as the training data was, unless options of `krimp.read` say otherwise.
+        """
+        from krimp.show.rule_answers import bits_series
+
+        return bits_series(self, data, **reading)
 
     def __reduce__(self) -> tuple[Any, ...]:
         stored = {"version": VERSION, "reading": self.reading.to_json(), **rules_to_json(self)}

@@ -1,0 +1,1 @@
+"""The rule code: its search, and what finished rules say about rows."""

@@ -1,0 +1,176 @@
+"""What finished rules say about rows: their bits, the chances of their cells, and new rows."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from math import log, log2
+from typing import TypeVar
+
+import numpy as np
+
+from krimp.base.arrays import (
+    BLOCK,
+    NONE,
+    Bools,
+    Floats,
+    Int32s,
+    Int64s,
+    as_sets,
+    blocks,
+    row_of_each,
+    starts_of,
+)
+from krimp.base.cores import cores
+from krimp.data.database import Database
+from krimp.model.ruletable import Rule, RuleTable
+from krimp.rules import applying
+from krimp.rules.applying import OpenCells, RuleArrays, Suggestions, SymbolRows, new_state
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+# The costs of empty columns are kept for as many lengths of a row as fit into this many numbers.
+EMPTY_COSTS = 1 << 22
+
+
+def score(table: RuleTable, database: Database) -> Floats:
+    """Each row's bits. An escape names one of the items, or says that it is a new one."""
+    code, numbers = table.derived(_arrays), _numbers(table, database.labels)
+    escape_bits = log2((len(table.derived(_symbols)) + 1) / table.escape)
+
+    def bits(part: tuple[int, int]) -> Floats:
+        starts = database.starts[part[0] : part[1] + 1]
+        rows, nats = _rows(code, starts, database.items, numbers), np.empty(len(starts) - 1)
+        written, width = np.diff(rows.starts), len(table.columns) + 1
+        lengths = max(1, min(written.max() + 1, len(nats), EMPTY_COSTS // width))
+        applying.price_rows(code, new_state(code), rows, np.zeros((lengths, width)), nats)
+        return nats / log(2) - log2(1 - table.escape) + (np.diff(starts) - written) * escape_bits
+
+    return np.concatenate([[], *_on_threads(bits, blocks(database.starts))])
+
+
+def value_bits(table: RuleTable, known: Database, gaps: OpenCells) -> Floats:
+    """The bits of its row with each value of each gap, less a constant for each gap.
+
+    The values are indices into the labels of `known`, and all of them are items of the table.
+    """
+    code, numbers = table.derived(_arrays), _numbers(table, known.labels)
+    rows, nats = _rows(code, known.starts, known.items, numbers), np.empty(len(gaps.values))
+    applying.price_values(
+        code, new_state(code), rows, gaps._replace(values=numbers[gaps.values]), nats
+    )
+    return nats / log(2)
+
+
+def likeliest_additions(table: RuleTable, database: Database, top: int) -> Suggestions:
+    """Each row's likeliest further items, as indices into `symbol_labels`, and a rule for each."""
+    code, merits = table.derived(_arrays), table.derived(_merits)
+    rows = _rows(code, database.starts, database.items, _numbers(table, database.labels))
+    shape, step = (len(database), top), max(1, BLOCK // max(len(code.bases), 1))
+    best = Suggestions(np.full(shape, NONE), np.zeros(shape), np.full(shape, NONE))
+
+    def suggest(first: int) -> None:
+        own = Suggestions(*(array[first : first + step] for array in best))
+        part = rows._replace(starts=rows.starts[first:])
+        applying.suggest_items(code, new_state(code), part, merits, np.zeros(len(code.bases)), own)
+
+    _on_threads(suggest, range(0, len(database), step))
+    return best
+
+
+def sample(table: RuleTable, rows: int, seed: Sequence[int], least_support: int = 1) -> Database:
+    """Rows drawn by their chances, without the items that fewer than `least_support` rows had."""
+    code, step = table.derived(_arrays), max(1, BLOCK // max(len(table.columns), 1))
+    is_drawn: list[bool] = []
+    for column in table.columns:
+        items = [support >= least_support for support in column.supports]
+        is_drawn += [*items, column.can_be_empty(table.rows) or not any(items)]
+    code = code._replace(bases=np.where(is_drawn, code.bases, -np.inf))
+    numbers = np.full(len(code.bases), NONE, np.int32)
+    numbers[list(table.derived(_symbols).values())] = np.arange(len(table.derived(_symbols)))
+
+    def draw(first: int) -> tuple[Int64s, Int32s]:
+        shape = min(step, rows - first), len(table.columns)
+        uniform, symbols = (
+            np.random.default_rng([*seed, first]).random(shape),
+            np.empty(shape, int),
+        )
+        applying.draw_rows(code, new_state(code), uniform, symbols)
+        items = numbers[symbols]
+        return np.count_nonzero(items != NONE, axis=1), items[items != NONE]
+
+    lengths, items = map(np.concatenate, zip(*_on_threads(draw, range(0, rows, step)), strict=True))
+    return Database(
+        tuple(table.derived(_symbols)), starts_of(lengths), items, reading=table.reading
+    )
+
+
+def symbol_labels(table: RuleTable) -> list[str]:
+    """Each symbol's item, and the empty text for *none*."""
+    return [label for column in table.columns for label in (*column.items, "")]
+
+
+def _symbols(table: RuleTable) -> dict[str, int]:
+    return {label: symbol for symbol, label in enumerate(table.derived(symbol_labels)) if label}
+
+
+def _numbers(table: RuleTable, labels: Sequence[str]) -> Int64s:
+    symbols = table.derived(_symbols)
+    return np.array([symbols.get(label, NONE) for label in labels], int)
+
+
+def _rows(code: RuleArrays, starts: Int64s, items: Int32s, numbers: Int64s) -> SymbolRows:
+    """The rows without what no symbol can write: unseen items, and second ones of a column."""
+    starts, symbols = as_sets(starts - starts[0], numbers[items[starts[0] : starts[-1]]])
+    cells = row_of_each(starts) * len(code.slopes) + code.column_of[symbols]
+    is_first: Bools = np.diff(cells, prepend=NONE) > 0
+    return SymbolRows(starts_of(is_first)[starts], symbols[is_first].astype(int))
+
+
+def _arrays(table: RuleTable) -> RuleArrays:
+    columns, rules = table.columns, table.rules
+    firsts = starts_of([len(column.bases) for column in columns])
+    lengthens = np.repeat([c.can_be_empty(table.rows) for c in columns], np.diff(firsts))
+    lengthens[firsts[1:] - 1] = False
+    sets = np.array([s for r in rules for s in (r.outcome, *r.conditions)], int).reshape(-1, 3)
+    lows, ends = firsts[sets[:, 0]] + sets[:, 1], firsts[sets[:, 0]] + sets[:, 2] + 1
+    set_starts = starts_of([1 + len(rule.conditions) for rule in rules])
+    sizes = ends - lows
+    sizes[set_starts[:-1]] = 0
+    symbols = np.repeat(lows - starts_of(sizes)[:-1], sizes) + np.arange(sizes.sum())
+    by_symbol = np.repeat(row_of_each(set_starts), sizes)[np.argsort(symbols, kind="stable")]
+    rule_starts, rules_of = as_sets(
+        starts_of(np.bincount(symbols, minlength=firsts[-1])), by_symbol
+    )
+    return RuleArrays(
+        firsts=firsts,
+        slopes=np.array([column.slope for column in columns], float),
+        column_of=row_of_each(firsts),
+        bases=np.array([base for column in columns for base in column.bases], float),
+        lengthens=lengthens.astype(int),
+        weights=np.array([rule.weight for rule in rules], float),
+        set_starts=set_starts,
+        lows=lows,
+        ends=ends,
+        rule_starts=rule_starts,
+        rules=rules_of.astype(int),
+    )
+
+
+def _merits(table: RuleTable) -> Floats:
+    """A rule is a reason for an item if it is about items alone, and its plain counts agree."""
+
+    def is_reason(rule: Rule) -> bool:
+        rows, conditions, outcome, both = rule.counts
+        has_items = (
+            s.last < table.columns[s.column].none for s in (*rule.conditions, rule.outcome)
+        )
+        return both * rows > conditions * outcome and all(has_items)
+
+    return np.array([rule.weight if is_reason(rule) else 0 for rule in table.rules], float)
+
+
+def _on_threads(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
+    if len(parts := list(parts)) < 2:
+        return list(map(work, parts))
+    with ThreadPoolExecutor(cores()) as pool:
+        return list(pool.map(work, parts))
