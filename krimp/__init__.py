@@ -8,11 +8,13 @@ from krimp.base.shadowing import import_real
 if TYPE_CHECKING:
     from krimp.api.comparison import compare
     from krimp.api.patterns import compress, count
+    from krimp.api.rules import find_rules
     from krimp.base.errors import KrimpError
     from krimp.codetable import CodeTable, load
     from krimp.data.database import Database
     from krimp.estimators import Krimp, KrimpClassifier, KrimpImputer, KrimpOutliers, Slim
     from krimp.reading.source import read
+    from krimp.ruleset import RuleSet
     from krimp.search.denoising import denoise, noise, sanitize
 
 __all__ = [
@@ -23,11 +25,13 @@ __all__ = [
     "KrimpError",
     "KrimpImputer",
     "KrimpOutliers",
+    "RuleSet",
     "Slim",
     "compare",
     "compress",
     "count",
     "denoise",
+    "find_rules",
     "load",
     "noise",
     "read",
@@ -38,11 +42,13 @@ __all__ = [
 _MODULES = {
     "api.comparison": ("compare",),
     "api.patterns": ("compress", "count"),
+    "api.rules": ("find_rules",),
     "base.errors": ("KrimpError",),
     "codetable": ("CodeTable", "load"),
     "data.database": ("Database",),
     "estimators": ("Krimp", "KrimpClassifier", "KrimpImputer", "KrimpOutliers", "Slim"),
     "reading.source": ("read",),
+    "ruleset": ("RuleSet",),
     "search.denoising": ("denoise", "noise", "sanitize"),
 }
 

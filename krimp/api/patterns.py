@@ -1,6 +1,7 @@
 """`compress` and `count`: check the options, read the data, run the search."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from decimal import Decimal
 from os import PathLike
 from typing import NamedTuple, Unpack
@@ -22,8 +23,10 @@ from krimp.base.settings import (
     parse_min_support,
 )
 from krimp.codetable import CodeTable
+from krimp.model.plaintable import PlainTable
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
+from krimp.rules.search.table import Plan, columns_of, search_rules
 from krimp.search import denoising
 from krimp.search.frequent import FrequentSets
 from krimp.search.run import Run
@@ -52,6 +55,7 @@ def compress(
     item_order: str | int = "frequent",
     ties: Ties = "lexicographic",
     objective: Objective | None = None,
+    rules: bool = True,
     effort: float = 1.0,
     max_seconds: float | None = None,
     threads: int | None = None,
@@ -71,6 +75,7 @@ def compress(
         ties: "listed" tries a list's candidates of equal support and length in its order.
         objective: "evidence" beyond independent columns, the talk's "total" bits, or its "data"
             bits alone. By default "total" with a min-support or a list, else "evidence".
+        rules: False skips the search for rules, which only the default search has.
         effort: without candidates, scales the work on improving the grown table; 0 for none.
         max_seconds: stop searching after this long, with the table so far and `finished` false.
         threads: at most this many; the result is the same for any number.
@@ -105,9 +110,15 @@ def compress(
     if not sanitize:
         del database  # The search needs the room.
     run = Run(max_seconds, threads, progress)
-    table = CodeTable.of(
-        run.watch(lambda: select(prepared, settings, listed, run), keep_on_interrupt)
-    )
+
+    def search() -> PlainTable:
+        table = select(prepared, settings, listed, run)
+        if not (rules and support is None and objective == "evidence" and table.finished):
+            return table
+        found = search_rules(prepared, columns_of(prepared), Plan(settings.effort), run)
+        return replace(table, rule_table=found, finished=found.finished)
+
+    table = CodeTable.of(run.watch(search, keep_on_interrupt))
     return denoising.sanitize(table, database) if sanitize else table
 
 

@@ -93,10 +93,12 @@ class RuleCosts(NamedTuple):
     """How many rules of one condition are possible."""
 
     @classmethod
-    def of(cls, columns: Sequence[RuleColumn], rows: int) -> "RuleCosts":
+    def of(cls, columns: Sequence[RuleColumn], rows: int, has_target: bool) -> "RuleCosts":
+        """With a target, only the last column may have rules."""
         sets = simple_rules = 0
         for column in columns:
-            simple_rules += sets * len(column.outcomes(rows))
+            if not has_target or column is columns[-1]:
+                simple_rules += sets * len(column.outcomes(rows))
             sets += len(column.sets(rows))
         return cls(rows, len(columns), sets, simple_rules)
 
@@ -129,7 +131,7 @@ class RuleTable(Deriving):
     @cached_property
     def table_bits(self) -> float:
         """Rules come in no order, which spares log2(k!) bits for k of them."""
-        costs = RuleCosts.of(self.columns, self.rows)
+        costs = RuleCosts.of(self.columns, self.rows, self.target is not None)
         slopes = sum(column.slope > 0 for column in self.columns)
         listed = fsum(costs.rule(len(rule.conditions)) for rule in self.rules)
         return listed + slopes * costs.slope() - log2_factorial(len(self.rules))

@@ -1,1 +1,1 @@
-"""The rule code: its search, and what finished rules say about rows."""
+"""The rule code: finding the rules of a database, and the chances that they give its rows."""

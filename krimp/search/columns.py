@@ -4,7 +4,7 @@ from math import log2
 
 import numpy as np
 
-from krimp.base.arrays import Int32s, Int64s
+from krimp.base.arrays import Floats, Int32s, Int64s
 from krimp.data.database import Database
 from krimp.engine.column_runs import best_runs
 from krimp.engine.distinct import DistinctRows
@@ -45,8 +45,13 @@ def _run_starts(rows: DistinctRows, sequence: Int32s) -> Int64s:
 def _in_coding_order(groups: Int64s, supports: Int64s, rows: int) -> Int32s:
     """By falling entropy, and on a tie by the item order."""
     _, first_items, group_of = np.unique(groups, return_index=True, return_inverse=True)
-    absent = rows - np.bincount(group_of, supports)
-    bits = np.bincount(group_of, supports * np.log2(rows / supports.clip(1)))
-    bits += absent * np.log2(rows / absent.clip(1))
+    bits = column_bits(group_of, supports, rows)
     order = np.lexsort((first_items, -bits.round(6)))
     return np.argsort(order)[group_of].astype(np.int32)
+
+
+def column_bits(column_of: Int32s | Int64s, supports: Int64s, rows: int) -> Floats:
+    """What each column takes when it is written on its own."""
+    absent = rows - np.bincount(column_of, supports)
+    bits = np.bincount(column_of, supports * np.log2(rows / supports.clip(1)))
+    return np.asarray(bits + absent * np.log2(rows / absent.clip(1)))

@@ -55,7 +55,7 @@ def table_bits(table):
         symbols = len(column.items) + (sum(column.supports) < table.rows)
         own = symbols if len(column.items) > 1 else symbols - 1
         own += 2 * max(column.ordered - 2, 0)
-        possible += sets * (1 if symbols == 2 else own)
+        possible = (0 if table.target else possible) + sets * (1 if symbols == 2 else own)
         sets += own
     bits = -log2(factorial(len(table.rules)))
     for rule in table.rules:

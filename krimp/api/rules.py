@@ -1,0 +1,61 @@
+"""`find_rules`: check the options, read the data, search for its rules."""
+
+from typing import Unpack
+
+from krimp.base.settings import check_effort, check_max_seconds, check_threads
+from krimp.data.database import Database
+from krimp.reading.request import ReadingOptions
+from krimp.reading.source import read
+from krimp.rules.search.table import Plan, columns_of, search_rules
+from krimp.rules.search.target import target_last
+from krimp.ruleset import RuleSet
+from krimp.search.run import Run
+from krimp.search.select import prepare
+
+# A rule can take a run of bins, so finer ones cost it little and let it find the right threshold.
+BINS_FOR_TARGET = 16
+
+
+def find_rules(
+    data: object,
+    target: str | int | None = None,
+    *,
+    effort: float = 1.0,
+    max_seconds: float | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+    keep_on_interrupt: bool = False,
+    **reading: Unpack[ReadingOptions],
+) -> RuleSet:
+    """Find the few rules, such as "smoker -> ill", that make the data shortest.
+
+    A rule is kept only if it saves more bits than it takes to write it down, so there is no
+    min-support and no confidence threshold to choose.
+
+    Args:
+        data: a path, rows of items, a data frame, an array or a sparse matrix.
+        target: a column or an item. Then the rules are those that predict it.
+        effort: scales the most work that the search may do.
+        max_seconds: stop after this long, with the rules so far and `finished` false.
+        threads: at most this many; the result is the same for any number.
+        progress: show a progress line; by default only on a terminal.
+        keep_on_interrupt: on Ctrl-C, return the rules so far instead of raising KeyboardInterrupt.
+        **reading: options of `krimp.read`.
+
+    >>> rules = find_rules([["toast", "coffee"]] * 40 + [["coffee"]] * 20 + [[]] * 60)
+    >>> len(rules), round(rules.total_bits), round(rules.standard_bits)
+    (1, 179, 230)
+    """
+    check_effort(effort)
+    check_max_seconds(max_seconds)
+    check_threads(threads)
+    if target is not None and reading.get("bins") is None and not isinstance(data, Database):
+        reading["bins"] = BINS_FOR_TARGET
+    prepared = prepare(read(data, **reading), "frequent")
+    columns, name = columns_of(prepared), None
+    if target is not None:
+        columns, name = target_last(columns, str(target), prepared.reading)
+    run, plan = Run(max_seconds, threads, progress), Plan(float(effort), target=name)
+    return RuleSet.of(
+        run.watch(lambda: search_rules(prepared, columns, plan, run), keep_on_interrupt)
+    )

@@ -1,0 +1,304 @@
+"""The search of one column: take the best candidates, fit all weights, drop what stops paying."""
+
+from math import log
+
+from krimp.base.arrays import NONE
+from krimp.engine.signals import stopped
+from krimp.jit.kernels import inline, kernel, routine
+from krimp.model.ruletable import MOST_CONDITIONS
+from krimp.rules.search.candidates import (
+    PROMISE,
+    VECTOR,
+    estimate,
+    scan,
+    screen,
+    sum_width,
+    whole_variance,
+)
+from krimp.rules.search.fitting import (
+    best_change,
+    fit,
+    gain_of,
+    gather,
+    move,
+    step_bases,
+    step_rule,
+    step_slope,
+)
+from krimp.rules.search.groups import (
+    find_rows,
+    first_groups,
+    listed,
+    members,
+    split,
+    step_back,
+    tally,
+)
+from krimp.rules.search.state import CANDIDATES, Job, State
+
+# A candidate is taken if it gains this share of what the next best promises. Otherwise it waits.
+GOOD_ENOUGH = 0.7
+# A candidate with this share of its parent's variance is fitted together with that parent.
+LARGE_PART = 0.1
+# A scan of all rows may take this share of the work that is left.
+SHARE_FOR_SCAN = 0.15
+# Other rules may make up for one that seems to save less than this many times its cost.
+DOUBTFUL = 4
+MOST_ROUNDS = 40
+# The most sweeps of a fit, and the gain at which it ends: within a search, and at its end.
+SWEEPS, ROUGHLY = 3, 1.0
+LAST_SWEEPS, CLOSELY = 30, 0.02
+
+
+@kernel
+def search_column(state: State, job: Job) -> float:
+    """Leave the column's rules in the state and its bases in the job. Gives its data's size."""
+    progress = state.progress[0]
+    for rule in range(progress.rules - CANDIDATES):
+        for word in range(progress.groups // 64 + 1):
+            state.members[rule, word] = 0
+    for slot in range(CANDIDATES):
+        state.rules[slot].gain = 0
+    progress.rules, progress.work = CANDIDATES, 0
+    step_back(state, job.column)
+    _start(state, job)
+    if not _scan_all_rows(state, job):
+        for outcome in range(job.first_outcome, job.end_outcome):
+            if state.layout.sets[outcome].high == state.layout.sets[outcome].low + 1:
+                screen(state, job, outcome)
+    is_fresh = True
+    for _ in range(MOST_ROUNDS):
+        added = _take_best(state, job)
+        if added:
+            fit(state, job, SWEEPS, ROUGHLY)
+            _drop(state, job)
+        if (is_fresh and not added) or _is_spent(state, job):
+            break
+        is_fresh = not added
+        _scan_all_rows(state, job)
+        _scan_rules(state, job, is_fresh)
+    if progress.rules > CANDIDATES:
+        if progress.slope and progress.slope_gain < job.costs[0]:
+            step_slope(state, job, True)
+        fit(state, job, SWEEPS if _is_spent(state, job) else LAST_SWEEPS, CLOSELY)
+        _drop(state, job)
+        fit(state, job, 1 if _is_spent(state, job) else LAST_SWEEPS, CLOSELY)
+    return _data_size(state, job)
+
+
+@routine
+def _is_spent(state: State, job: Job) -> bool:
+    return bool(state.progress[0].work > job.max_work or stopped(state.signals))
+
+
+@inline
+def _start(state: State, job: Job) -> None:
+    """Independent columns, with a slope if that pays."""
+    first_groups(state, job, job.may_slope)
+    if job.may_slope:
+        before = _data_size(state, job)
+        step_slope(state, job, False)
+        fit(state, job, LAST_SWEEPS, CLOSELY)
+        if before - _data_size(state, job) < job.costs[0]:
+            first_groups(state, job, False)
+
+
+@routine
+def _data_size(state: State, job: Job) -> float:
+    progress = state.progress[0]
+    size = -progress.slope * progress.observed_lengths
+    for group in range(progress.groups):
+        size += state.sizes[group] * log(state.totals[group])
+    for symbol in range(len(job.bases)):
+        size -= state.observed[symbol] * job.bases[symbol]
+    for rule in range(CANDIDATES, progress.rules):
+        size -= state.rules[rule].observed * state.rules[rule].weight
+    return float(size)
+
+
+@routine
+def _may_scan(state: State, job: Job, rows: float, share: float) -> bool:
+    layout, width = state.layout, sum_width(state, job)
+    before = layout.item_starts[job.column]
+    each = 8 + width + layout.rows.holder_starts[before] / len(state.rows) * (1 + width // VECTOR)
+    left = job.max_work - state.progress[0].work
+    fits = (before + 2) * width <= len(state.sums) and not stopped(state.signals)
+    return bool(fits and min(rows, len(state.rows)) * each + 4 * before * width < share * left)
+
+
+@inline
+def _scan_all_rows(state: State, job: Job) -> bool:
+    allowed = _may_scan(state, job, float(len(state.rows)), SHARE_FOR_SCAN)
+    if allowed:
+        scan(state, job, NONE)
+    return allowed
+
+
+@inline
+def _scan_rules(state: State, job: Job, again: bool) -> None:
+    """The conditions of each new rule, or `again` of every rule, are offered with one more."""
+    for number in range(CANDIDATES, state.progress[0].rules):
+        rule = state.rules[number]
+        is_due = rule.weight and rule.size < MOST_CONDITIONS and (again or not rule.scanned)
+        if is_due and _may_scan(state, job, rule.rows, SHARE_FOR_SCAN):
+            rule.scanned = 1
+            scan(state, job, number)
+
+
+@inline
+def _take_best(state: State, job: Job) -> int:
+    """Add up to half as many rules again as there are, plus three."""
+    progress = state.progress[0]
+    before = progress.rules
+    end = min(before + (before - CANDIDATES) // 2 + 3, len(state.rules))
+    while progress.rules < end and not (_is_spent(state, job) and progress.rules > CANDIDATES):
+        best, most, second = NONE, 0.0, 0.0
+        for slot in range(CANDIDATES):
+            gain = state.rules[slot].gain
+            if gain > second:
+                best, most, second = (slot, gain, most) if gain > most else (best, most, gain)
+        progress.work += CANDIDATES // 2
+        if best == NONE or stopped(state.signals):
+            break
+        state.rules[best].gain = 0 if _is_known(state, best) else _try(state, job, best, second)
+    return int(progress.rules - before)
+
+
+@inline
+def _is_known(state: State, slot: int) -> bool:
+    candidate = state.rules[slot]
+    for number in range(CANDIDATES, state.progress[0].rules):
+        is_same = state.rules[number].outcome == candidate.outcome
+        is_same &= state.rules[number].size == candidate.size
+        for i in range(candidate.size if is_same else 0):
+            is_same &= state.conditions[number, i] == state.conditions[slot, i]
+        if is_same:
+            return True
+    return False
+
+
+@routine
+def _try(state: State, job: Job, slot: int, rival: float) -> float:
+    """Add the candidate if it pays and is near the best. If it must wait, gives its new promise."""
+    candidate, progress = state.rules[slot], state.progress[0]
+    outcome, cost = state.layout.sets[candidate.outcome], job.costs[candidate.size]
+    parent = candidate.parent
+    if parent != NONE and not (
+        state.rules[parent].weight and state.rules[parent].outcome == candidate.outcome
+    ):
+        parent = NONE
+    rows = find_rows(state, slot)
+    groups, observed = tally(state, job, rows, outcome)
+    count, expected, variance = gather(state, job, groups, outcome, 1)
+    whole = whole_variance(state, job, parent, candidate.outcome)
+    promise = estimate(count, observed - expected, expected, variance, whole) - PROMISE * cost
+    if promise > GOOD_ENOUGH * rival:
+        inner, gain = best_change(state, len(groups), observed)
+        outer = 0.0
+        if variance > LARGE_PART * whole:
+            outer, more = _rest_of_parent(state, job, parent, candidate.outcome, observed)
+            gain += more
+        promise = gain - PROMISE * cost if gain > cost else 0.0
+        if promise > GOOD_ENOUGH * rival:
+            promise = 0.0
+            if progress.groups + len(groups) <= job.odds.shape[1] or job.odds.shape[1] == len(
+                state.rows
+            ):
+                split(state, job, rows, groups, progress.rules)
+                _add(state, job, slot, parent, inner - outer, outer)
+                rule = state.rules[progress.rules - 1]
+                rule.rows, rule.observed, rule.variance = count, observed, variance
+    for at in groups:
+        state.inside[listed(state, at)] = 0
+    return max(promise, 0.0)
+
+
+@inline
+def _rest_of_parent(
+    state: State, job: Job, parent: int, outcome: int, inside: float
+) -> tuple[float, float]:
+    """The best change for the parent's other rows, and its gain beyond a change for all of them."""
+    symbols, groups = state.layout.sets[outcome], members(state, parent)
+    observed = 0.0 if parent == NONE else state.rules[parent].observed
+    for symbol in range(symbols.low, symbols.high if parent == NONE else 0):
+        observed += state.observed[symbol]
+    gather(state, job, groups, symbols, 0)
+    _, anyway = best_change(state, len(groups), observed)
+    gather(state, job, groups, symbols, -1)
+    change, gain = best_change(state, len(groups), observed - inside)
+    return change, gain - anyway
+
+
+@inline
+def _add(state: State, job: Job, slot: int, parent: int, weight: float, outer: float) -> None:
+    number = state.progress[0].rules
+    state.progress[0].rules += 1
+    rule, outcome = state.rules[number], state.layout.sets[state.rules[slot].outcome]
+    rule.outcome, rule.size = state.rules[slot].outcome, state.rules[slot].size
+    rule.weight, rule.scanned = weight, 0
+    for i in range(rule.size):
+        state.conditions[number, i] = state.conditions[slot, i]
+    move(state, job, members(state, number), outcome.low, outcome.high, weight)
+    if outer:
+        move(state, job, members(state, parent), outcome.low, outcome.high, outer)
+        if parent != NONE:
+            state.rules[parent].weight += outer
+        for symbol in range(outcome.low, outcome.high if parent == NONE else 0):
+            job.bases[symbol] += outer
+
+
+@routine
+def _drop(state: State, job: Job) -> None:
+    """Take out each rule that no longer pays. The others note what they save."""
+    for number in range(CANDIDATES, state.progress[0].rules):
+        rule = state.rules[number]
+        if rule.weight and not stopped(state.signals):
+            outcome, cost = state.layout.sets[rule.outcome], job.costs[rule.size]
+            groups = members(state, number)
+            gather(state, job, groups, outcome, 0)
+            rule.gain = -gain_of(state, len(groups), rule.observed, -rule.weight) - cost
+            if rule.gain < 0 or (rule.gain < DOUBTFUL * cost and not _is_spent(state, job)):
+                _try_without(state, job, number)
+
+
+@inline
+def _try_without(state: State, job: Job, number: int) -> None:
+    """Take a rule out, and put it back unless other weights for its symbols make up for it."""
+    rule, end = state.rules[number], state.progress[0].rules
+    outcome = state.layout.sets[rule.outcome]
+    for other in range(CANDIDATES, end):
+        state.kept[other] = state.rules[other].weight
+    for symbol in range(outcome.low, outcome.high):
+        state.kept_bases[symbol] = job.bases[symbol]
+    _set_weight(state, job, number, 0.0)
+    if rule.gain < 0:
+        return
+    for _ in range(2):
+        gain = step_bases(state, job, outcome.low, outcome.high)
+        for other in range(CANDIDATES, end):
+            symbols = state.layout.sets[state.rules[other].outcome]
+            if (
+                state.rules[other].weight
+                and symbols.low < outcome.high
+                and outcome.low < symbols.high
+            ):
+                gain += step_rule(state, job, other)
+        rule.gain -= gain
+        if rule.gain < 0 or gain < rule.gain / 2:
+            break
+    if rule.gain >= 0:
+        for other in range(CANDIDATES, end):
+            if state.rules[other].weight != state.kept[other]:
+                _set_weight(state, job, other, state.kept[other])
+        for symbol in range(outcome.low, outcome.high):
+            change = state.kept_bases[symbol] - job.bases[symbol]
+            move(state, job, members(state, NONE), symbol, symbol + 1, change)
+            job.bases[symbol] += change
+
+
+@routine
+def _set_weight(state: State, job: Job, number: int, weight: float) -> None:
+    rule = state.rules[number]
+    outcome = state.layout.sets[rule.outcome]
+    move(state, job, members(state, number), outcome.low, outcome.high, weight - rule.weight)
+    rule.weight = weight

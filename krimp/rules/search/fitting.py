@@ -1,0 +1,195 @@
+"""Fit one weight at a time.
+
+Moving a weight by x multiplies the variance of its outcome's count by at most exp(|x|). So if the
+count is d away from the expected one, a move of log(1 + |d| / variance) never goes too far.
+"""
+
+from math import copysign, exp, expm1, log, log1p, sqrt
+
+from numpy import uint64
+
+from krimp.base.arrays import NONE, Record
+from krimp.engine.signals import stopped
+from krimp.jit.kernels import inline, routine
+from krimp.rules.search.groups import UNSEEN, listed, members, sum_odds
+from krimp.rules.search.state import CANDIDATES, Job, State
+
+# A weak Gaussian prior, as one over its variance, keeps weights finite where rules never fail.
+PRECISION = 1 / 3**2
+# Weights that pull against each other settle sooner if each step goes this much further.
+OVERSHOOT = 1.4
+MOST_STEPS = 12
+TINY = 1e-9
+
+
+@inline
+def chance(state: State, job: Job, group: uint64, low: int, high: int) -> float:
+    """That of the symbols from `low` up to `high`."""
+    at = uint64(group)
+    odds = job.odds[uint64(low), at]
+    for symbol in range(low + 1, high):
+        odds += job.odds[uint64(symbol), at]
+    return float(min(odds / state.totals[at], 1.0))
+
+
+@routine
+def move(state: State, job: Job, groups: range, low: int, high: int, change: float) -> None:
+    """Add `change` to the weight of these symbols in these groups."""
+    factor = exp(change)
+    for symbol in range(low, high):
+        for at in groups:
+            group = listed(state, at)
+            before = job.odds[uint64(symbol), group]
+            job.odds[uint64(symbol), group] = before * factor
+            state.totals[group] += before * factor - before
+    state.progress[0].work += len(groups) * (high - low)
+
+
+@routine
+def step(
+    state: State, job: Job, groups: range, low: int, high: int, observed: float, precision: float
+) -> tuple[float, float, float]:
+    """Move a weight towards its best. Gives the change, its least gain, and the variance."""
+    expected = variance = 0.0
+    for at in groups:
+        group = listed(state, at)
+        share = chance(state, job, group, low, high)
+        expected += state.sizes[group] * share
+        variance += state.sizes[group] * share * (1 - share)
+    state.progress[0].work += 2 * len(groups) + 20
+    excess, curvature = abs(observed - expected), variance + precision + TINY
+    change = log1p(OVERSHOOT * excess / curvature)
+    gain = change * excess - curvature * (expm1(change) - change)
+    if gain < 1e-4:
+        return 0.0, 0.0, variance
+    change = copysign(change, observed - expected)
+    move(state, job, groups, low, high, change)
+    return change, gain, variance
+
+
+@routine
+def step_rule(state: State, job: Job, number: int) -> float:
+    rule = state.rules[number]
+    outcome, pulled = state.layout.sets[rule.outcome], rule.observed - PRECISION * rule.weight
+    groups = members(state, number)
+    change, gain, rule.variance = step(
+        state, job, groups, outcome.low, outcome.high, pulled, PRECISION
+    )
+    rule.weight += change
+    return gain
+
+
+@routine
+def step_bases(state: State, job: Job, low: int, high: int) -> float:
+    total = 0.0
+    for symbol in range(low, high):
+        observed = max(state.observed[symbol], UNSEEN)
+        change, gain, state.variances[symbol] = step(
+            state, job, members(state, NONE), symbol, symbol + 1, observed, 0.0
+        )
+        job.bases[symbol] += change
+        total += gain
+    return total
+
+
+@routine
+def step_slope(state: State, job: Job, to_zero: bool) -> float:
+    """The slope turns about the mean length, so that the bases need not follow it step by step."""
+    progress, none = state.progress[0], len(job.bases) - 1
+    excess, length_excess = 0.0, progress.observed_lengths
+    variance, first_moment, second_moment = TINY, 0.0, 0.0
+    for group in range(progress.groups):
+        share, log_length = (
+            chance(state, job, uint64(group), none, none + 1),
+            state.log_lengths[group],
+        )
+        own = state.sizes[group] * share * (1 - share)
+        excess += state.sizes[group] * share
+        length_excess -= state.sizes[group] * (1 - share) * log_length
+        variance, first_moment = variance + own, first_moment + own * log_length
+        second_moment += own * log_length**2
+    mean = first_moment / variance
+    pull = length_excess - mean * (excess - state.observed[none]) - PRECISION * progress.slope
+    curvature = second_moment - mean * first_moment + PRECISION
+    spread = sqrt(curvature / variance)
+    change = copysign(log1p(abs(pull) / curvature * spread) / spread, pull)
+    change = -progress.slope if to_zero else max(change, -progress.slope)
+    for group in range(progress.groups):
+        factor = exp(change * (state.log_lengths[group] - mean))
+        for symbol in range(none):
+            job.odds[symbol, group] *= factor
+    for symbol in range(none):
+        job.bases[symbol] -= change * mean
+    progress.slope += change
+    progress.slope_gain = curvature * progress.slope**2 / 2
+    progress.work += 12 * progress.groups
+    sum_odds(state, job)
+    return float(abs(change * pull) / 2)
+
+
+@routine
+def fit(state: State, job: Job, sweeps: int, enough: float) -> None:
+    """Step every weight in turn, until a whole sweep gains less than `enough`."""
+    progress, symbols = state.progress[0], len(job.bases)
+    for _ in range(sweeps):
+        sum_odds(state, job)  # Anew, so that no rounding error builds up.
+        gain = step_bases(state, job, 0, 1 if symbols == 2 else symbols)
+        if progress.slope:
+            gain += step_slope(state, job, False)
+        for rule in range(CANDIDATES, progress.rules):
+            if state.rules[rule].weight and not stopped(state.signals):
+                gain += step_rule(state, job, rule)
+        if gain < enough or stopped(state.signals):
+            return
+
+
+@routine
+def gather(
+    state: State, job: Job, groups: range, outcome: Record, part: int
+) -> tuple[float, float, float]:
+    """List the groups' sizes and chances. Gives their rows, expected count and variance.
+
+    `part` is 1 for the tallied rows only, -1 for all but those, and 0 for all.
+    """
+    rows = expected = variance = 0.0
+    for i in range(len(groups)):
+        group = listed(state, groups.start + i)
+        count = state.sizes[group] * (part < 1) + state.inside[group] * part
+        share = chance(state, job, group, outcome.low, outcome.high)
+        state.counts[i], state.chances[i] = count, share
+        rows, expected = rows + count, expected + count * share
+        variance += count * share * (1 - share)
+    state.progress[0].work += 3 * len(groups) + 20
+    return rows, expected, variance
+
+
+@routine
+def gain_of(state: State, groups: int, observed: float, change: float) -> float:
+    """Exactly what the gathered rows would gain if their weight changed by this much."""
+    gain, growth, product = observed * change, expm1(change), 1.0
+    for i in range(groups):
+        if state.counts[i] == 1 and 1e-200 < product < 1e200:  # One logarithm serves many rows.
+            product *= 1 + state.chances[i] * growth
+        elif state.counts[i]:
+            gain -= state.counts[i] * log(1 + state.chances[i] * growth) + log(product)
+            product = 1.0
+    state.progress[0].work += 4 * groups
+    return gain - log(product)
+
+
+@routine
+def best_change(state: State, groups: int, observed: float) -> tuple[float, float]:
+    """About the best weight for the gathered rows, and exactly what it gains."""
+    change = 0.0
+    for _ in range(MOST_STEPS):
+        excess, curvature, factor = observed - PRECISION * change, PRECISION, exp(change)
+        for i in range(groups):
+            odds = state.chances[i] * factor
+            share = odds / (1 - state.chances[i] + odds)
+            excess -= state.counts[i] * share
+            curvature += state.counts[i] * share * (1 - share)
+        state.progress[0].work += 2 * groups
+        change += copysign(log1p(abs(excess) / curvature), excess)
+        if excess**2 < curvature / 2:
+            break
+    return change, gain_of(state, groups, observed, change)

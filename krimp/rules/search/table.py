@@ -1,0 +1,153 @@
+"""From a database to its rules: which columns are searched, at what cost and for how long."""
+
+from collections.abc import Sequence
+from math import log, log2
+from typing import NamedTuple
+
+import numpy as np
+
+from krimp.base.arrays import Floats
+from krimp.model.ruletable import (
+    COLUMNS_BEFORE_SLOPE,
+    MOST_CONDITIONS,
+    Crosstab,
+    Rule,
+    RuleColumn,
+    RuleCosts,
+    RuleTable,
+    SymbolSet,
+)
+from krimp.rules.search.column import search_column
+from krimp.rules.search.crosstabs import among_answers
+from krimp.rules.search.groups import UNSEEN
+from krimp.rules.search.layout import Layout, lay_out, rule_columns
+from krimp.rules.search.state import CANDIDATES, Job, State, new_state
+from krimp.search.columns import column_bits
+from krimp.search.run import Run
+from krimp.search.select import Prepared
+
+# The work that a search may do, in steps of about a nanosecond: this much, and this much more for
+# each item in a distinct row. Columns share it by their size in bits.
+WORK = 2_000_000_000
+WORK_PER_OCCURRENCE = 1000
+# Rules cost less the more there are. A first search of a few columns estimates their number.
+PILOT_COLUMNS = 48
+LEAST_PILOT_STEP = 4
+SHARE_FOR_PILOT = 0.3
+
+
+class Plan(NamedTuple):
+    """How one search for rules goes."""
+
+    effort: float = 1.0
+    cost_factor: float = 1.0
+    """Below 1, rules are kept that do not quite pay. That can predict better."""
+    target: str | None = None
+    """If there is one, only the last column gets rules; and if it is an item, only for that."""
+
+
+class _Found(NamedTuple):
+    bases: tuple[float, ...]
+    slope: float
+    data_bits: float
+    rules: list[Rule]
+
+
+def columns_of(data: Prepared) -> list[RuleColumn]:
+    """The columns in the usual coding order, for `search_rules`, which takes any order."""
+    return rule_columns(data.labels, data.rows, data.column_of, data.reading)
+
+
+def search_rules(data: Prepared, columns: Sequence[RuleColumn], plan: Plan, run: Run) -> RuleTable:
+    run.status = lambda: "preparing the rules"
+    layout = lay_out(columns, data.labels, data.rows)
+    search = _Search(columns, layout, plan, run)
+    every = search.promising_columns()
+    step = 1 if plan.target else max(LEAST_PILOT_STEP, len(every) // PILOT_COLUMNS)
+    pilot = sum(len(f.rules) for f in search.columns(every[::step], 0, SHARE_FOR_PILOT).values())
+    found = search.columns(every, max(pilot - 1, 0) * step + min(pilot, 1), 1)
+    whole = [found.get(at) or _independent(c, layout.row_count) for at, c in enumerate(columns)]
+    return RuleTable(
+        columns=tuple(
+            c._replace(bases=f.bases, slope=f.slope) for c, f in zip(columns, whole, strict=True)
+        ),
+        rules=tuple(among_answers([rule for f in whole for rule in f.rules], columns, layout)),
+        rows=layout.row_count,
+        data_bits=sum(f.data_bits for f in whole),
+        finished=not run.stopped(),
+        target=plan.target,
+        reading=data.reading,
+    )
+
+
+class _Search:
+    def __init__(self, columns: Sequence[RuleColumn], layout: Layout, plan: Plan, run: Run) -> None:
+        self._columns, self._layout, self._plan, self._run = columns, layout, plan, run
+        costs = RuleCosts.of(columns, layout.row_count, plan.target is not None)
+        self._costs = np.array([costs.slope(), *map(costs.rule, range(1, MOST_CONDITIONS + 1))])
+        self._bits = column_bits(layout.column_of, layout.supports, layout.row_count)
+        before = layout.can_be_empty.cumsum() - 1
+        self._may_slope = layout.can_be_empty & (before >= COLUMNS_BEFORE_SLOPE)
+        work = max(plan.effort, 0.25) * (WORK + WORK_PER_OCCURRENCE * len(layout.rows.items))
+        self._work = work * (
+            np.ones(len(columns)) if plan.target else self._bits / max(self._bits.sum(), 1)
+        )
+
+    def promising_columns(self) -> list[int]:
+        """Those that are long enough to pay for anything, the last first: they matter most."""
+        least = self._plan.cost_factor * self._costs[1] - log2(max(len(self._columns), 1))
+        numbers: list[int] = np.flatnonzero(self._bits > max(least, 0))[::-1].tolist()
+        return [n for n in numbers if n and (n == len(self._columns) - 1 or not self._plan.target)]
+
+    def columns(self, numbers: list[int], others: int, share: float) -> dict[int, _Found]:
+        """Search these columns, supposing that there are this many rules in all."""
+        costs = self._costs * self._plan.cost_factor * log(2)
+        costs[1:] = (costs[1:] - log(others + 1)).clip(1)
+        found, waiting, run = dict[int, _Found](), iter(numbers), self._run
+        run.status = lambda: f"rules for {len(found):,} of {len(numbers):,} columns"
+
+        def search_lane(_: int) -> None:
+            state = new_state(self._layout, run.signals)
+            for number in waiting:
+                if run.stopped():
+                    return
+                found[number] = self._column(state, self._job(state, number, costs, share))
+
+        if numbers:
+            run.on_lanes(search_lane, min(run.threads, len(numbers)))
+        return found
+
+    def _job(self, state: State, number: int, costs: Floats, share: float) -> Job:
+        column, first = self._columns[number], int(self._layout.set_starts[number])
+        count, symbols = len(column.outcomes(self._layout.row_count)), column.none + 1
+        if self._plan.target in column.items and count > 1:
+            first, count = first + column.items.index(self._plan.target), 1
+        groups = min(len(state.odds) // symbols, len(state.sizes))
+        odds = state.odds[: symbols * groups].reshape(symbols, groups)
+        may_slope, work = bool(self._may_slope[number]), float(share * self._work[number])
+        return Job(number, first, first + count, may_slope, work, costs, np.zeros(symbols), odds)
+
+    def _column(self, state: State, job: Job) -> _Found:
+        bits = search_column(state, job) / log(2)
+        progress, sets, rules = state.progress[0], self._layout.sets, []
+
+        def symbols(at: int) -> SymbolSet:
+            column, low, high, *_ = sets[at].item()
+            return SymbolSet(column, low, high - 1)
+
+        for number in range(CANDIDATES, progress["rules"]):
+            gain, weight, rows, both, _, outcome, size, *_ = state.rules[number].item()
+            if weight:
+                counts = self._layout.row_count, int(rows), int(sets["support"][outcome]), int(both)
+                conditions = tuple(map(symbols, state.conditions[number, :size].tolist()))
+                rules.append(
+                    Rule(conditions, symbols(outcome), weight, gain / log(2), Crosstab(*counts))
+                )
+        self._run.found |= bool(rules)
+        return _Found(tuple(job.bases.tolist()), float(progress["slope"]), bits, rules)
+
+
+def _independent(column: RuleColumn, rows: int) -> _Found:
+    counts = (*column.supports, rows - sum(column.supports))
+    bases = tuple(log(max(count, UNSEEN) / (rows + UNSEEN * (not counts[-1]))) for count in counts)
+    return _Found(bases, 0.0, -sum(map(float.__mul__, bases, counts)) / log(2), [])

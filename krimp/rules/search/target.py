@@ -1,0 +1,51 @@
+"""The column or item that a user asks about. It is written last, so all else can predict it."""
+
+from krimp.base.errors import KrimpError
+from krimp.data.reading import LEFT_OUT, Reading, first_few
+from krimp.model.ruletable import RuleColumn
+
+
+def target_last(
+    columns: list[RuleColumn], asked: str, reading: Reading
+) -> tuple[list[RuleColumn], str]:
+    """The columns with the target's at their end, and the target's full name."""
+    numbers = {item: at for at, column in enumerate(columns) for item in column.items}
+    named = {
+        cell[0]: at
+        for at, column in enumerate(columns)
+        if reading.layout == "table" and (cell := reading.cell_of(column.items[0]))
+    }
+    name = _full_name(asked, list(named), list(numbers), reading)
+    at = (numbers | named)[name]
+    others, own = columns[:at] + columns[at + 1 :], columns[at]
+    if at in named.values() or len(own.items) == 1:
+        return [*others, own], name
+    # These items merely never meet. That is something to say about the one that was asked for.
+    alone = {
+        item: RuleColumn((item,), (n,)) for item, n in zip(own.items, own.supports, strict=True)
+    }
+    last = alone.pop(name)
+    return [*others, *alone.values(), last], name
+
+
+def _full_name(asked: str, columns: list[str], items: list[str], reading: Reading) -> str:
+    """The name itself, or the only one that it is in another letter case or is a part of."""
+    if (role := reading.roles.get(asked)) in LEFT_OUT:
+        raise KrimpError(f"the target {first_few([asked])} is left out of the data ({role})")
+    plain = asked.casefold()
+    for fitting in (
+        [name for name in (*columns, *items) if name == asked][:1],
+        [name for name in (*columns, *items) if name.casefold() == plain],
+        [name for name in columns if plain in name.casefold()],
+        [name for name in items if plain in name.casefold()],
+    ):
+        if len(fitting) == 1:
+            return fitting[0]
+        if fitting:
+            raise KrimpError(f"the target {first_few([asked])} could be {first_few(fitting)}")
+    known = (
+        f"columns are {first_few(columns, 12)}"
+        if columns
+        else f"items include {first_few(items[::-1])}"
+    )
+    raise KrimpError(f"the target {first_few([asked])} is no column or item; the {known}")
