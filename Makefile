@@ -7,6 +7,8 @@ BENCHMARK := --snakefile workflow/benchmark/Snakefile
 READY := .venv/ready
 # The range coder has no build for some platforms, so only its own target installs it.
 CODER := .venv/ready-extensions
+# The libraries that the benchmark times beside krimp.
+PEERS := .venv/ready-benchmark
 
 .PHONY: all extensions benchmark report test lint clean
 
@@ -17,7 +19,7 @@ extensions: $(CODER)
 	$(BIN)/snakemake --cores $(CORES) extensions
 
 # For example: make benchmark SETTINGS='benchmark_data=FOLDER authors_program=PATH'
-benchmark: $(READY)
+benchmark: $(PEERS)
 	$(BIN)/snakemake $(BENCHMARK) --cores all --keep-going $(if $(SETTINGS),--config $(SETTINGS))
 
 report: all
@@ -43,6 +45,6 @@ $(READY): requirements.txt pyproject.toml
 	$(INSTALL) '.[workflow,slurm,dev]'
 	touch $@
 
-$(CODER): $(READY)
-	$(INSTALL) '.[extensions]'
+.venv/ready-%: $(READY)
+	$(INSTALL) '.[$*]'
 	touch $@

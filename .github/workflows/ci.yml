@@ -12,7 +12,7 @@ permissions:
 
 env:
   # The package's own tests. The workflow and the docs' examples need a POSIX shell and more extras.
-  PACKAGE_TESTS: --ignore-glob=tests/test_workflow_* --ignore=tests/test_docs.py
+  PACKAGE_TESTS: --ignore=tests/workflow --ignore=tests/test_docs.py
 
 jobs:
   ci:

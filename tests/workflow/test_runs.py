@@ -25,7 +25,8 @@ SNAKEMAKE = [sys.executable, "-m", "snakemake", "--cores", "2", "--configfile", 
 def copy_project(folder):
     for name in ("config", "krimp", "profiles", "workflow"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "Snakefile", folder)
+    for name in ("Snakefile", "requirements.txt", "pyproject.toml"):
+        shutil.copy(ROOT / name, folder)
     return folder
 
 
@@ -150,6 +151,21 @@ def test_a_change_reruns_what_it_affects(finished, file, old, new, reruns, keeps
         (finished / file).write_text(original)
     assert reruns <= rules
     assert not keeps & rules
+
+
+def test_changed_pins_give_another_conda_environment(tmp_path):
+    project = copy_project(tmp_path)
+    configure(project, {"d": {"path": "Snakefile", "min_support": 2}})
+
+    def environments():
+        shutil.rmtree(project / ".snakemake", ignore_errors=True)
+        snakemake(project, "--list-rules")
+        return {path.read_text() for path in project.glob(".snakemake/envs/*.yaml")}
+
+    before = environments()
+    (project / "requirements.txt").write_text("numpy==2.0.0\n")
+    assert before
+    assert before.isdisjoint(environments())
 
 
 def test_a_second_run_has_nothing_to_do(finished):

@@ -1,7 +1,6 @@
 # What the talk's Snakefile and the benchmark's share.
 
 import hashlib
-import os
 import sys
 from pathlib import Path
 
@@ -14,8 +13,6 @@ ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
 SCRIPTS = ROOT / "workflow/scripts"
 # Snakemake hands its search path on to the scripts, so they can import from each other's folders.
 sys.path.append(str(SCRIPTS))
-# Snakemake copies an environment's file elsewhere, so the file finds the project by this name.
-os.environ.update(KRIMP_PROJECT=ROOT.as_uri())
 
 
 def fingerprint(base, *patterns, folder=SCRIPTS):
@@ -27,8 +24,20 @@ def fingerprint(base, *patterns, folder=SCRIPTS):
     return hashlib.sha256(b"\0".join([base.encode(), *map(Path.read_bytes, files)])).hexdigest()
 
 
-def environment(name):
-    return str(ROOT / f"workflow/envs/{name}.yaml")
+def environment(extras):
+    """The file of a conda environment that has the project with these extras.
+
+    Snakemake rebuilds an environment only when its own file changes, not the files that it names.
+    So the file is written from a template, with a hash of the pinned versions in it.
+    """
+    pins = fingerprint("", "requirements.txt", "pyproject.toml", folder=ROOT)
+    template = (ROOT / "workflow/envs/template.yaml").read_text(encoding="utf-8")
+    text = template.format(project=ROOT.as_uri(), extras=extras, pins=pins)
+    path = Path(f".snakemake/envs/{fingerprint(text)[:16]}.yaml").resolve()
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    return str(path)
 
 
 def in_project(path):
@@ -43,7 +52,7 @@ def checked_config(check):
         sys.exit(f"Bad config: {error}")
 
 
-ENV = environment("krimp")
+ENV = environment("workflow")
 CODE = fingerprint(fingerprint("", "krimp/**/*.py", folder=ROOT), "lib/*.py")
 FIGURE_CODE = fingerprint(CODE, "lib/figures/*.py")
 REPORT_CODE = fingerprint(CODE, "lib/reports/*.*")

@@ -2,6 +2,7 @@
 
 
 include: "extensions/common.smk"
+include: "extensions/search.smk"
 include: "extensions/chance.smk"
 include: "extensions/planted.smk"
 include: "extensions/searches.smk"

@@ -1,6 +1,6 @@
 # What the studies share: how one is added to the report, and the searches that several compare.
 
-CODER_ENV = environment("extensions")
+CODER_ENV = environment("workflow,extensions")
 STUDIES = {}
 
 
@@ -20,24 +20,3 @@ def search_models(wildcards, deep=True):
     searches = ["krimp", "slim", "evidence"] if deep else ["slim", "evidence"]
     others = expand(rules.search.output, dataset=wildcards["dataset"], search=searches)
     return [TALK_MODEL.format(dataset=wildcards["dataset"]), *others]
-
-
-rule search:
-    input:
-        data=data_file,
-        engine=rules.compile_engine.output,
-    output:
-        "results/work/searches/{dataset}/{search,krimp|slim|evidence}.json",
-    log:
-        "results/logs/search/{dataset}/{search}.log",
-    conda:
-        ENV
-    threads: 2
-    resources:
-        mem_mb=CONFIG["memory_mb"],
-    params:
-        code=fingerprint(CODE, "lib/evaluation/searches.py"),
-        reading=setting("reading", {}),
-        min_support=setting("deep_min_support"),
-    script:
-        "../../scripts/extensions/searches/search.py"
