@@ -39,7 +39,7 @@ class CodeTable(PlainTable):
         from krimp.model.covers import labelled_covers
         from krimp.model.scoring import read_row
 
-        return next(labelled_covers(self, read_row(self, row)))
+        return next(labelled_covers(self, read_row(self, row).database))
 
     def score(
         self, data: Any, *, cover: bool = False, **reading: "Unpack[ReadingOptions]"
@@ -54,13 +54,12 @@ class CodeTable(PlainTable):
 
         from krimp.answers.row_index import row_index
         from krimp.model.covers import labelled_covers
+        from krimp.model.distances import read_scored
         from krimp.model.scoring import score_columns
-        from krimp.reading.source import read
 
-        reading.setdefault("like", self.reading)
-        database = read(data, **reading)
-        scores = DataFrame(score_columns(self, database), row_index(database, data), copy=False)
-        return scores.assign(cover=list(labelled_covers(self, database))) if cover else scores
+        rows = read_scored(self, data, **reading)
+        scores = DataFrame(score_columns(self, rows), row_index(rows.database, data), copy=False)
+        return scores.assign(cover=list(labelled_covers(self, rows.database))) if cover else scores
 
     def explain(self, row: Any) -> "DataFrame":
         """Why a row costs what it does: each `symbol` with its `kind`, `items` and `bits`.

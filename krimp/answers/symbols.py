@@ -8,9 +8,9 @@ import numpy as np
 
 from krimp.base.arrays import Floats
 from krimp.base.spelling import counted, spell, spell_label
-from krimp.data.database import Database
 from krimp.model.code import Element, Lengths
 from krimp.model.covers import covers
+from krimp.model.distances import Scored
 from krimp.model.evidence import EvidenceCode
 from krimp.model.plaintable import PlainTable
 
@@ -23,13 +23,14 @@ _MOST_NAMED = 3
 class Symbol(NamedTuple):
     symbol: str
     kind: str
-    """One of pattern, item, missing, unseen and, for a second item of one column, extra."""
+    """One of pattern, item, missing, unseen, far and, for a second item of one column, extra."""
     items: tuple[str, ...]
     bits: float
 
 
-def symbols(table: PlainTable, row: Database) -> list[Symbol]:
-    """The symbols of a database's only row, dearest first. Their bits add up to its score."""
+def symbols(table: PlainTable, scored: Scored) -> list[Symbol]:
+    """The symbols of a single row, dearest first. Their bits add up to its score."""
+    row = scored.database
     lengths, found, held = table.derived(_lengths), covers(table, row), set(row[0])
     lines = []
     for number, escaped in zip(found.elements.tolist(), found.escaped.tolist(), strict=True):
@@ -50,6 +51,9 @@ def symbols(table: PlainTable, row: Database) -> list[Symbol]:
         if cell and (column := table.derived(_named_columns).get(cell[0])) is not None:
             bits, none[column] = bits + none[column], 0
         lines.append(Symbol(f"{spell_label(item)}, never seen", "unseen", (item,), bits))
+    for name, (bits,) in scored.far_bits().items():
+        if bits:
+            lines.append(Symbol(f"{spell_label(name)} is far out", "far", (), bits))
     return sorted([*lines, *_missing(table, none)], key=lambda line: -line.bits)
 
 

@@ -80,7 +80,7 @@ def comparison(
         database, groups = by_source(sources[0] if is_named else named(sources), reading)
     if not len(database.items):
         raise KrimpError("there are no items: every row of these groups is empty")
-    return differences(compress(database, **search), database, groups)
+    return differences(compress(database, rules=False, **search), database, groups)
 
 
 def _labels(values: object) -> list[str]:

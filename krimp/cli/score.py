@@ -30,14 +30,15 @@ def run(args: Namespace) -> None:
 
     from krimp.codetable import load
     from krimp.model.covers import named_covers
+    from krimp.model.distances import read_scored
     from krimp.model.scoring import score_columns
-    from krimp.reading.source import read
     from krimp.show.csvfile import CsvColumn, to_csv
 
     table = load(args.model)
-    database = read(args.data, like=table.reading, **reading_options(args))
+    rows = read_scored(table, args.data, **reading_options(args))
+    database = rows.database
     columns: dict[str, CsvColumn] = {"row": np.arange(1, len(database) + 1)}
-    columns |= score_columns(table, database)
+    columns |= score_columns(table, rows)
     if database.ids is not None:
         columns["transaction"] = map(spell_label, database.ids)
     if args.cover:

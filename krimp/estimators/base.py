@@ -1,10 +1,10 @@
 """What the estimators share: reading `X`, and fitting one code table."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from inspect import signature
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
@@ -21,6 +21,8 @@ from krimp.estimators.inputs import checked_array, has_columns, holds_measuremen
 from krimp.estimators.weights import repeated
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
+
+Result = TypeVar("Result")
 
 
 class Training(NamedTuple):
@@ -99,21 +101,25 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
         return read(X, **options)
 
     def _read_new(self, X: Any) -> Database:
+        return self._read_new_with(read, X)
+
+    def _read_new_with(self, reader: Callable[..., Result], X: Any) -> Result:
+        """New rows, checked against those of `fit`, and read by a function like `read`."""
         check_is_fitted(self)
         if isinstance(X, Database):
-            return read(X, like=self._reading)
+            return reader(X, like=self._reading)
         layout = self._reading.layout
         if layout == "pairs" and not hasattr(X, "columns"):  # Each row is a whole transaction.
-            return read(X, like=self._reading, layout="baskets")
+            return reader(X, like=self._reading, layout="baskets")
         _refuse_order_lines(layout)
         X = checked_array(X)
         if has_columns(X, layout) and hasattr(self, "n_features_in_"):
             validate_data(self, X, reset=False, skip_check_array=True)
         with _hinting():
-            return read(X, like=self._reading)
+            return reader(X, like=self._reading)
 
     def _compress(self, database: Database, **overrides: Any) -> CodeTable:
-        given = self.get_params(deep=False) | overrides
+        given = {"rules": False} | self.get_params(deep=False) | overrides
         known = signature(patterns.compress).parameters
         options = {name: value for name, value in given.items() if name in known}
         # Ctrl-C must end a whole grid search, not one fit of it.

@@ -1,39 +1,47 @@
-"""Outliers: the rows that take the most bits."""
+"""Outliers: the rows that take more bits than others of their size."""
 
 from collections.abc import Iterator
+from functools import partial
 from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import OutlierMixin
+from sklearn.utils.validation import check_is_fitted
 
+from krimp.answers.outlier_bins import with_even_bins
 from krimp.base.arrays import Floats, Int64s
 from krimp.base.errors import KrimpError
 from krimp.base.settings import MARGIN
 from krimp.codetable import CodeTable
 from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
-from krimp.model.scoring import score
-from krimp.reading.items import database_of
-from krimp.reading.outlier_bins import by_ranges
+from krimp.model.distances import Scored, read_scored
+from krimp.model.lengths import oddness
+from krimp.model.scoring import score_with_distances
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read_sheet
 
 # By Cantelli's inequality, at most a tenth of any data is this many deviations above its mean.
 DEVIATIONS = 3
+# Among rows in the same bins, the one with numbers farther out is odder, by up to this much.
+_TIE_BITS = 0.1
 
 
 class KrimpOutliers(OutlierMixin, CodeTableEstimator):  # type: ignore[misc]
     """Find the rows that the data's patterns and frequencies explain worst.
 
+    A row's oddness is its length in bits. A basket's is the number of standard deviations by which
+    that is more than usual for baskets with as many items.
+
     Args:
         contamination: the share of the training rows, up to 0.5, that `predict` calls outliers.
-            "auto" takes those that are more than three standard deviations longer than the mean.
-        bins: equally wide bins for each numeric column; far-out values get further ones.
+            "auto" takes those that are more than three standard deviations odder than the mean.
+        bins: equally wide bins for each numeric column, without its far-out values.
         effort, max_seconds, threads, layout: as for `Krimp`.
 
     Attributes:
-        table_: the `CodeTable`, whose `explain` says why a row is long.
+        table_: the `CodeTable`, whose `explain` says why a row takes many bits.
         offset_: `decision_function` is `score_samples` less this.
 
     >>> rows = [["bread", "butter"]] * 30 + [["beer", "crisps"]] * 20
@@ -69,13 +77,17 @@ class KrimpOutliers(OutlierMixin, CodeTableEstimator):  # type: ignore[misc]
         share: Any = self.contamination
         if share != "auto" and not (isinstance(share, Real) and 0 < float(share) <= 0.5):
             raise KrimpError(f"contamination must be 'auto' or in (0, 0.5], not {share!r}")
-        database = self._read_training(X, sample_weight).database
+        X = list(X) if isinstance(X, Iterator) else X
+        X, database, _ = self._read_training(X, sample_weight)
         self.table_ = self._compress(database)
-        scores = -score(self.table_, database)
         if share == "auto":
-            self.offset_ = float(scores.mean() - DEVIATIONS * scores.std() - MARGIN)
+            # Without the bits of far-out numbers, or a single wild one would hide all others.
+            scores = self._scores(Scored(database, {}))
+            margin = _TIE_BITS if database.reading.edges else MARGIN
+            self.offset_ = float(scores.mean() - DEVIATIONS * scores.std() - margin)
         else:
-            self.offset_ = float(np.percentile(scores, 100 * share))
+            rows = read_scored(self.table_, X if database.reading.edges else database)
+            self.offset_ = _nearest_cut(self._scores(rows), share)
         return self
 
     def fit_predict(self, X: Any, y: object = None, sample_weight: Any = None) -> Int64s:
@@ -84,12 +96,12 @@ class KrimpOutliers(OutlierMixin, CodeTableEstimator):  # type: ignore[misc]
         return self.fit(X, y, sample_weight).predict(X)
 
     def score_samples(self, X: Any) -> Floats:
-        """Minus each row's length in bits: the lower, the more unusual the row."""
-        database = self._read_new(X)
-        return -score(self.table_, database)
+        """Minus each row's oddness: the lower, the more unusual the row."""
+        check_is_fitted(self)
+        return self._scores(self._read_new_with(partial(read_scored, self.table_), X))
 
     def decision_function(self, X: Any) -> Floats:
-        """By how many bits each row is shorter than the limit; negative for outliers."""
+        """By how much each row is less odd than the limit; negative for outliers."""
         return self.score_samples(X) - self.offset_
 
     def predict(self, X: Any) -> Int64s:
@@ -99,7 +111,17 @@ class KrimpOutliers(OutlierMixin, CodeTableEstimator):  # type: ignore[misc]
     def _read(self, X: Any, options: ReadingOptions) -> Database:
         if isinstance(X, Database):
             return super()._read(X, options)
-        sheet = read_sheet(X, **options)
-        if not sheet.database.reading.edges:
-            return sheet.database
-        return database_of(sheet.body, by_ranges(sheet, self.bins))[0]
+        return with_even_bins(read_sheet(X, **options), self.bins)
+
+    def _scores(self, rows: Scored) -> Floats:
+        bits = score_with_distances(self.table_, rows)
+        for doublings in rows.doublings.values():
+            bits += _TIE_BITS / len(rows.doublings) * np.exp2(doublings.clip(max=0))
+        return -oddness(self.table_, rows.database, bits)
+
+
+def _nearest_cut(scores: Floats, share: float) -> float:
+    """The limit with the share of scores below it that is nearest to this. Equals stay together."""
+    limit, wanted = float(np.percentile(scores, 100 * share)), share * len(scores)
+    cuts = limit - MARGIN, limit + MARGIN
+    return min(cuts, key=lambda cut: abs(np.count_nonzero(scores < cut) - wanted))

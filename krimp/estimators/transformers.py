@@ -1,6 +1,7 @@
 """Krimp and Slim as transformers and anomaly scorers."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -18,7 +19,8 @@ from krimp.codetable import CodeTable
 from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
 from krimp.model.covers import covers
-from krimp.model.scoring import score
+from krimp.model.distances import read_scored
+from krimp.model.scoring import score_with_distances
 
 
 class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore[misc]
@@ -47,8 +49,9 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
 
     def score_samples(self, X: Any) -> Floats:
         """Minus each row's length in bits: the lower, the more unusual the row."""
-        database = self._read_new(X)
-        return -score(self.table_, database)
+        check_is_fitted(self)
+        rows = self._read_new_with(partial(read_scored, self.table_), X)
+        return -score_with_distances(self.table_, rows)
 
     def score(self, X: Any, y: object = None, sample_weight: Any = None) -> float:
         """The mean of `score_samples`, by which a grid search can compare settings."""

@@ -15,7 +15,7 @@ from krimp.base.settings import Objective, Settings, Source, Ties, is_integer
 from krimp.data.reading import Reading
 from krimp.model.checks import is_count, is_finite, require
 from krimp.model.code import Columns, Element
-from krimp.model.plaintable import PlainTable, Step, Table
+from krimp.model.plaintable import Norm, PlainTable, Step, Table
 from krimp.model.rulefile import rules_from_json, rules_to_json
 
 FORMAT = "krimp-model"
@@ -67,7 +67,7 @@ def _migrated(model: dict[str, Any]) -> dict[str, Any]:
             model["settings"] |= {"effort": 1.0, "ties": "lexicographic"}
         model |= {"columns": [], "percentiles": []}
     if model["version"] < 3:
-        model["rule_table"] = None
+        model |= {"rule_table": None, "norms": []}
     return model
 
 
@@ -83,6 +83,7 @@ def _to_json(table: PlainTable) -> str:
         "noise_rows": table.noise_rows,
         "columns": table.columns,
         "percentiles": table.percentiles,
+        "norms": table.norms,
     }
     head["elements"] = [element._asdict() for element in table.elements]
     head["history"] = [step._asdict() for step in table.history]
@@ -125,7 +126,7 @@ def _integer(digits: str) -> int:
 def _table(model: dict[str, Any], kind: type[Table]) -> Table:
     for field in fields(kind):
         require(field.name in model, f"{field.name} is missing")
-    for key in ("elements", "history", "noise_rows", "columns", "percentiles"):
+    for key in ("elements", "history", "noise_rows", "columns", "percentiles", "norms"):
         require(isinstance(model[key], list), f"{key} is not a list")
     require(is_count(model["rows"]), "rows is not a count")
     require(is_count(model["candidates"], math.inf), "candidates is not a count")
@@ -147,6 +148,7 @@ def _table(model: dict[str, Any], kind: type[Table]) -> Table:
         reading=reading,
         columns=_columns(model["columns"]),
         percentiles=_percentiles(model["percentiles"]),
+        norms=_norms(model["norms"]),
         rule_table=None if rules is None else rules_from_json(rules, reading),
     )
 
@@ -166,6 +168,16 @@ def _percentiles(points: list[Any]) -> tuple[tuple[float, float], ...]:
         "the percentiles are not ascending pairs of numbers",
     )
     return tuple(map(tuple, points))
+
+
+def _norms(norms: list[Any]) -> tuple[Norm, ...]:
+    require(
+        all(isinstance(n, list) and len(n) == 3 and all(map(is_finite, n)) for n in norms)
+        and len(norms) != 1
+        and all(0 <= a[0] < b[0] and min(a[2], b[2]) > 0 for a, b in pairwise(norms)),
+        "the norms are not ascending lengths, each with its bits and their spread",
+    )
+    return tuple(Norm(*norm) for norm in norms)
 
 
 def _element(record: Any) -> Element:

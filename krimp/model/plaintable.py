@@ -26,6 +26,14 @@ class Step(NamedTuple):
     data_bits: float
 
 
+class Norm(NamedTuple):
+    """The mean and the standard deviation of the bits of training baskets of about one length."""
+
+    length: float
+    bits: float
+    spread: float
+
+
 @dataclass(frozen=True, repr=False)
 class PlainTable(Deriving):
     """What scores, listings and the model file are made from. `CodeTable` adds the methods."""
@@ -46,9 +54,11 @@ class PlainTable(Deriving):
     columns: Columns = ()
     """Groups of items of which no row has two, in coding order. Version 1 models have none."""
     percentiles: tuple[tuple[float, float], ...] = ()
-    """Scores in bits, ascending, each with its percentile among the training rows."""
+    """Values of `oddness`, ascending, each with its percentile among the training rows."""
     rule_table: RuleTable | None = None
     """The rules of the same data, if the default search looked for them."""
+    norms: tuple[Norm, ...] = ()
+    """By rising length. Without any, as in tables and older models, rows are ranked by bits."""
 
     @cached_property
     def code(self) -> Code:

@@ -15,27 +15,34 @@ from krimp.data.database import Database
 from krimp.data.reading import Reading
 from krimp.model.code import Lengths
 from krimp.model.covers import Prices, column_numbers, row_bits
+from krimp.model.distances import Scored, read_scored
+from krimp.model.lengths import basket_lengths, norms_of, oddness
 from krimp.model.plaintable import PlainTable, Table
-from krimp.reading.source import read
 
 # A model keeps the percentiles of at most about this many scores, half of them in the upper tail.
 PERCENTILES = 400
 _DECIMALS = 6
 
 
-def score_columns(table: PlainTable, database: Database) -> dict[str, NDArray[Any]]:
+def score_columns(table: PlainTable, rows: Scored) -> dict[str, NDArray[Any]]:
     """The columns of `krimp score` and `CodeTable.score`."""
+    database, far = rows.database, sum(rows.far_bits().values())
     bits, unseen = row_bits(table, database, table.derived(smoothed_prices))
     standard = score(table.derived(singleton_table), database)
     columns = {
-        "bits": bits,
-        "standard_bits": standard,
+        "bits": bits + far,
+        "standard_bits": standard + far,
         "noise": standard < bits - MARGIN,
         "unseen": unseen,
     }
     if database.lines is not None:
         columns["line"] = database.lines
-    return columns | {"percentile": percentile(table, bits)}
+    return columns | {"percentile": percentile(table, oddness(table, database, bits + far))}
+
+
+def score_with_distances(table: PlainTable, rows: Scored) -> Floats:
+    """Each row's `score`, and the bits for those of its numbers that are far out."""
+    return score(table, rows.database) + sum(rows.far_bits().values())
 
 
 def score(table: PlainTable, database: Database) -> Floats:
@@ -65,38 +72,44 @@ def singleton_table(table: PlainTable) -> PlainTable:
 
 def with_percentiles(table: Table, database: Database, weights: Int64s | None = None) -> Table:
     """The table, knowing how the scores of its training rows, with these weights, are spread."""
-    bits, places = np.unique(score(table, database).round(_DECIMALS), return_inverse=True)
+    bits = score(table, database)
+    weights = np.ones(len(database), np.int64) if weights is None else weights
+    table = replace(table, norms=norms_of(basket_lengths(table, database), bits, weights))
+    odd, places = np.unique(oddness(table, database, bits).round(_DECIMALS), return_inverse=True)
     counts = np.bincount(places, weights)
     up_to = counts.cumsum()
     ranks = (100 * (up_to - counts / 2) / table.rows).round(_DECIMALS)
-    if len(bits) > PERCENTILES:
+    if len(odd) > PERCENTILES:
         evenly = np.linspace(0, table.rows, PERCENTILES // 2)
         tail = table.rows + 1 - np.geomspace(1, table.rows, PERCENTILES // 2)
-        kept = sorted(set(np.searchsorted(up_to, np.concatenate([evenly, tail]) - 0.5).tolist()))
-        bits, ranks = bits[kept], ranks[kept]
-    return replace(table, percentiles=tuple(zip(bits.tolist(), ranks.tolist(), strict=True)))
+        spaced = np.searchsorted(up_to, np.concatenate([evenly, tail]) - 0.5)
+        # The rank jumps at a score that many rows share, so its neighbours cannot be interpolated.
+        jumps = np.flatnonzero(np.diff(ranks) > 100 / len(evenly))
+        kept = sorted({*spaced.tolist(), *jumps.tolist(), *(jumps + 1).tolist()})
+        odd, ranks = odd[kept], ranks[kept]
+    return replace(table, percentiles=tuple(zip(odd.tolist(), ranks.tolist(), strict=True)))
 
 
-def percentile(table: PlainTable, bits: Floats) -> Floats:
-    """The percentage of training rows that take fewer bits, equal ones counting half."""
+def percentile(table: PlainTable, odd: Floats) -> Floats:
+    """The percentage of training rows of a lower `oddness`, equal ones counting half."""
     if not table.percentiles:
-        return np.full(len(bits), np.nan)
+        return np.full(len(odd), np.nan)
     known, ranks = table.derived(_percentile_curve)
-    return np.asarray(np.interp(bits.round(_DECIMALS), known, ranks, left=0, right=100))
+    return np.asarray(np.interp(odd.round(_DECIMALS), known, ranks, left=0, right=100))
 
 
 def _percentile_curve(table: PlainTable) -> Floats:
     return np.array(table.percentiles).T.copy()
 
 
-def read_row(table: PlainTable, row: Any) -> Database:
+def read_row(table: PlainTable, row: Any) -> Scored:
     """One row: its items, its cells, or a frame of one row or of one order's lines."""
     reading = table.reading
     if hasattr(row, "columns"):
-        database = read(row, like=reading)
-        if len(database) != 1:
-            raise KrimpError(f"this frame holds {len(database):,} rows, not one; score takes many")
-        return database
+        rows = read_scored(table, row)
+        if (count := len(rows.database)) != 1:
+            raise KrimpError(f"this frame holds {count:,} rows, not one; score takes many")
+        return rows
     # A dict, or a Series with the columns' names: cells by column, to be binned and named.
     if isinstance(row, Mapping) or (hasattr(row, "keys") and _are_cells(row, reading)):
         row = dict(row)
@@ -106,7 +119,7 @@ def read_row(table: PlainTable, row: Any) -> Database:
         row = list(row)
     # One row of order lines is a whole transaction, not one line.
     layout = "baskets" if reading.layout == "pairs" and not isinstance(row, dict) else None
-    return read([row], like=reading, layout=layout)
+    return read_scored(table, [row], layout=layout)
 
 
 def _are_cells(series: Any, reading: Reading) -> bool:

@@ -178,9 +178,11 @@ def test_options_survive_clone_and_reach_the_search():
 
 
 def test_no_min_support_is_guessed():
-    assert Krimp().fit(ROWS).table_ == krimp.compress(ROWS)
+    assert Krimp().fit(ROWS).table_ == krimp.compress(ROWS, rules=False)
     assert Slim().fit(ROWS).table_ == krimp.compress(ROWS, objective="total")
-    assert Slim(objective="evidence", effort=0).fit(ROWS).table_ == krimp.compress(ROWS, effort=0)
+    assert Slim(objective="evidence", effort=0).fit(ROWS).table_ == krimp.compress(
+        ROWS, effort=0, rules=False
+    )
 
 
 @pytest.mark.parametrize("estimator", [Krimp(2), Slim()])

@@ -121,6 +121,8 @@ def test_version_2_still_loads_and_scores_new_rows():
         (lambda m: m["columns"].append([]), "not a list of items"),
         (lambda m: m.update(columns=[sum(m["columns"], [])]), "occur together"),  # noqa: RUF017
         (lambda m: m["percentiles"].reverse(), "percentiles"),
+        (lambda m: m.update(version=3, rule_table=None, norms=[[2, 9, 1], [1, 5, 1]]), "norms"),
+        (lambda m: m.update(version=3, rule_table=None, norms=[[1, 5, 0], [2, 9, 1]]), "norms"),
         (lambda m: m["settings"].update(ties="any"), "settings"),
     ],
 )

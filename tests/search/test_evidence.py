@@ -16,6 +16,7 @@ from helpers.reference import Reference, total_length
 from helpers.searches import DATA, engine_for, itemsets_of, reference_of
 from krimp.engine.growth.echoes import ALLOWANCE, drop_echoes
 from krimp.model.covers import holders
+from krimp.model.lengths import oddness
 from lib.evaluation.synthetic import PLANTINGS, coin_flips, planted, recovery, shuffled
 
 FRUIT = pd.DataFrame(
@@ -126,7 +127,8 @@ def test_percentiles_are_ranks_among_the_training_rows(rows, tolerance):
     data = grouped(1, 8, rows)
     table = krimp.compress(data, effort=0)
     scores = table.score(data)
-    ranks = 100 * (scores.bits.round(6).rank() - 0.5) / len(data)
+    scores["oddness"] = oddness(table, krimp.read(data), scores.bits.to_numpy())
+    ranks = 100 * (scores.oddness.round(6).rank() - 0.5) / len(data)
     assert (scores.percentile - ranks).abs().max() < tolerance
     assert (scores.percentile - ranks)[ranks > 99.8].abs().max() < 1e-5 or rows < 500
     assert table.score([range(100)]).percentile[0] == 100

@@ -1,0 +1,68 @@
+"""What is usual for a basket of each length. Any long one takes many bits, but is not odd."""
+
+import numpy as np
+
+from krimp.base.arrays import Floats, Int64s, starts_of
+from krimp.data.database import Database
+from krimp.model.plaintable import Norm, PlainTable
+
+# Baskets of neighbouring lengths are taken together until there are this many,
+LEAST_ROWS = 30
+# and until the next length is shorter by this factor, which keeps the norms few.
+_LEAST_STEP = 1.1
+
+
+def basket_lengths(table: PlainTable, database: Database) -> Int64s:
+    """How many items each row has, without those of a table's cells, whose number is no choice."""
+    reading = table.reading
+    if reading.layout != "table":
+        return np.diff(database.starts)
+    if not reading.having("flag", "list"):
+        return np.zeros(len(database), np.int64)
+    is_loose = np.array([reading.cell_of(item) is None for item in database.labels], bool)
+    return np.diff(starts_of(is_loose[database.items])[database.starts])
+
+
+def norms_of(lengths: Int64s, bits: Floats, weights: Int64s) -> tuple[Norm, ...]:
+    """A norm for each band of lengths, or none if the rows make only one band."""
+    firsts = _bands(np.bincount(lengths, weights))
+    if len(firsts) < 2:
+        return ()
+    band = np.searchsorted(firsts, lengths, "right") - 1
+
+    def means(values: Floats | Int64s) -> Floats:
+        return np.bincount(band, weights * values) / np.bincount(band, weights)
+
+    middles, usual = means(lengths), means(bits)
+    # One bit more, so that a band of equal baskets does not make any other infinitely odd.
+    spreads = np.sqrt(1 + means((bits - _usual_bits(lengths, middles, usual)) ** 2))
+    return tuple(Norm(*norm) for norm in np.array([middles, usual, spreads]).T.round(6).tolist())
+
+
+def oddness(table: PlainTable, database: Database, bits: Floats) -> Floats:
+    """What rows are ranked by: the bits or, for baskets, their standard score at that length."""
+    if not table.norms:
+        return bits
+    lengths, (middles, usual, spreads) = basket_lengths(table, database), np.array(table.norms).T
+    # Past the last norm, the spread grows as that of a sum does: with the root of the length.
+    spread = np.interp(lengths, middles, spreads) * np.sqrt((lengths / middles[-1]).clip(1))
+    return np.asarray((bits - _usual_bits(lengths, middles, usual)) / spread)
+
+
+def _usual_bits(lengths: Int64s, middles: Floats, usual: Floats) -> Floats:
+    """Straight lines between the norms. Beyond them, each item adds what one does on average."""
+    per_item = max(0, (usual[-1] - usual[0]) / (middles[-1] - middles[0]))
+    beyond = lengths - lengths.clip(middles[0], middles[-1])
+    return np.asarray(np.interp(lengths, middles, usual) + per_item * beyond)
+
+
+def _bands(rows: Floats) -> list[int]:
+    """From the number of rows of each length, the first length of each band, ascending."""
+    firsts: list[int] = []
+    count, longest = 0, 0
+    for length in np.flatnonzero(rows)[::-1].tolist():
+        count, longest = count + rows[length], max(longest, length)
+        if count >= LEAST_ROWS and (length - 1) * _LEAST_STEP <= longest:
+            firsts.insert(0, length)
+            count, longest = 0, 0
+    return [0, *firsts[1:]]
