@@ -49,6 +49,7 @@ slides:
 
 extensions:
   seed: 0
+  linked_tables: 20
   planted_cases: [small, medium, wide, large, damaged]
   noise_percent: [0.2, 0.5, 1, 2, 5, 10]
   outlier_percent: 2

@@ -3,4 +3,4 @@ datasets:
   mushroom: {min_support: 3000, deep_min_support: null}
   chess: null
 slides: null
-extensions: {planted_cases: [small]}
+extensions: {linked_tables: 2, planted_cases: [small]}

@@ -104,7 +104,8 @@ def finished(tmp_path_factory):
     (project / "shop.csv").write_text("id;$price$;tag;kind\n" + "".join(lines))
     reading = {"layout": "table", "header": True, "exclude": ["id"]}
     shop = {"path": "shop.csv", "min_support": "10%", "reading": reading, "credit": "<b>A|B $x$"}
-    configure(project, {"007": shop}, extensions={"noise_percent": [5], "planted_cases": ["small"]})
+    extensions = {"noise_percent": [5], "linked_tables": 1, "planted_cases": ["small"]}
+    configure(project, {"007": shop}, extensions=extensions)
     snakemake(project, *TARGETS)
     return project
 
@@ -128,6 +129,7 @@ def test_the_extensions_leave_out_what_the_config_lacks(finished):
     extensions = (finished / "results/extensions/README.md").read_text()
     assert "| 007 | Slim |" in extensions
     assert "| 007 | Evidence |" in extensions
+    assert "| 007 | Rules |" in extensions
     assert "Classification" not in extensions
     assert "\\*" not in extensions
 

@@ -4,6 +4,7 @@
 include: "extensions/common.smk"
 include: "extensions/search.smk"
 include: "extensions/chance.smk"
+include: "extensions/links.smk"
 include: "extensions/planted.smk"
 include: "extensions/searches.smk"
 include: "extensions/noise.smk"

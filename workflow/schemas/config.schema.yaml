@@ -65,9 +65,10 @@ properties:
   extensions:
     type: object
     additionalProperties: false
-    required: [seed, planted_cases, noise_percent, outlier_percent, folds]
+    required: [seed, linked_tables, planted_cases, noise_percent, outlier_percent, folds]
     properties:
       seed: {type: integer, minimum: 0, maximum: 4294967295}
+      linked_tables: {$ref: "#/$defs/count"}
       planted_cases:
         type: array
         minItems: 1

@@ -11,11 +11,11 @@ from lib.figures.style import (
 
 
 def draw(figure: Figure, chance: pd.DataFrame) -> None:
-    figure.suptitle("Patterns reported in real data, and in shuffled data that has none")
+    figure.suptitle("Patterns or rules reported in real data, and in shuffled data that has none")
     chance = chance.assign(data=chance["data"].str.capitalize())
     for axes, rows in panels(figure, chance, chance["dataset"]):
         draw_groups(axes, rows, "search", "data", rows["patterns"], "{:,.0f}", "Real")
-        axes.set_ylabel("Patterns")
+        axes.set_ylabel("Patterns or rules")
         plain_numbers(axes.yaxis, 6)
         axes.margins(y=0.1)
     legend_below(figure, figure.axes[0])

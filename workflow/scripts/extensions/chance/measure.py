@@ -21,6 +21,17 @@ def main(job: Job) -> None:
         repeated = krimp.compress(chance, threads=job.threads, **options_of(real))
         for data, table in [("real", real), ("shuffled", repeated)]:
             rows.append({"search": search_name(table), "data": data, **findings(table)})
+        for data, rules in [("real", real.rules), ("shuffled", repeated.rules)]:
+            if rules is not None:
+                saved = gain(rules.standard_bits, rules.total_bits)
+                rows.append(
+                    {
+                        "search": "Rules",
+                        "data": data,
+                        "patterns": len(rules),
+                        "saved_percent": saved,
+                    }
+                )
     write_csv(pd.DataFrame(rows), job.output[0], dataset=job.wildcards.dataset)
 
 

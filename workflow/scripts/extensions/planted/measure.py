@@ -20,7 +20,11 @@ def main(job: Job) -> None:
         # A seed of its own, or two cases of one size would share their patterns.
         database, truth = planted(case, job.params.seed + list(PLANTINGS).index(name))
         table = krimp.compress(
-            database, min_support=min_support, objective=SEARCHES[search], threads=job.threads
+            database,
+            min_support=min_support,
+            objective=SEARCHES[search],
+            rules=False,
+            threads=job.threads,
         )
         shape = {"rows": case.rows, "items": case.items, "dropped_percent": 100 * case.dropped}
         rows.append({"case": name, **shape, **recovery(table, truth)})

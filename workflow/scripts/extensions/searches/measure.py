@@ -1,4 +1,4 @@
-"""Really encode a dataset with each of its code tables, by range coding, and decode it again."""
+"""Really encode a dataset with its code tables and its rules, and decode it again."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -10,9 +10,11 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 import krimp
+from extensions.searches.measure_rules import decode_by_rules, encode_by_rules
 from krimp import CodeTable, Database
 from krimp.base.arrays import Int32s, starts_of
 from krimp.model.covers import covers
+from krimp.model.ruletable import RuleTable
 from lib.evaluation.searches import search_name
 from lib.experiment import sizes
 from lib.job import Job, Refusal, read_data, run
@@ -57,14 +59,39 @@ def main(job: Job) -> None:
                 "boundary_bytes": encoded.boundary_bytes,
             }
         )
-    write_csv(pd.DataFrame(rows), job.output[0], dataset=job.wildcards.dataset)
+        if table.rules is not None:
+            rows.append(_rules_line(table.rules, database))
+    frame = pd.DataFrame(rows).astype({"candidates": "Int64"})
+    write_csv(frame, job.output[0], dataset=job.wildcards.dataset)
 
 
-def round_trip(table: CodeTable, database: Database) -> Encoded:
+def _rules_line(rules: RuleTable, database: Database) -> dict[str, Any]:
+    return {
+        "search": "Rules",
+        "patterns": len(rules),
+        "c_items": len(rules),
+        "c_table": rules.table_bits,
+        "db": rules.data_bits,
+        "compress": rules.total_bits,
+        "standard_bits": rules.standard_bits,
+        "independent_bits": rules.standard_bits,
+        "decoded_rows": len(database),
+        "code_bytes": round_trip(rules, database).codes.nbytes,
+        "boundary_bytes": 0,
+    }
+
+
+def round_trip(table: CodeTable | RuleTable, database: Database) -> Encoded:
     """Encode the database, and refuse unless decoding gives every row back."""
-    by_column = table.settings.objective == "evidence"
-    encoded = (encode_columns if by_column else encode_rows)(table, database)
-    decoded = (decode_columns if by_column else decode_rows)(table, encoded)
+    if isinstance(table, RuleTable):
+        encoded = Encoded(encode_by_rules(table, database))
+        decoded = decode_by_rules(table, encoded.codes)
+    elif table.settings.objective == "evidence":
+        encoded = encode_columns(table, database)
+        decoded = decode_columns(table, encoded)
+    else:
+        encoded = encode_rows(table, database)
+        decoded = decode_rows(table, encoded)
     if decoded != [set(row) for row in database]:
         raise Refusal("the decoded rows differ from the database")
     return encoded

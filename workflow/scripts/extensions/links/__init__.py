@@ -1,0 +1,1 @@
+"""How often each search finds one link between two columns, against its strength."""
