@@ -1,3 +1,5 @@
+# Which parts the benchmark has, given its config and the datasets at hand.
+
 import csv
 import re
 
@@ -7,20 +9,27 @@ from lib.config import checked_benchmark
 configfile: ROOT / "config/benchmark.yaml"
 
 
-BENCHMARK = checked_config(checked_benchmark)
-PLAN = BENCHMARK["benchmark"]
+CONFIG = checked_config(checked_benchmark)
+PLAN = CONFIG["benchmark"]
 TIMER = {key: PLAN[key] for key in ("repeats", "repeat_seconds", "timeout")}
-TIMING_CODE = fingerprint(CODE, "benchmark/timing/*.py")
-# Other programs' figures outlive a change to the package.
-STOPWATCH_CODE = fingerprint("", "benchmark/timing/timer.py", "benchmark/timing/stopwatch.py")
+WORK = "results/work/benchmark"
 DERIVED_ENDINGS = {"generated": "", "tenfold": ".dat", "tenth": ".csv.gz"}
 
+PEERS_ENV = environment("workflow,benchmark")
+INPUT_CODE = fingerprint("", "lib/evaluation/synthetic.py")
+# Another program's times outlive a change to the package.
+TIMER_CODE = fingerprint("", "benchmark/timing/timer.py", "benchmark/timing/stopwatch.py")
+TIMING_CODE = fingerprint(CODE + TIMER_CODE)
 
-def benchmark_data():
-    """The bundled datasets and those in the user's folder, by their path without its endings."""
+
+def datasets_at_hand():
+    """The bundled datasets and those in the user's folder, by their path without its endings.
+
+    Of `dna.test.csv` and `dna.train.csv`, the later one is `dna`.
+    """
     found = {path.name.partition(".")[0]: path for path in ROOT.glob("workflow/data/*.dat.gz")}
-    if "benchmark_data" in BENCHMARK:
-        if not (folder := in_project(BENCHMARK["benchmark_data"])).is_dir():
+    if "benchmark_data" in CONFIG:
+        if not (folder := in_project(CONFIG["benchmark_data"])).is_dir():
             sys.exit(f"Bad config: benchmark_data: {folder} is not a folder")
         for prefix in ("", "real/", "anomalies/", "density/"):
             for path in sorted(folder.glob(f"{prefix}[!.]*.*")):
@@ -28,69 +37,98 @@ def benchmark_data():
     return found
 
 
-def benchmark_file(dataset):
+def file_of(dataset):
     """Where a dataset is or will be written, or None if it is not at hand."""
     how, _, name = dataset.partition("/")
-    if how == "generated" or (how in DERIVED_ENDINGS and name in BENCHMARK_DATA):
-        return f"results/work/benchmark/data/{dataset}{DERIVED_ENDINGS[how]}"
-    return BENCHMARK_DATA.get(dataset)
+    if how == "generated" or (how in DERIVED_ENDINGS and name in DATA):
+        return f"{WORK}/data/{dataset}{DERIVED_ENDINGS[how]}"
+    return DATA.get(dataset)
 
 
-def benchmark_table(size, kind="groups"):
-    return benchmark_file(f"generated/{kind}-{PLAN['rows'][size]}.csv")
+def generated(kind, size, ending="csv"):
+    return file_of(f"generated/{kind}-{PLAN['rows'][size]}.{ending}")
 
 
-def benchmark_cases():
-    """The cases whose data is at hand: ours by part, and the authors' by a name for each."""
-    ours, authors = {}, {}
+def not_skipped(parts):
+    return {part: value for part, value in parts.items() if part not in PLAN["skip"]}
+
+
+def compress_cases():
+    """The cases of `krimp compress` whose data is at hand, by part."""
+    cases = {}
     with in_project(PLAN["cases"]).open(encoding="utf-8-sig") as file:
-        lines = [line for line in csv.DictReader(file) if line["part"] not in PLAN["skip"]]
-    for line in lines:
-        for dataset in filter(benchmark_file, line["datasets"].split()):
-            case = {"dataset": dataset, "options": line["options"]}
-            ours.setdefault(line["part"], []).append(case)
-            if line["authors"] == "true" and "authors_program" in BENCHMARK:
-                authors[re.sub(r"\W+", "-", f"{dataset} {line['options']}")] = case
-    return ours, authors
+        for line in csv.DictReader(file):
+            for dataset in filter(file_of, line.pop("datasets").split()):
+                cases.setdefault(line["part"], []).append(line | {"dataset": dataset})
+    return not_skipped(cases)
 
 
-def benchmark_processes():
-    """The inputs of each part that sets a process beside a like one."""
-    small = BENCHMARK_DATA.get("iris", ROOT / "examples/baskets.csv")
+def authors_cases():
+    """The cases that the authors' program runs too, by a name for each."""
+    return {
+        re.sub(r"\W+", "-", f"{case['dataset']} {case['options']}"): case
+        for cases in CASES.values()
+        for case in cases
+        if case["authors"] == "true" and "authors_program" in CONFIG
+    }
+
+
+def process_inputs():
+    """The inputs of each part in timing/processes.py, for the parts whose data is at hand."""
+    small = DATA.get("iris", ROOT / "examples/baskets.csv")
+    cut_short = [case for cases in CASES.values() for case in cases if "--max-" in case["options"]]
     parts = {
         "start_up": [small],
         "first_runs": [small],
-        "reading": [benchmark_table("bulk"), benchmark_table("bulk", "numbers")],
-        "bulk": [benchmark_table(size) for size in ("small", "large", "bulk")],
+        "reading": [generated("groups", "bulk"), generated("numbers", "bulk")],
+        "reading_alone": [file_of(case["dataset"]) for case in cut_short],
+        "scoring": [generated("groups", size) for size in ("small", "large", "bulk")],
+        "mlxtend": [file_of("groceries")],
+        "shop": [file_of("real/online-retail")],
+        "big_shop": [generated("baskets", "bulk", "dat"), generated("orders", "bulk")],
+        "made_up_rows": [file_of("real/adult")],
+        "many_columns": [generated("broad", "broad")],
     }
-    return parts
+    return not_skipped({part: files for part, files in parts.items() if files and all(files)})
 
 
-def benchmark_parts():
-    """The outputs that make up each table, for the tables that have any."""
+def quality_tasks():
+    """Each task's datasets that are at hand. The task itself makes those named `own/...`."""
+    tasks = {
+        task: [name for name in names if name in DATA or name.startswith("own/")]
+        for task, names in PLAN["quality"].items()
+    }
+    return not_skipped({task: names for task, names in tasks.items() if names})
 
-    def wanted(parts):
-        return [part for part in parts if part not in PLAN["skip"]]
 
-    interfaces = wanted(["commands", "functions", "estimators"])
+def quality_code(wildcards):
+    """A baseline is not measured again for a change to the package, or to another task."""
+    task = f"benchmark/quality/{wildcards.task}.py"
+    imported = re.findall(r"(?m)^from ((?:lib|benchmark)\S+)", (SCRIPTS / task).read_text("utf-8"))
+    files = (str(Path(*name.split("."))) + ".py" for name in imported)
+    return fingerprint(CODE if wildcards.side == "ours" else "", task, *files)
+
+
+def table_parts():
+    """The jobs' outputs that make up each table, for the tables that have any."""
+    interfaces = not_skipped(dict.fromkeys(["commands", "functions", "estimators"]))
     names = {
         "times": CASES,
         "authors": AUTHORS_CASES,
-        "processes": wanted(PROCESSES),
-        "calls": expand("{interface}/{size}", interface=interfaces, size=["small", "large"]),
-        "quality": [
-            f"{task}/{name}.{side}"
-            for task in wanted(PLAN["quality"])
-            for name in PLAN["quality"][task]
-            if name in BENCHMARK_DATA or name.startswith("own/")
-            for side in ("ours", "baselines")
-        ],
+        "processes": PROCESSES,
+        "calls": expand("{part}/{size}", part=interfaces, size=["small", "large"]),
+        "quality": expand("{task}/{side}", task=TASKS, side=["ours", "baselines"]),
     }
     return {
-        topic: [f"results/work/benchmark/{topic}/{name}.csv" for name in names[topic]]
-        for topic in names
-        if names[topic]
+        table: [f"{WORK}/{table}/{name}.csv" for name in names[table]]
+        for table in names
+        if names[table]
     }
+
+
+def importance(part):
+    """The priority of a part's jobs, so that a run that is stopped has what matters most."""
+    return len(PLAN["first"]) - PLAN["first"].index(part) if part in PLAN["first"] else 0
 
 
 def every_core(wildcards):
@@ -98,7 +136,9 @@ def every_core(wildcards):
     return workflow.cores
 
 
-BENCHMARK_DATA = benchmark_data()
-CASES, AUTHORS_CASES = benchmark_cases()
-PROCESSES = benchmark_processes()
-TOPICS = benchmark_parts()
+DATA = datasets_at_hand()
+CASES = compress_cases()
+AUTHORS_CASES = authors_cases()
+PROCESSES = process_inputs()
+TASKS = quality_tasks()
+TABLES = table_parts()

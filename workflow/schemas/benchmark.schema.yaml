@@ -9,18 +9,19 @@ properties:
   benchmark:
     type: object
     additionalProperties: false
-    required: [cases, skip, repeats, repeat_seconds, timeout, rows, quality]
+    required: [cases, first, skip, repeats, repeat_seconds, timeout, rows, quality]
     properties:
       cases: {type: string}
+      first: {type: array, items: {type: string}}
       skip: {type: array, items: {type: string}}
       repeats: {type: integer, minimum: 1}
       repeat_seconds: {type: number, minimum: 0}
       timeout: {type: number, exclusiveMinimum: 0}
       rows:
         type: object
-        required: [small, large, bulk]
+        required: [small, large, bulk, broad]
         additionalProperties: false
-        patternProperties: {"^(small|large|bulk)$": {type: integer, minimum: 200}}
+        patternProperties: {"^(small|large|bulk|broad)$": {type: integer, minimum: 200}}
       quality:
         type: object
         additionalProperties: {type: array, uniqueItems: true, items: {type: string}}

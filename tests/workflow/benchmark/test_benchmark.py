@@ -17,7 +17,8 @@ from benchmark.generate_input import (
     resample,
     write_baskets,
 )
-from benchmark.judge import SEARCHES, TENFOLD, YARD, judge
+from benchmark.judge import AT_THE_LIMITS, HARD, LARGE, REFERENCE, TENFOLD, judge
+from benchmark.quality.task import load_task
 from benchmark.timing import authors as time_authors
 from benchmark.timing import cases as time_cases
 from benchmark.timing.timer import Timer, Timing
@@ -41,6 +42,12 @@ krimp,chess,--min-support 1500,1,1000,100,True
 default,connect,,1,4000,100,True
 connect,tenfold/connect,,1,52000,900,True
 wide,generated/wide-200.csv,,,1000,100,False
+hard,letrecog,--min-support 1,1,40000,1500,True
+hard_chess,chess,--min-support 319,,330000,900,False
+limits,generated/long-20.dat,--max-seconds 15,1,25000,1000,True
+"""
+PROCESSES = """part,case,milliseconds,megabytes,finished
+reading_alone,long-20.dat,9000,800,True
 """
 AUTHORS = """dataset,options,total_bits,milliseconds,megabytes,finished
 mushroom,--min-support 406,1,16000,100,True
@@ -129,22 +136,41 @@ def test_generated_files_are_read_as_meant(name, layout, longest, tmp_path):
 
 
 def test_targets_are_judged_from_what_was_measured_and_nothing_else():
-    tables = {"times": read_csv(io.StringIO(TIMES)), "authors": read_csv(io.StringIO(AUTHORS))}
-    verdicts = judge(tables).fillna({"figure": -1})
-    assert verdicts[["what", "figure", "met"]].round(6).to_numpy().tolist() == [
-        ["Krimp's speed over the authors', geometric mean", 8, False],
-        ["Krimp's speed over the authors', worst case", 2, False],
-        ["Default search, connect", 0.25, True],
+    texts = {"times": TIMES, "authors": AUTHORS, "processes": PROCESSES}
+    verdicts = judge({name: read_csv(io.StringIO(text)) for name, text in texts.items()})
+    assert verdicts[["what", "figure", "met"]].fillna(-1).round(6).to_numpy().tolist() == [
+        ["Krimp's speed over that of the authors' program, geometric mean", 8, False],
+        ["Krimp's speed over that of the authors' program, worst case", 2, False],
+        ["Krimp on letrecog at min-support 1", 2.5, True],
+        ["Krimp on chess at min-support 319", -1, False],
+        ["The most memory in any hard setting", -1, False],
+        ["Default search, connect", 4, True],
         ["Default search, 200 rows of 5,000 columns", -1, False],
+        ["At the limit of items in a row", 1, True],
+        ["At the limit of items in a row, --max-seconds 15", 16, True],
         ["Ten times the rows, connect", 13, False],
         ["Ten times the rows, connect", 9, True],
     ]
 
 
+def test_every_configured_task_has_its_code_and_its_section():
+    config = yaml.safe_load((ROOT / "config/benchmark.yaml").read_text("utf-8"))
+    for name in config["benchmark"]["quality"]:
+        assert all(hasattr(load_task(name), part) for part in ("ours", "baselines", "goals"))
+        assert (ROOT / f"workflow/scripts/benchmark/sections/{name}.md.j2").is_file()
+
+
+def test_generated_orders_have_items_that_are_new_in_the_second_year(tmp_path):
+    generate(path := tmp_path / "orders-20000.csv")
+    first_sold = pd.read_csv(path).groupby("item")["date"].min()
+    assert (first_sold >= "2020-12-31").sum() == 20
+
+
 def test_every_case_that_a_target_names_is_configured():
     lines = pd.read_csv(ROOT / "config/benchmark.csv", keep_default_na=False).itertuples()
     cases = [(dataset, line.options) for line in lines for dataset in line.datasets.split()]
-    named = {YARD, *(case for case, *_ in SEARCHES.values()), *sum(TENFOLD.values(), ())}
+    named = {REFERENCE, *HARD, *AT_THE_LIMITS.values(), *sum(TENFOLD.values(), ())}
+    named |= {case for case, *_ in LARGE.values()}
     assert len(cases) == len(set(cases))
     assert named <= set(cases)
 

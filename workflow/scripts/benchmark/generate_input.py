@@ -18,6 +18,7 @@ from lib.job import Job, run
 
 SEED = 0
 GROUPS, NOISE = 10, 0.2
+DAYS, NEW_ITEMS = 730, 20
 MOST_ITEMS, LONGEST_ROW = 1_000_000, 100_000
 WORDS = ["amber", "blue", "cherry", "dove", "emerald", "fawn", "green", "hazel"]
 
@@ -57,6 +58,20 @@ def _baskets(rows: int, path: Path) -> None:
     write_baskets(planted(Planting(rows, items=4000, per_row=8, patterns=100), SEED)[0], path)
 
 
+def _orders(rows: int, path: Path) -> None:
+    """A shop's export: a line for each item of an order. Some items are new in the second year."""
+    database, _ = planted(Planting(rows, items=1000, per_row=6, patterns=40), SEED + 2)
+    orders = np.repeat(np.arange(rows), np.diff(database.starts))
+    days = orders * DAYS // rows
+    sold = (days >= DAYS // 2) | (database.items % (len(database.labels) // NEW_ITEMS) != 5)
+    columns = {
+        "order": orders[sold] + 1,
+        "date": np.datetime64("2020-01-01") + days[sold],
+        "item": pa.array([f"item {label}" for label in database.labels]).take(database.items[sold]),
+    }
+    _write_csv(pa.table(columns), path, header=True)
+
+
 def _equal_rows(rows: int, path: Path) -> None:
     path.write_text((" ".join(map(str, range(1, 5001))) + "\n") * rows, encoding="ascii")
 
@@ -94,10 +109,12 @@ def _write_csv(table: pa.Table, path: Path, header: bool) -> None:
 
 WRITERS: dict[str, Callable[[int, Path], None]] = {
     "baskets": _baskets,
+    "broad": partial(_table, columns=300, values=4),
     "equal": _equal_rows,
     "groups": partial(_table, columns=20, values=8),
     "long": _long_rows,
     "numbers": partial(_table, columns=20, values=8, numbers=10),
+    "orders": _orders,
     "short": _short_rows,
     "wide": partial(_table, columns=5000, values=3),
 }

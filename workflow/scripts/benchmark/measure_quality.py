@@ -1,4 +1,4 @@
-"""Score the package, or its baselines, at one task on one dataset."""
+"""Score the package, or its baselines, at one task."""
 
 import pandas as pd
 
@@ -8,11 +8,14 @@ from lib.tables import write_csv
 
 
 def main(job: Job) -> None:
-    task, name = load_task(job.wildcards.task), job.wildcards.name
+    task, paths, lines = load_task(job.wildcards.task), iter(job.input.data), []
     measure = task.ours if job.wildcards.side == "ours" else task.baselines
-    scores = measure(Dataset(name, job.input.data or ""))
-    frame = pd.DataFrame({"method": list(scores), "score": list(map(float, scores.values()))})
-    write_csv(frame, job.output[0], task=job.wildcards.task, dataset=name)
+    for name in job.params.datasets:
+        scores = measure(Dataset(name, "" if name.startswith("own/") else next(paths)))
+        print(name, scores)
+        lines += [(name, method, float(score)) for method, score in scores.items()]
+    frame = pd.DataFrame(lines, columns=["dataset", "method", "score"])
+    write_csv(frame, job.output[0], task=job.wildcards.task)
 
 
 if __name__ == "__main__":

@@ -48,6 +48,7 @@ class AuthorsProgram:
             command="compress",
             dataType=self._type,
             internalMineTo="memory",
+            maxMemUsage="0.9",  # Of the machine's. By default it sorts on disk beyond 512 MB.
             iscIfMined="zap",
             **orders(options),
         )
@@ -111,7 +112,7 @@ def time_case(program: str, path: str, options: str, timer: Timer) -> dict[str, 
 
 
 def main(job: Job) -> None:
-    case = job.params.case
+    case = {key: job.params.case[key] for key in ("dataset", "options")}
     timer = Timer(**job.params.timer)
     figures = time_case(job.input.program, job.input.data, case["options"], timer)
     write_csv(pd.DataFrame([case | figures]), job.output[0])

@@ -9,7 +9,16 @@ from benchmark.timing.timer import KRIMP, Timer, absolute, warm_up
 from lib.job import Job, run
 from lib.tables import write_csv
 
-FIGURES = ("rows", "items", "candidates", "itemsets", "standard_bits", "total_bits")
+FIGURES = (
+    "rows",
+    "items",
+    "candidates",
+    "itemsets",
+    "standard_bits",
+    "total_bits",
+    "rules",
+    "rule_bits",
+)
 
 
 def time_case(path: str, options: str, timer: Timer) -> dict[str, Any]:
@@ -30,7 +39,8 @@ def main(job: Job) -> None:
     warm_up()
     timer, lines = Timer(**job.params.timer), []
     for case, path in zip(job.params.cases, job.input.data, strict=True):
-        lines.append(case | time_case(path, case["options"], timer))
+        figures = time_case(path, case["options"], timer)
+        lines.append({"dataset": case["dataset"], "options": case["options"], **figures})
         print(lines[-1])
     write_csv(pd.DataFrame(lines), job.output[0], part=job.wildcards.part)
 

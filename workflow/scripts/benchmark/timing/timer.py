@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -17,6 +17,7 @@ from krimp.precompile import compile_all
 
 PROJECT = Path(krimp.__file__).parents[1]
 KRIMP = [sys.executable, "-m", "krimp"]
+QUICK_REPEATS = 25
 
 
 class Timing(NamedTuple):
@@ -44,12 +45,12 @@ class Timer:
                 peak = max((run.megabytes for run in runs if run.megabytes), default=None)
                 return Timing(median(run.seconds for run in runs), peak, runs[0].output)
 
-    def once(self, command: Sequence[str], project: Path = PROJECT, **environment: str) -> Timing:
-        """One run of a process. Python finds the package in `project`, its working folder."""
+    def once(self, command: Sequence[str], **environment: str) -> Timing:
+        """One run of a process. Python finds the package in its working folder."""
         stopwatch = [sys.executable, "-S", "-I", str(Path(__file__).with_name("stopwatch.py"))]
         done = subprocess.run(
             [*stopwatch, str(self.timeout), *command],
-            cwd=project,
+            cwd=PROJECT,
             env=os.environ | environment,
             capture_output=True,
             text=True,
@@ -69,15 +70,14 @@ class Timer:
 
         return self.repeat(measure)
 
-
-def compile_bytecode(project: Path = PROJECT) -> None:
-    """As pip does when it installs a package."""
-    compileall.compile_dir(project / "krimp", quiet=1)
+    def quick_call(self, function: Callable[[], object]) -> Timing:
+        """A call of milliseconds needs more runs for a steady median."""
+        return replace(self, repeats=QUICK_REPEATS).call(function)
 
 
 def warm_up() -> None:
-    """Leave the package as it is after its first runs."""
-    compile_bytecode()
+    """Leave the package as it is after pip has installed it and it has run once."""
+    compileall.compile_dir(PROJECT / "krimp", quiet=1)
     compile_all()
 
 

@@ -81,5 +81,12 @@ def standing(
     return result
 
 
+def scores_of(quality: pd.DataFrame, task: str) -> pd.DataFrame:
+    """One task of the benchmark, with a row for each dataset and a column for each method."""
+    lines = quality[quality["task"] == task]
+    scores = lines.pivot(index="dataset", columns="method", values="score")
+    return scores.reindex(index=lines["dataset"].unique(), columns=lines["method"].unique())
+
+
 def geometric_mean(ratios: "pd.Series[float]") -> float:
     return statistics.geometric_mean(ratios)
