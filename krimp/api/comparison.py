@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 from krimp.answers.comparing.differences import Comparison, differences
-from krimp.answers.comparing.pooling import by_column, by_source, named
+from krimp.answers.comparing.pooling import by_column
+from krimp.answers.comparing.stacking import by_source, named
 from krimp.api.patterns import compress
 from krimp.base.errors import KrimpError
 from krimp.data.labels import label
@@ -31,7 +32,8 @@ def compare(
 
     Args:
         data, *others: one source with `by`, a source for each group, or a dictionary of them.
-        by: the column that holds the groups, or a value for each line of the data.
+        by: the column that holds the groups, an item (rows with it against those without), or
+            a value for each line of the data. Part of a name will do if it fits only one.
         groups: only these groups; a single one is compared with all the others together.
         split: where to cut a column of numbers, dates or times, or "year", "quarter", "month",
             "weekday" or "hour". By default, one with many values is cut into two halves.
@@ -41,7 +43,9 @@ def compare(
     Returns:
         A line for each significant `pattern`: the `group` that stands out, the `difference` of its
         share from that of the other rows, the corrected `p_value`, the longer pattern that it is
-        `explained_by` if any, and a column `share_NAME` for each group.
+        `explained_by` if any, that group's `rate` among the rows with the pattern and its
+        `rate_without` it, and a column `share_NAME` for each group. Shares are of the rows that
+        answered, and the item `COLUMN=(blank)` stands for those that did not.
 
     >>> found = compare([["tea", "jam"], ["tea"]] * 20, [["tea"]] * 40)
     >>> found[["pattern", "group", "share_a", "share_b"]]
@@ -71,16 +75,16 @@ def comparison(
             "compare takes either one dataset and --by COLUMN (by=), or several datasets"
         )
     if by is not None:
-        database, groups = by_column(sources[0], by, _labels(picked), _labels(split), reading)
+        pool = by_column(sources[0], by, _labels(picked), _labels(split), reading)
     elif picked is not None or split is not None:
         raise KrimpError("--group (groups=) and --split need --by COLUMN")
     elif is_named and not sources[0]:
         raise KrimpError("there is no group, so nothing to compare")
     else:
-        database, groups = by_source(sources[0] if is_named else named(sources), reading)
-    if not len(database.items):
+        pool = by_source(sources[0] if is_named else named(sources), reading)
+    if not len(pool.database.items):
         raise KrimpError("there are no items: every row of these groups is empty")
-    return differences(compress(database, rules=False, **search), database, groups)
+    return differences(compress(pool.database, rules=False, **search), pool)
 
 
 def _labels(values: object) -> list[str]:

@@ -11,10 +11,17 @@ FORMATS = ("text", "csv", *PICTURES)
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s DATA --by COLUMN [options]\n       %(prog)s DATA DATA ... [options]"
+    parser.usage = (
+        "%(prog)s DATA --by COLUMN-OR-ITEM [options]\n       %(prog)s DATA DATA ... [options]"
+    )
     add = parser.add_argument
     add("data", metavar="DATA", nargs="+", help=f"{DATA}. Each of several files is a group")
-    add("--by", metavar="COLUMN", help="the column that holds the groups")
+    add(
+        "--by",
+        metavar="NAME",
+        help="the column that holds the groups, or an item: rows with it against those "
+        "without. Part of the name will do",
+    )
     add(
         "--group",
         action="append",
@@ -37,7 +44,7 @@ def add_options(parser: ArgumentParser) -> None:
     )
     add("--effort", type=float, metavar="X", help="scale the search's work, as for compress")
     add_limits(add, "stop the search after S seconds, and test the patterns found so far")
-    add_reading(parser, "Detected unless given; further files are read as the first.")
+    add_reading(parser, "Detected unless given; several files are read as one.")
 
 
 def run(args: Namespace) -> None:

@@ -1,7 +1,11 @@
 """A comparison of groups as text, as CSV and as a data frame."""
 
+from collections import Counter
 from collections.abc import Iterator
+from math import isnan
 from typing import TYPE_CHECKING
+
+from numpy import array_equal
 
 from krimp.answers.comparing.differences import Comparison, Difference
 from krimp.answers.listing.names import names_of
@@ -24,7 +28,16 @@ _LONGEST_PREFIX = 16
 def columns(comparison: Comparison) -> list[str]:
     """Those of the CSV and of the frame."""
     shares = (f"share_{name}" for name in comparison.groups.names)
-    return ["pattern", "group", "difference", "p_value", "explained_by", *shares]
+    return [
+        "pattern",
+        "group",
+        "difference",
+        "p_value",
+        "explained_by",
+        "rate",
+        "rate_without",
+        *shares,
+    ]
 
 
 def group_names(comparison: Comparison) -> list[str]:
@@ -50,7 +63,16 @@ def differences_frame(comparison: Comparison) -> "DataFrame":
 
     names, headings = comparison.groups.names, columns(comparison)
     rows = [
-        (d.items, names[d.group], d.difference, 10**d.log_p, d.explained_by, *d.shares)
+        (
+            d.items,
+            names[d.group],
+            d.difference,
+            10**d.log_p,
+            d.explained_by,
+            d.rate,
+            d.rate_without,
+            *d.shares,
+        )
         for d in comparison.differences
     ]
     frame = DataFrame(rows, columns=headings)
@@ -66,7 +88,10 @@ def comparison_csv(comparison: Comparison, top: int | None) -> str:
             spell_label(comparison.groups.names[d.group]),
             *(f"{number:.6g}" for number in (d.difference, 10**d.log_p)),
             spell(d.explained_by or ()),
-            *(f"{share:.6g}" for share in d.shares),
+            *(
+                "" if isnan(share) else f"{share:.6g}"
+                for share in (d.rate, d.rate_without, *d.shares)
+            ),
         ]
         for d in strongest(comparison, top)
     )
@@ -74,37 +99,55 @@ def comparison_csv(comparison: Comparison, top: int | None) -> str:
 
 
 def comparison_text(comparison: Comparison, top: int | None, width: int | None = None) -> str:
-    names = group_names(comparison)
-    shown = list(strongest(comparison, top))
-    parts = [labelled(_summary(comparison), width)]
-    if not comparison.differences:
-        parts.append(NOTHING)
-    if shown:
-        who, few = "more in" if len(names) == 2 else "stands out", len(names) <= FEW_GROUPS
-        shares = [*names, who] if few else [who, "there", "elsewhere"]
-        # A part that is in the same rows as its pattern would only repeat it.
-        shares_of = {d.items: d.shares for d in shown}
-        telling = (d for d in shown if not d.explained_by or d.shares != shares_of[d.explained_by])
-        lines = [Line(_cells(d, names), d.items, BELOW if d.explained_by else "") for d in telling]
-        text = tabulated([*shares, "points", "p-value"], lines, names_of(comparison.table), width)
-        more = len(comparison.differences) - len(shown)
-        notes = [
-            "points: that group's share less the other rows'. p-value: corrected for all tests."
-        ]
-        if any(line.mark for line in lines):
-            notes.append(
-                f"{BELOW}marks a part of the pattern above, which explains its difference."
-            )
-        if not few:
-            notes.append("--group NAME shows what sets one group apart; repeat it to compare some.")
-        parts += [text + (f"\n... and {more:,} more" if more else ""), "\n".join(notes)]
-    return "\n\n".join(parts)
+    names, shown = group_names(comparison), list(strongest(comparison, top))
+    summary = labelled(_summary(comparison), width)
+    if not shown:
+        return summary if comparison.differences else f"{summary}\n\n{NOTHING}"
+    who = "more in" if len(names) == 2 else "stands out"
+    shares = [*names, who] if len(names) <= FEW_GROUPS else [who, "there", "elsewhere"]
+    # How many rows each of several files has is no finding, so they get no rates.
+    rates = ["rate", "without"] if comparison.groups.column else []
+    headings = [*shares, "points", "p-value", *rates]
+    lines = [line._replace(cells=line.cells[: len(headings)]) for line in _lines(shown, names)]
+    text = tabulated(headings, lines, names_of(comparison.table), width)
+    if more := len(comparison.differences) - len(shown):
+        text += f"\n... and {more:,} more"
+    notes = {
+        "points: that group's share less the other rows'. p-value: corrected for all tests.": True,
+        "rate: of the rows with the pattern, those in that group. without: of the others.": rates,
+        f"{BELOW}marks a part of the pattern above, which explains its difference.": any(
+            line.mark for line in lines
+        ),
+        "--group NAME shows what sets one group apart; repeat it to compare some.": (
+            len(names) > FEW_GROUPS
+        ),
+    }
+    return "\n\n".join([summary, text, "\n".join(note for note in notes if notes[note])])
+
+
+def share_text(share: float) -> str:
+    """A group in which no row answered has no share."""
+    return "-" if isnan(share) else percent(share)
+
+
+def _lines(shown: list[Difference], names: list[str]) -> Iterator[Line]:
+    """Explained blanks are only counted, and a part in the same rows as its pattern is left out."""
+    shares_of = {d.items: d.shares for d in shown}
+    blanks = Counter(d.explained_by for d in shown if d.kind == "blank")
+    for d in shown:
+        if not d.explained_by:
+            more = blanks[d.items]
+            note = f"+ {counted(more, 'column')} that these rows often leave blank too"
+            yield Line(_cells(d, names), d.items, note=note if more else "")
+        elif d.kind != "blank" and not array_equal(d.shares, shares_of[d.explained_by], True):
+            yield Line(_cells(d, names), d.items, BELOW)
 
 
 def _cells(difference: Difference, names: list[str]) -> list[str]:
-    shares, name = list(map(percent, difference.shares)), names[difference.group]
+    shares, name = list(map(share_text, difference.shares)), names[difference.group]
     against = [name, shares[difference.group], percent(difference.elsewhere)]
     figures = [f"{100 * difference.difference:+.1f}", power_of_ten(difference.log_p)]
+    figures += map(percent, (difference.rate, difference.rate_without))
     return ([*shares, name] if len(names) <= FEW_GROUPS else against) + figures
 
 
@@ -122,16 +165,24 @@ def _groups(comparison: Comparison) -> str:
     return f"by {first_few([groups.column])}: {listed}" if groups.column else listed
 
 
+def _kinds(counts: Counter[str]) -> str:
+    patterns, items = counted(counts["pattern"], "pattern"), counted(counts["item"], "item")
+    if counts["blank"]:
+        return f"{patterns}, {items} and the blanks of {counted(counts['blank'], 'column')}"
+    return f"{patterns} and {items}"
+
+
 def _summary(comparison: Comparison) -> dict[str, str]:
     table, groups, tested, found, _ = comparison
-    patterns = sum(len(difference.items) > 1 for difference in found)
     lines = {
         "Groups": _groups(comparison),
         "Left out": f"rows: {groups.note}" if groups.note else "",
         "Read as": table.reading.describe(),
-        "Tested": f"{counted(table.itemsets, 'pattern')} and "
-        f"{counted(tested - table.itemsets, 'item')} of all groups together",
-        "Differ": f"{counted(patterns, 'pattern')} and {counted(len(found) - patterns, 'item')}",
+        "Blanks": "shares are of the rows that answered; (blank) stands for the others"
+        if tested["blank"]
+        else "",
+        "Tested": f"{_kinds(tested)}, of all groups together",
+        "Differ": _kinds(Counter(difference.kind for difference in found)),
         "Unfinished": "" if table.finished else "the search for patterns was stopped early",
     }
     return {heading: printable(line) for heading, line in lines.items() if line}

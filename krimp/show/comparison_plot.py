@@ -1,13 +1,14 @@
 """The strongest differences between groups as a bar chart."""
 
 from matplotlib.figure import Figure
+from numpy import nan_to_num
 
 from krimp.answers.comparing.differences import Comparison
 from krimp.answers.listing.names import names_of
 from krimp.base.spelling import counted, percent
 from krimp.data.reading import first_few
 from krimp.show.bars import COLOURS, as_shares, caption, chart, check_top
-from krimp.show.comparison import FEW_GROUPS, NOTHING, group_names
+from krimp.show.comparison import FEW_GROUPS, NOTHING, group_names, share_text
 from krimp.show.plot import TOP
 
 
@@ -21,7 +22,8 @@ def plot_comparison(comparison: Comparison, *, top: int = TOP) -> Figure:
         sizes = (counted(size, "row") for size in comparison.groups.sizes.tolist())
         legend = [f"{name} ({size})" for name, size in zip(names, sizes, strict=True)]
         series = [[d.shares[group] for d in shown] for group in range(len(names))]
-        notes = [list(map(percent, shares)) for shares in series]
+        notes = [list(map(share_text, shares)) for shares in series]
+        series = nan_to_num(series).tolist()
     else:
         legend = ["the group that stands out", "all other rows"]
         series = [[d.shares[d.group] for d in shown], [d.elsewhere for d in shown]]

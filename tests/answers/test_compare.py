@@ -84,7 +84,9 @@ def test_an_item_that_differs_beyond_its_pattern_stands_alone():
 def test_the_p_value_is_corrected_for_every_item_pattern_and_group():
     rows = [["x"]] * 12 + [["y"]] * 24 + [["y", "z"]]
     tested = comparison([rows], ["a"] * 12 + ["b"] * 12 + ["c"] * 13, None, None, {}, {})
-    assert 10 ** tested.differences[0].log_p == pytest.approx(3 * tested.tested * 2 / comb(37, 12))
+    assert 10 ** tested.differences[0].log_p == pytest.approx(
+        3 * tested.tested.total() * 2 / comb(37, 12)
+    )
 
 
 @pytest.mark.parametrize("groups", [2, 6])
@@ -222,7 +224,7 @@ def test_a_column_of_very_many_numbers_is_cut():
     frame.loc[49_990:, "x"] = np.nan
     found = krimp.compare(frame, by="x", split=100, layout="table")
     assert found.attrs["rows"] == {"below 100": 100, "from 100": 49_890}
-    assert found.difference.tolist() == [1, 1]
+    assert found.difference.tolist() == [1]
 
 
 def test_a_group_is_picked_as_the_file_spells_it(people):
@@ -277,7 +279,10 @@ def test_the_command_compares_files(run, people):
     assert "2023.csv (150 rows), 2024.csv (150 rows)" in run("2023.csv 2024.csv")
     assert "No pattern or item differs" in run("2023.csv 2023.csv")
     people[["sex", "pet"]].to_csv("short.csv", index=False)
-    assert "cannot read short.csv as 2023.csv was read" in run("2023.csv short.csv", 2)
+    for files in ("2023.csv short.csv", "short.csv 2023.csv"):
+        assert "'height' (unused)" in " ".join(run(files).split())
+    people[["sex", "pet"]].add_prefix("other ").to_csv("other.csv", index=False)
+    assert "cannot read other.csv as 2023.csv was read" in run("2023.csv other.csv", 2)
 
 
 def test_many_groups_show_the_one_that_stands_out(run):

@@ -1,31 +1,37 @@
-"""The patterns and items whose shares differ between groups, strongest first."""
+"""The patterns, items and blanks whose shares differ between groups, strongest first."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from math import log10
 from typing import NamedTuple
 
 import numpy as np
 
-from krimp.answers.comparing.groups import Groups
+from krimp.answers.comparing.groups import Groups, Pool
 from krimp.answers.comparing.significance import fisher, holm
-from krimp.base.arrays import Floats, Int64s, row_of_each, starts_of
-from krimp.data.database import Database
-from krimp.model.covers import holders
+from krimp.answers.comparing.tally import BLANK, Tally, by_group, mirrors, tally
+from krimp.base.arrays import Floats, Int64s
 from krimp.model.plaintable import PlainTable
 
 # Stricter than the usual 0.05, since people compare by one column after another.
 LEVEL = 0.01
-_CELLS_AT_ONCE = 2**24
+# Only so many of the strongest blanks may explain others, since each pair takes a count.
+_MOST_BLANKS = 20
 
 
 class Difference(NamedTuple):
     items: tuple[str, ...]
+    kind: str
+    """One of pattern, item and blank."""
     shares: list[float]
-    """In each group."""
+    """In each group, among the rows that answered; NaN if none did."""
     group: int
     """The group that stands out most from the other rows; of two, the one with the larger share."""
     elsewhere: float
     """The share among those other rows."""
+    rate: float
+    rate_without: float
+    """Of the rows with these items, and of those without, the share that is in that group."""
     log_p: float
     """Corrected for the number of tests."""
     explained_by: tuple[str, ...] | None = None
@@ -38,88 +44,103 @@ class Difference(NamedTuple):
 class Comparison(NamedTuple):
     table: PlainTable
     groups: Groups
-    tested: int
-    """How many patterns and items."""
+    tested: Counter[str]
+    """How many of each kind."""
     differences: list[Difference]
     lengths: list[float]
     """For each group, the mean number of items in a row. Longer rows have more of everything."""
 
 
-def differences(table: PlainTable, database: Database, groups: Groups) -> Comparison:
+def differences(table: PlainTable, pool: Pool) -> Comparison:
     """The tests are valid if the table was found without knowing which row is in which group."""
-    itemsets, counts = _counts(table, database, groups)
-    sizes, supports = groups.sizes, counts.sum(axis=1, keepdims=True)
+    itemsets, held, answered = counts = tally(table, pool)
+    supports, rows = held.sum(axis=1, keepdims=True), answered.sum(axis=1, keepdims=True)
     # Of two groups, each against the other is one test.
-    tests = 1 if len(sizes) == 2 else len(sizes)
-    log_p = fisher(counts[:, :tests], sizes[:tests], supports, sizes.sum(keepdims=True))
-    shares, elsewhere = counts / sizes, (supports - counts) / (sizes.sum() - sizes)
+    tests = 1 if held.shape[1] == 2 else held.shape[1]
+    log_p = fisher(held[:, :tests], answered[:, :tests], supports, rows)
+    with np.errstate(invalid="ignore"):
+        shares, elsewhere = held / answered, (supports - held) / (rows - answered)
+        rates = np.stack([elsewhere, held / supports, (answered - held) / (rows - supports)], -1)
     group = shares.argmax(axis=1) if tests == 1 else log_p.argmin(axis=1)
     corrected = holm(log_p).min(axis=1)
     # Rounded, so that the last digits of a logarithm never decide between equals.
     strength = log_p.min(axis=1).round(6)
+    kinds = ["pattern" if len(items) > 1 else "item" for items in itemsets]
+    kinds[len(kinds) - len(pool.blanks.rows) :] = ["blank"] * len(pool.blanks.rows)
+    found = np.flatnonzero(corrected <= log10(LEVEL)).tolist()
+    needless = mirrors(table, pool, counts, [at for at in found if kinds[at] != "blank"])
     found = sorted(
-        np.flatnonzero(corrected <= log10(LEVEL)).tolist(),
-        key=lambda at: (strength[at], -len(itemsets[at]), itemsets[at]),
+        set(found) - needless, key=lambda at: (strength[at], -len(itemsets[at]), itemsets[at])
     )
     listed = [
-        Difference(itemsets[at], shares[at].tolist(), g, elsewhere[at, g], corrected[at])
+        Difference(itemsets[at], kinds[at], shares[at].tolist(), g, *rates[at, g], corrected[at])
         for at, g in zip(found, group[found].tolist(), strict=True)
     ]
-    explainer = _explainers(listed, counts[found], sizes, log10(LEVEL / log_p.size))
-    lengths = (np.bincount(groups.of_row, np.diff(database.starts)) / sizes).tolist()
-    return Comparison(table, groups, len(itemsets), _explainers_first(listed, explainer), lengths)
+    counts = Tally([itemsets[at] for at in found], held[found], answered[found])
+    overlaps = [*_within_patterns(counts), *_among_blanks(listed, pool)]
+    explainer = _explainers(overlaps, counts, group[found], log10(LEVEL / log_p.size))
+    groups = pool.groups
+    lengths = (np.bincount(groups.of_row, np.diff(pool.database.starts)) / groups.sizes).tolist()
+    return Comparison(table, groups, Counter(kinds), _explainers_first(listed, explainer), lengths)
 
 
-def _counts(
-    table: PlainTable, database: Database, groups: Groups
-) -> tuple[list[tuple[str, ...]], Int64s]:
-    """The patterns and the items that occur, and how many rows of each group hold each."""
-    patterns, width = [pattern.items for pattern in table.patterns], len(groups.names)
-    cells = database.items.astype(np.int64) * width + groups.of_row[row_of_each(database.starts)]
-    of_items = np.bincount(cells, minlength=len(database.labels) * width).reshape(-1, width)
-    occurring = np.flatnonzero(database.supports)
-    in_order, starts = database.take(np.argsort(groups.of_row)), starts_of(groups.sizes)[:-1]
-    step = max(1, _CELLS_AT_ONCE // len(database))
-    held = (holders(table, in_order, patterns[i : i + step]) for i in range(0, len(patterns), step))
-    counts = [np.add.reduceat(part.T, starts, axis=1, dtype=np.int64) for part in held]
-    items = [(database.labels[item],) for item in occurring]
-    return [*patterns, *items], np.vstack([*counts, of_items[occurring]])
+class Overlap(NamedTuple):
+    """Two differences, of which `whole` may explain `part`."""
+
+    part: int
+    whole: int
+    both: Int64s
+    """The rows of each group that hold both."""
+
+
+def _within_patterns(counts: Tally) -> Iterator[Overlap]:
+    """Each itemset with each longer one that contains it; the longest first."""
+    containing = defaultdict[str, set[int]](set)
+    for at, items in enumerate(counts.itemsets):
+        for item in items:
+            containing[item].add(at)
+    for part, items in sorted(enumerate(counts.itemsets), key=lambda each: -len(each[1])):
+        for whole in sorted(set.intersection(*map(containing.__getitem__, items)) - {part}):
+            yield Overlap(part, whole, counts.held[whole])
+
+
+def _among_blanks(listed: list[Difference], pool: Pool) -> Iterator[Overlap]:
+    """Each blank with each stronger one. Those who skip one question often skip many."""
+    blanks = [
+        (at, pool.blanks.rows[difference.items[0].removesuffix(BLANK)])
+        for at, difference in enumerate(listed)
+        if difference.kind == "blank"
+    ]
+    for rank, (part, rows) in enumerate(blanks):
+        for whole, others in blanks[: min(rank, _MOST_BLANKS)]:
+            yield Overlap(part, whole, by_group(pool, rows & others))
 
 
 def _explainers(
-    listed: list[Difference], counts: Int64s, sizes: Int64s, log_level: float
+    overlaps: list[Overlap], counts: Tally, groups: Int64s, log_level: float
 ) -> dict[int, int]:
-    """For each difference that a longer pattern explains, the strongest such pattern.
+    """For each difference that another explains, the strongest such other.
 
-    The pattern makes up at least half of the difference, and the rows without it no longer differ
+    That one makes up at least half of the difference, and the rows without it no longer differ
     significantly in that direction.
     """
-    containing = defaultdict[str, set[int]](set)
-    for at, difference in enumerate(listed):
-        for item in difference.items:
-            containing[item].add(at)
-    pairs = [
-        (part, whole)
-        for part, difference in enumerate(listed)
-        for whole in set.intersection(*(containing[item] for item in difference.items)) - {part}
-    ]
-    pairs.sort(key=lambda pair: (-len(listed[pair[0]].items), pair))
-    parts, wholes = np.array(pairs, np.int64).reshape(-1, 2).T
-    group = np.array([difference.group for difference in listed], np.int64)[parts]
+    if not overlaps:
+        return {}
+    parts, wholes, both = map(np.array, zip(*overlaps, strict=True))
+    _, held, answered = counts
 
-    def in_group_and_all(by_group: Int64s) -> tuple[Int64s, Int64s]:
-        return by_group[np.arange(len(group)), group], by_group.sum(axis=1)
+    def in_group_and_all(each: Int64s) -> tuple[Int64s, Int64s]:
+        return each[np.arange(len(parts)), groups[parts]], each.sum(axis=1)
 
-    def excess(held: Int64s, of: Int64s) -> Floats:
-        (count, support), (size, rows) = in_group_and_all(held), in_group_and_all(of)
+    def excess(some: Int64s, of: Int64s) -> Floats:
+        (count, support), (size, rows) = in_group_and_all(some), in_group_and_all(of)
         return np.asarray(count - size * support / rows.clip(1))
 
-    every = np.broadcast_to(sizes, (len(pairs), len(sizes)))
-    left, left_of = counts[parts] - counts[wholes], every - counts[wholes]
+    left, left_of = held[parts] - both, answered[parts] - held[wholes]
     (count, support), (size, rows) = in_group_and_all(left), in_group_and_all(left_of)
-    own = excess(counts[parts], every)
+    own = excess(held[parts], answered[parts])
     remains = (fisher(count, size, support, rows) <= log_level) & (excess(left, left_of) * own > 0)
-    explains = (excess(counts[wholes], every) / own >= 0.5) & ~remains
+    explains = (excess(both, answered[wholes]) / own >= 0.5) & ~remains
     explainer: dict[int, int] = {}
     for part, whole in zip(parts[explains].tolist(), wholes[explains].tolist(), strict=True):
         if whole not in explainer:
@@ -129,10 +150,10 @@ def _explainers(
 
 def _explainers_first(listed: list[Difference], explainer: dict[int, int]) -> list[Difference]:
     """A pattern and what it explains stand together, at the place of their strongest."""
-    together: dict[int, list[Difference]] = {}
+    families: dict[int, list[Difference]] = {}
     for at, difference in enumerate(listed):
         whole = explainer.get(at, at)
-        together.setdefault(whole, [listed[whole]])
+        families.setdefault(whole, [listed[whole]])
         if whole != at:
-            together[whole].append(difference._replace(explained_by=listed[whole].items))
-    return [difference for family in together.values() for difference in family]
+            families[whole].append(difference._replace(explained_by=listed[whole].items))
+    return [difference for family in families.values() for difference in family]

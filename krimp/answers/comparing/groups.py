@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from krimp.answers.comparing.blanks import Blanks
 from krimp.answers.comparing.scales import Scale, cut, scale_of
 from krimp.base.arrays import Int64s
 from krimp.base.errors import KrimpError
+from krimp.data.database import Database
 from krimp.data.reading import first_few
 from krimp.reading import lists
 from krimp.reading.cells import Column, filled, merge, used
@@ -34,6 +36,14 @@ class Groups(NamedTuple):
     @property
     def sizes(self) -> Int64s:
         return np.bincount(self.of_row[self.of_row >= 0], minlength=len(self.names))
+
+
+class Pool(NamedTuple):
+    """The rows of all groups, one group after another. No item names a row's group."""
+
+    database: Database
+    groups: Groups
+    blanks: Blanks
 
 
 class Grouping(NamedTuple):

@@ -1,0 +1,94 @@
+"""The cells of a table that hold no answer. They say neither yes nor no to any of its items."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from krimp.base.arrays import Bools, Int64s, blocks, row_of_each
+from krimp.data.database import Database
+from krimp.data.reading import Reading
+from krimp.reading import numbers
+from krimp.reading.cells import Column, Grid, filled, merge
+from krimp.reading.items import BOOLEANS
+from krimp.reading.source import Sheet
+
+# Among flags, a blank is the usual way to say no, unless a written no is at least this share of
+# the two. Pivot tables have a few zeros among their blanks.
+_LEAST_WRITTEN = 0.05
+
+
+class Blanks(NamedTuple):
+    reading: Reading
+    rows: dict[str, Bools]
+    """For each column that has any, which rows are blank."""
+
+    def column_of(self, item: str) -> str:
+        """The column that gives this item."""
+        lists = self.reading.lists
+        if cell := self.reading.cell_of(item):
+            return cell[0]
+        if self.reading.roles.get(item) == "flag":
+            return item
+        # The parts of a single list column go without its name.
+        named = (name for name in lists if len(lists) == 1 or item.startswith(f"{name}="))
+        return max(named, key=len, default="")
+
+    def take(self, rows: Int64s) -> "Blanks":
+        taken = {name: blank[rows] for name, blank in self.rows.items()}
+        return Blanks(self.reading, {name: blank for name, blank in taken.items() if blank.any()})
+
+
+def blanks_of(source: Sheet | Database) -> Blanks:
+    """A database shows the blanks of categories and numbers. Flags and lists need the sheet."""
+    database = database_in(source)
+    rows = _of_cells(database)
+    if isinstance(source, Sheet) and has_columns(source) and database.reading.layout != "baskets":
+        rows |= _of_flags_and_lists(source)
+    return Blanks(database.reading, rows)
+
+
+def database_in(source: Sheet | Database) -> Database:
+    return source.database if isinstance(source, Sheet) else source
+
+
+def has_columns(sheet: Sheet) -> bool:
+    """Whether every cell lies in a named column. Those of a sparse matrix and of baskets do not."""
+    is_sparse = isinstance(sheet.body.store, Grid) and sheet.database.reading.source == "array"
+    return not is_sparse and sheet.body.filled_widths.max() <= len(sheet.names)
+
+
+def cleaned(column: Column, missing: tuple[str, ...]) -> Column:
+    """Without the marks for missing values, and with one spelling of true and false."""
+    texts = ("" if text in missing else BOOLEANS.get(text, text) for text in column.texts)
+    values = None if column.numbers is None else numbers.without_marks(column.numbers, missing)
+    return Column(*merge(texts, column.codes), values)
+
+
+def _of_cells(database: Database) -> dict[str, Bools]:
+    """A column with just one value is a tick box, whose blanks mean no."""
+    if (column_of := database.column_of) is None:
+        return {}
+    names, occurs = database.reading.columns, (column_of >= 0) & (database.supports > 0)
+    values = np.bincount(column_of[occurs], minlength=len(names))
+    answers = np.bincount(column_of[occurs], database.supports[occurs], len(names))
+    gappy = np.flatnonzero((values > 1) & (answers < len(database)))
+    # The items of all other columns go to a spare last line.
+    line_of = np.full(len(names) + 1, len(gappy))
+    line_of[gappy] = np.arange(len(gappy))
+    blank, starts = np.ones((len(gappy) + 1, len(database)), bool), database.starts
+    for first, end in blocks(starts):
+        lines = line_of[column_of[database.items[starts[first] : starts[end]]]]
+        blank[lines, first + row_of_each(starts[first : end + 1])] = False
+    return {names[column]: blank[line] for line, column in enumerate(gappy.tolist())}
+
+
+def _of_flags_and_lists(sheet: Sheet) -> dict[str, Bools]:
+    database, found = sheet.database, {}
+    supports = dict(zip(database.labels, database.supports.tolist(), strict=True))
+    for at, (name, role) in enumerate(database.reading.roles.items()):
+        if role in ("flag", "list") and not database.reading.transaction:
+            blank = ~filled(cleaned(sheet.body.column(at), database.reading.missing))
+            unset = len(database) - supports.get(name, 0)
+            if blank.any() and (role == "list" or blank.sum() <= (1 - _LEAST_WRITTEN) * unset):
+                found[name] = blank
+    return found
