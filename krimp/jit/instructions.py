@@ -44,6 +44,19 @@ def _prefetch(types: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.int64), generate
 
 
+def _add_vector(types: Any, array: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        from llvmlite import ir
+
+        kind = ir.VectorType(ir.FloatType(), 8).as_pointer()
+        places = (_address(context, builder, signature, (args[0], at)) for at in args[1:])
+        into, other = (builder.bitcast(place, kind) for place in places)
+        total = builder.fadd(builder.load(into, align=4), builder.load(other, align=4))
+        builder.store(total, into, align=4)
+
+    return types.void(array, types.int64, types.int64), generate
+
+
 def _atomic_update(operation: str) -> Any:
     def update(types: Any, array: Any, index: Any, value: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -57,6 +70,8 @@ def _atomic_update(operation: str) -> Any:
 
 popcount = intrinsic(_popcount)
 lowest_bit = intrinsic(_lowest_bit)
+# Adds the eight 32-bit floats from one place of an array to those from another.
+add_vector = intrinsic(_add_vector)
 prefetch = intrinsic(_prefetch)
 # A plain read could be moved out of a loop, and would then never see another thread's write.
 atomic_load = intrinsic(_atomic_load)

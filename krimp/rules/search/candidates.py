@@ -1,10 +1,12 @@
 """Find the candidates that promise a gain, and keep the best of them in a small table."""
 
 from math import log, log1p
+from typing import NamedTuple
 
 from numpy import uint64
 
-from krimp.base.arrays import NONE, Record
+from krimp.base.arrays import NONE
+from krimp.jit.instructions import add_vector, popcount
 from krimp.jit.kernels import inline, routine
 from krimp.rules.search.fitting import TINY
 from krimp.rules.search.groups import find_rows, group_of, holder, holdings
@@ -12,42 +14,46 @@ from krimp.rules.search.state import CANDIDATES, Job, State
 
 # Estimates are rough, so a candidate is tried if it promises this share of its cost.
 PROMISE = 0.8
-# The most that an estimate may exceed what is surely gained; reached where an outcome never occurs.
+# The most that an estimate may exceed what is surely gained. An outcome that never occurs does.
 MOST_HOPE = 2.6
 VECTOR = 8
 
 
-@routine
-def estimate(rows: float, excess: float, expected: float, variance: float, whole: float) -> float:
-    """What a weight for these rows would gain, if their outcome is `excess` above `expected`.
+class Sums(NamedTuple):
+    """Of the rows that meet a candidate's conditions, and of how many have its outcome."""
 
-    `whole` is the variance of a larger set of rows that has a weight for the same outcome. That
-    weight can then move the other way, which gains something in the rest of those rows.
-    """
-    expected, variance = min(max(expected, TINY), rows - TINY), max(variance, TINY)
-    observed, rest = min(max(expected + excess, TINY), rows - TINY), rows - expected
+    rows: float
+    excess: float
+    """The observed count less the expected one."""
+    expected: float
+    variance: float
+    whole: float
+    """The variance in the parent's rows, whose weight can move the other way and gain too."""
+
+
+@routine
+def estimate(sums: Sums) -> float:
+    """What a weight for these rows would gain. Exact if all of them have the same chance."""
+    rows, variance, size = sums.rows, max(sums.variance, TINY), abs(sums.excess)
+    expected = min(max(sums.expected, TINY), rows - TINY)
+    observed, rest = min(max(expected + sums.excess, TINY), rows - TINY), rows - expected
     alike = observed * log(observed / expected) + (rows - observed) * log((rows - observed) / rest)
-    sure = (variance + abs(excess)) * log1p(abs(excess) / variance) - abs(excess)
+    sure = (variance + size) * log1p(size / variance) - size
     gain = min(max(alike * expected * rest / rows / variance, sure), MOST_HOPE * sure)
-    return gain + excess**2 / (2 * _others(variance, whole, excess))
+    return gain + size**2 / (2 * max(sums.whole - variance, size / 2, TINY))
 
 
 @inline
-def _others(variance: float, whole: float, excess: float) -> float:
-    return max(whole - variance, abs(excess) / 2, TINY) if whole else 1 / TINY
+def _may_gain(sums: Sums, least: float) -> bool:
+    """False for most that `estimate` would put below `least`, and far quicker."""
+    others = max(sums.whole - sums.variance, abs(sums.excess) / 2)
+    return sums.excess**2 * (others + sums.variance / 2) > least * (sums.variance * others + TINY)
 
 
 @inline
-def may_gain(excess: float, variance: float, whole: float, least: float) -> bool:
-    """False for nearly all that `estimate` would put below `least`, and far quicker."""
-    others = _others(variance, whole, excess)
-    return excess**2 * (others + variance / 2) > least * variance * others and abs(excess) > 0.5
-
-
-@routine
-def whole_variance(state: State, job: Job, parent: int, outcome: int) -> float:
+def whole_variance(state: State, parent: int, outcome: int) -> float:
     """That of the parent rule if it has this outcome, or else that of all rows."""
-    if parent != NONE and state.rules[parent].outcome == outcome and state.rules[parent].weight:
+    if parent != NONE and state.rules[parent].outcome == outcome:
         return float(state.rules[parent].variance)
     variance, symbols = 0.0, state.layout.sets[outcome]
     for symbol in range(symbols.low, symbols.high):
@@ -56,25 +62,28 @@ def whole_variance(state: State, job: Job, parent: int, outcome: int) -> float:
 
 
 @routine
-def _offer(state: State, job: Job, parent: int, condition: int, outcome: int, gain: float) -> None:
-    """The parent's conditions and one more. Each candidate has one slot, where the better stays."""
+def _offer(state: State, job: Job, offer: tuple[int, int, int], sums: Sums, step: int) -> None:
+    """A parent's conditions and one more, by the sums of every `step`-th row.
+
+    Each candidate has one slot. Where two have the same, the better one stays.
+    """
+    (parent, condition, outcome), sets = offer, state.layout.sets
     size, key = 0 if parent == NONE else state.rules[parent].size, _scrambled(condition)
     for i in range(size):
-        if (
-            state.layout.sets[state.conditions[parent, i]].column
-            == state.layout.sets[condition].column
-        ):
+        if sets[state.conditions[parent, i]].column == sets[condition].column:
             return
         key += _scrambled(state.conditions[parent, i])
     slot = _scrambled(key + outcome) % CANDIDATES
-    candidate, gain = state.rules[slot], gain - PROMISE * job.costs[size + 1]
-    if gain > candidate.gain:
-        candidate.gain, candidate.outcome, candidate.parent = gain, outcome, parent
-        candidate.size = size + 1
-        for i in range(size):  # In ascending order, so that equal rules look the same.
-            other = state.conditions[parent, i]
-            state.conditions[slot, i], condition = min(other, condition), max(other, condition)
-        state.conditions[slot, size] = condition
+    candidate, least = state.rules[slot], PROMISE * job.costs[size + 1]
+    if _may_gain(sums, least + candidate.gain / step):
+        gain = (estimate(sums) - least) * step
+        if gain > candidate.gain:
+            candidate.gain, candidate.outcome = gain, outcome
+            candidate.parent, candidate.size = parent, size + 1
+            for i in range(size):  # In ascending order, so that equal rules look the same.
+                other = state.conditions[parent, i]
+                state.conditions[slot, i], condition = min(other, condition), max(other, condition)
+            state.conditions[slot, size] = condition
 
 
 @inline
@@ -84,140 +93,125 @@ def _scrambled(number: int) -> int:
 
 @routine
 def screen(state: State, job: Job, outcome: int) -> None:
-    """Offer single conditions by their crosstabs alone, which takes only the rows with the outcome.
+    """Offer single conditions by their crosstabs alone, which takes only the outcome's rows.
 
     This stands in for the first scan of all rows where that would cost too much.
     """
     layout, target, count = state.layout, state.layout.sets[outcome], 0
-    items, before = layout.rows.items, layout.item_starts[job.column]
-    is_dense = target.support > before / 16
+    rows, before = layout.row_count, layout.set_starts[job.column]
+    counted = rows - target.support if target.is_none else target.support
+    # A condition that never meets the outcome says something only if it is common.
+    bitmaps = layout.bitmaps
+    least = 0 if len(bitmaps) or counted > before / 64 else rows / counted
+    for own in range(target.first, target.end if len(bitmaps) else 0):
+        for other in range(layout.item_starts[job.column]):
+            shared = 0
+            for word in range(bitmaps.shape[1]):
+                shared += popcount(bitmaps[uint64(own), word] & bitmaps[other, word])
+            state.item_counts[other] += shared
     for place in holdings(state, target.first, target.end):
         row, start = state.rows[holder(state, place)], layout.rows.starts[holder(state, place)]
-        weight = row.weight
-        for at in range(start, start + row.prefix):
-            item = uint64(items[uint64(at)])
-            if not is_dense and not state.item_counts[item]:
-                state.touched[count], count = item, count + 1
+        weight = row.weight - min(len(bitmaps), 1)  # A bitmap has counted each row once.
+        for at in range(start, start + row.prefix if weight else 0):
+            item = uint64(layout.rows.items[uint64(at)])
+            if least and not state.item_counts[item] and layout.supports[item] <= least:
+                state.touched[count], count = layout.set_of[item], count + 1
             state.item_counts[item] += weight
-    rows = state.layout.row_count
-    # A condition that never meets the outcome says something only if it is common.
-    least = 0 if is_dense else rows / target.support
-    for condition in layout.commonest_sets:
+    for at in range(len(layout.sets) if least else before):
+        condition = layout.commonest_sets[at] if least else at
         if layout.sets[condition].support <= least:
             break
-        if layout.sets[condition].column < job.column:
-            _screen_pair(state, job, condition, outcome)
+        state.touched[count], count = condition, count + (condition < before)
+    overall, slope = counted / rows, min(state.progress[0].slope, 1)
     for i in range(count):
-        single = state.touched[i]
-        column = layout.column_of[single]
-        if layout.supports[single] <= least:
-            _screen_pair(
-                state, job, layout.set_starts[column] + single - layout.item_starts[column], outcome
-            )
-    for i in range(before if is_dense else count):
-        state.item_counts[i if is_dense else state.touched[i]] = 0
-
-
-@inline
-def _screen_pair(state: State, job: Job, condition: int, outcome: int) -> None:
-    given, target, rows = (
-        state.layout.sets[condition],
-        state.layout.sets[outcome],
-        state.layout.row_count,
-    )
-    counted = rows - target.support if target.is_none else target.support
-    both = 0.0
-    for item in range(given.first, given.end):
-        both += state.item_counts[uint64(item)]
-    both = counted - both if given.is_none else both
-    # With a slope, a condition of long rows is expected to meet the outcome more often.
-    share = min(counted / rows * (1 + min(state.progress[0].slope, 1) * (given.stretch - 1)), 0.999)
-    expected = given.support * share
-    variance, whole = expected * (1 - share), counted * (1 - counted / rows)
-    if may_gain(both - expected, variance, whole, PROMISE * job.costs[1]):
-        gain = estimate(given.support, both - expected, expected, variance, whole)
-        _offer(state, job, NONE, condition, outcome, gain)
-
-
-@inline
-def sum_width(state: State, job: Job) -> int:
-    """A scan sums three numbers for each symbol that occurs, in whole vector registers."""
-    return (3 * _symbols(state, job) + VECTOR - 1) // VECTOR * VECTOR
-
-
-@inline
-def _symbols(state: State, job: Job) -> int:
-    return len(job.bases) - int(not state.layout.can_be_empty[job.column])
+        given, both = layout.sets[uint64(state.touched[i])], 0.0
+        for at in range(given.first, given.end):
+            both += state.item_counts[uint64(at)]
+        # With a slope, a condition of long rows is expected to meet the outcome more often.
+        share = min(overall * (1 + slope * (given.stretch - 1)), 1 - TINY)
+        expected = given.support * share
+        excess = (counted - both if given.is_none else both) - expected
+        sums = Sums(
+            given.support, excess, expected, expected * (1 - share), counted * (1 - overall)
+        )
+        if _may_gain(sums, PROMISE * job.costs[1]):
+            _offer(state, job, (NONE, int(state.touched[i]), outcome), sums, 1)
+    for i in range(count):
+        state.item_counts[uint64(layout.sets[uint64(state.touched[i])].first)] = 0
 
 
 @routine
-def scan(state: State, job: Job, parent: int) -> None:
-    """Offer the parent's conditions plus any one more, for each its best outcome.
+def scan(state: State, job: Job, parent: int, work: float, may_sample: bool) -> bool:
+    """Offer the parent's conditions plus any one more, unless that takes more than this work.
 
-    Each row adds its residual, expected count and variance for every symbol to the sums of its
-    items. Three further lines of sums are for the row, for all the parent's rows, and for a set.
+    Each row adds three numbers for every symbol to a line of sums for each of its items: see
+    `Sums`. The two lines after those are for the row itself, and for all the parent's rows.
     """
-    layout, sums, width, symbols = (
-        state.layout,
-        state.sums,
-        sum_width(state, job),
-        _symbols(state, job),
-    )
-    before, items = layout.item_starts[job.column], layout.rows.items
-    own, whole = sums[before * width :][:width], sums[(before + 1) * width :][:width]
+    layout, lines, progress = state.layout, state.lines, state.progress[0]
+    symbols = len(job.bases) - int(not layout.can_be_empty[job.column])
+    width, before = (3 * symbols + VECTOR - 1) // VECTOR * VECTOR, layout.item_starts[job.column]
+    own, whole = uint64(before * width), uint64((before + 1) * width)
+    fixed = before * (width + 6 * (job.end_outcome - job.first_outcome))
+    each = 10 + 3 * symbols + layout.rows.holder_starts[before] / len(state.rows) * (2 + width / 8)
+    rows = len(state.rows) if parent == NONE else state.rules[parent].distinct_rows
+    step = int(rows * each / max(work - fixed, 1)) + 1
+    if (before + 2) * width > len(lines) or fixed > work / 2 or (step > 1 and not may_sample):
+        return False
     for i in range((before + 2) * width):
-        sums[i] = 0
-    work = before * width
-    for place in range(find_rows(state, parent)):
+        lines[i] = 0
+    for place in range(progress.rules % step, find_rows(state, parent), step):
         number = uint64(state.found[place])
         row, start = state.rows[number], layout.rows.starts[number]
-        group = group_of(state, job, row)
-        scale, taken = 1 / state.totals[group], min(row.item - before, len(job.bases) - 1)
+        group, taken = group_of(state, job, row), min(row.item - before, len(job.bases) - 1)
+        scale, weight = 1 / state.totals[group], row.weight
         for symbol in range(symbols):
-            share = job.odds[symbol, group] * scale
-            own[3 * symbol] = row.weight * ((symbol == taken) - share)
-            own[3 * symbol + 1] = row.weight * share
-            own[3 * symbol + 2] = row.weight * share * (1 - share)
-        for i in range(width):
-            whole[i] += own[i]
-        for at in range(start, start + row.prefix):
-            line = uint64(items[uint64(at)] * width)
-            for i in range(width):
-                sums[line + uint64(i)] += own[i]
-        work += 8 + 2 * symbols + row.prefix * (1 + width // VECTOR)
+            share, at = job.odds[uint64(symbol), group] * scale, own + uint64(3 * symbol)
+            lines[at] = weight * ((symbol == taken) - share)
+            lines[at + uint64(1)] = weight * share
+            lines[at + uint64(2)] = weight * share * (1 - share)
+        _add_line(state, whole, own, width)
+        for item in range(start, start + row.prefix):
+            _add_line(state, layout.rows.items[uint64(item)] * width, own, width)
+        progress.work += 10 + 3 * symbols + row.prefix * (2 + width // VECTOR)
+    progress.work += fixed
+    for slot in range(CANDIDATES):  # If these still promise as much, they are offered again.
+        if (
+            state.rules[slot].parent == parent
+            and state.rules[slot].gain > (step - 1) * job.costs[1]
+        ):
+            state.rules[slot].gain = 0
     for condition in range(layout.set_starts[job.column]):
         given = layout.sets[condition]
         for i in range(width):
-            own[i] = whole[i] if given.is_none else 0
+            lines[own + uint64(i)] = 0
         for item in range(given.first, given.end):
-            for i in range(width):
-                own[i] += -sums[item * width + i] if given.is_none else sums[item * width + i]
-        rows = 0.0
-        for symbol in range(symbols):
-            rows += own[3 * symbol + 1]
-        if rows > 1.5:
-            _offer_best(state, job, parent, condition, own, rows)
-            work += 8 * (job.end_outcome - job.first_outcome)
-    state.progress[0].work += work
+            _add_line(state, own, item * width, width)
+        for i in range(width if given.is_none else 0):
+            lines[own + uint64(i)] = lines[whole + uint64(i)] - lines[own + uint64(i)]
+        _offer_outcomes(state, job, (parent, condition), before * width, symbols, step)
+    return True
 
 
 @inline
-def _offer_best(
-    state: State, job: Job, parent: int, condition: int, sums: Record, rows: float
+def _add_line(state: State, target: int, source: int, width: int) -> None:
+    for i in range(0, width, VECTOR):
+        add_vector(state.lines, target + i, source + i)
+
+
+@inline
+def _offer_outcomes(
+    state: State, job: Job, offer: tuple[int, int], line: int, symbols: int, step: int
 ) -> None:
-    best, least = NONE, PROMISE * job.costs[1 if parent == NONE else state.rules[parent].size + 1]
-    for outcome in range(job.first_outcome, job.end_outcome):
-        target, excess, expected, variance, spread = state.layout.sets[outcome], 0.0, 0.0, 0.0, TINY
-        for symbol in range(target.low, target.high):
-            excess, expected = excess + sums[3 * symbol], expected + sums[3 * symbol + 1]
-            variance += sums[3 * symbol + 2]
-            spread += sums[3 * symbol + 1] * (1 - sums[3 * symbol + 1] / rows)
-        if target.high > target.low + 1:  # The symbols of a run exclude each other.
-            variance *= expected * (1 - expected / rows) / spread
-        whole = whole_variance(state, job, parent, outcome)
-        if may_gain(excess, variance, whole, least):
-            gain = estimate(rows, excess, expected, variance, whole)
-            if gain > least:
-                best, least = outcome, gain
-    if best != NONE:
-        _offer(state, job, parent, condition, best, least)
+    (parent, condition), rows = offer, 0.0
+    for symbol in range(symbols):
+        rows += state.lines[uint64(line + 3 * symbol + 1)]
+    for outcome in range(job.first_outcome, job.end_outcome if rows > 1.5 else 0):
+        target, excess, expected, variance = state.layout.sets[outcome], 0.0, 0.0, 0.0
+        for at in range(line + 3 * target.low, line + 3 * target.high, 3):
+            excess += state.lines[uint64(at)]
+            expected += state.lines[uint64(at + 1)]
+            variance += state.lines[uint64(at + 2)]
+        variance = min(variance, expected * (1 - expected / rows))  # A run's symbols never meet.
+        sums = Sums(rows, excess, expected, variance, whole_variance(state, parent, outcome) / step)
+        if _may_gain(sums, PROMISE * job.costs[1]):
+            _offer(state, job, (parent, condition, outcome), sums, step)

@@ -6,15 +6,7 @@ from krimp.base.arrays import NONE
 from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline, kernel, routine
 from krimp.model.ruletable import MOST_CONDITIONS
-from krimp.rules.search.candidates import (
-    PROMISE,
-    VECTOR,
-    estimate,
-    scan,
-    screen,
-    sum_width,
-    whole_variance,
-)
+from krimp.rules.search.candidates import PROMISE, Sums, estimate, scan, screen, whole_variance
 from krimp.rules.search.fitting import (
     best_change,
     fit,
@@ -37,11 +29,14 @@ from krimp.rules.search.groups import (
 from krimp.rules.search.state import CANDIDATES, Job, State
 
 # A candidate is taken if it gains this share of what the next best promises. Otherwise it waits.
-GOOD_ENOUGH = 0.7
+GOOD_ENOUGH = 0.6
 # A candidate with this share of its parent's variance is fitted together with that parent.
 LARGE_PART = 0.1
-# A scan of all rows may take this share of the work that is left.
-SHARE_FOR_SCAN = 0.15
+# The share of the work that is left which one scan of all rows may take, or those of all rules.
+SHARE_FOR_SCAN = 0.1
+SHARE_FOR_RULES = 0.3
+# After this many tries for each rule that a round may add, scanning again is the cheaper way.
+TRIES_PER_RULE = 4
 # Other rules may make up for one that seems to save less than this many times its cost.
 DOUBTFUL = 4
 MOST_ROUNDS = 40
@@ -62,21 +57,20 @@ def search_column(state: State, job: Job) -> float:
     progress.rules, progress.work = CANDIDATES, 0
     step_back(state, job.column)
     _start(state, job)
-    if not _scan_all_rows(state, job):
+    if not scan(state, job, NONE, SHARE_FOR_SCAN * job.max_work, False):
         for outcome in range(job.first_outcome, job.end_outcome):
             if state.layout.sets[outcome].high == state.layout.sets[outcome].low + 1:
                 screen(state, job, outcome)
     is_fresh = True
     for _ in range(MOST_ROUNDS):
-        added = _take_best(state, job)
-        if added:
+        is_stuck = _take_best(state, job)
+        if not is_stuck:
             fit(state, job, SWEEPS, ROUGHLY)
             _drop(state, job)
-        if (is_fresh and not added) or _is_spent(state, job):
+        if (is_fresh and is_stuck) or _is_spent(state, job):
             break
-        is_fresh = not added
-        _scan_all_rows(state, job)
-        _scan_rules(state, job, is_fresh)
+        is_fresh = is_stuck
+        _scan_again(state, job, is_fresh)
     if progress.rules > CANDIDATES:
         if progress.slope and progress.slope_gain < job.costs[0]:
             step_slope(state, job, True)
@@ -116,52 +110,41 @@ def _data_size(state: State, job: Job) -> float:
     return float(size)
 
 
-@routine
-def _may_scan(state: State, job: Job, rows: float, share: float) -> bool:
-    layout, width = state.layout, sum_width(state, job)
-    before = layout.item_starts[job.column]
-    each = 8 + width + layout.rows.holder_starts[before] / len(state.rows) * (1 + width // VECTOR)
-    left = job.max_work - state.progress[0].work
-    fits = (before + 2) * width <= len(state.sums) and not stopped(state.signals)
-    return bool(fits and min(rows, len(state.rows)) * each + 4 * before * width < share * left)
-
-
 @inline
-def _scan_all_rows(state: State, job: Job) -> bool:
-    allowed = _may_scan(state, job, float(len(state.rows)), SHARE_FOR_SCAN)
-    if allowed:
-        scan(state, job, NONE)
-    return allowed
-
-
-@inline
-def _scan_rules(state: State, job: Job, again: bool) -> None:
-    """The conditions of each new rule, or `again` of every rule, are offered with one more."""
-    for number in range(CANDIDATES, state.progress[0].rules):
+def _scan_again(state: State, job: Job, every_rule: bool) -> None:
+    """Offer single conditions, and those of each new rule or of every rule with one more."""
+    end, left = state.progress[0].rules, job.max_work - state.progress[0].work
+    scan(state, job, NONE, SHARE_FOR_SCAN * left, True)
+    for number in range(CANDIDATES, end):
         rule = state.rules[number]
-        is_due = rule.weight and rule.size < MOST_CONDITIONS and (again or not rule.scanned)
-        if is_due and _may_scan(state, job, rule.rows, SHARE_FOR_SCAN):
+        is_due = rule.weight and rule.size < MOST_CONDITIONS and (every_rule or not rule.scanned)
+        if is_due and not _is_spent(state, job):
             rule.scanned = 1
-            scan(state, job, number)
+            scan(state, job, number, SHARE_FOR_RULES * left / (end - CANDIDATES + 10), True)
 
 
 @inline
-def _take_best(state: State, job: Job) -> int:
-    """Add up to half as many rules again as there are, plus three."""
+def _take_best(state: State, job: Job) -> bool:
+    """Add up to half as many rules again as there are, plus three. True if none is left to add."""
     progress = state.progress[0]
     before = progress.rules
     end = min(before + (before - CANDIDATES) // 2 + 3, len(state.rules))
-    while progress.rules < end and not (_is_spent(state, job) and progress.rules > CANDIDATES):
+    tries = TRIES_PER_RULE * (end - before)
+    while progress.rules < end and (progress.rules == before or tries > 0):
         best, most, second = NONE, 0.0, 0.0
         for slot in range(CANDIDATES):
             gain = state.rules[slot].gain
             if gain > second:
                 best, most, second = (slot, gain, most) if gain > most else (best, most, gain)
-        progress.work += CANDIDATES // 2
-        if best == NONE or stopped(state.signals):
+        if (
+            best == NONE
+            or stopped(state.signals)
+            or (_is_spent(state, job) and progress.rules > CANDIDATES)
+        ):
             break
         state.rules[best].gain = 0 if _is_known(state, best) else _try(state, job, best, second)
-    return int(progress.rules - before)
+        progress.work, tries = progress.work + CANDIDATES, tries - 1
+    return bool(progress.rules == before)
 
 
 @inline
@@ -190,8 +173,8 @@ def _try(state: State, job: Job, slot: int, rival: float) -> float:
     rows = find_rows(state, slot)
     groups, observed = tally(state, job, rows, outcome)
     count, expected, variance = gather(state, job, groups, outcome, 1)
-    whole = whole_variance(state, job, parent, candidate.outcome)
-    promise = estimate(count, observed - expected, expected, variance, whole) - PROMISE * cost
+    whole = whole_variance(state, parent, candidate.outcome)
+    promise = estimate(Sums(count, observed - expected, expected, variance, whole)) - PROMISE * cost
     if promise > GOOD_ENOUGH * rival:
         inner, gain = best_change(state, len(groups), observed)
         outer = 0.0
@@ -208,6 +191,7 @@ def _try(state: State, job: Job, slot: int, rival: float) -> float:
                 _add(state, job, slot, parent, inner - outer, outer)
                 rule = state.rules[progress.rules - 1]
                 rule.rows, rule.observed, rule.variance = count, observed, variance
+                rule.distinct_rows, rule.gain = rows, gain - cost
     for at in groups:
         state.inside[listed(state, at)] = 0
     return max(promise, 0.0)

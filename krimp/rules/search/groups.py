@@ -131,7 +131,7 @@ def _narrow(state: State, found: int, condition: Record) -> int:
     for i in range(found):
         row = state.found[uint64(count)] = state.found[i]
         count += (state.marks[uint64(row)] == stamp) != is_none
-    progress.work += (len(marked) + found) // 2
+    progress.work += len(marked) + found
     return count
 
 
@@ -146,7 +146,7 @@ def tally(state: State, job: Job, found: int, outcome: Record) -> tuple[range, f
         end += state.inside[group] == 0
         state.inside[group] += row.weight
         observed += row.weight * (((row.item >= low) & (row.item < high)) != is_none)
-    state.progress[0].work += 3 * found
+    state.progress[0].work += 6 * found
     return range(start, end), float(observed)
 
 

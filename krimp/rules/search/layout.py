@@ -21,6 +21,8 @@ SET = np.dtype(
     [(name, "i4") for name in ("column", "low", "high", "first", "end", "is_none")]
     + [("support", "f8"), ("stretch", "f8")]
 )
+# Pairs are counted in bitmaps if those have at least this many rows to a word, on average.
+DENSE = 5
 
 
 class Layout(NamedTuple):
@@ -33,8 +35,12 @@ class Layout(NamedTuple):
     supports: Int64s
     can_be_empty: Bools
     column_of: Int32s
+    set_of: Int64s
+    """For each item, the set that it is alone in."""
     sets: Records
     commonest_sets: Int64s
+    bitmaps: Int64s
+    """For each item, the rows that hold it; empty if lists of rows are much shorter."""
 
 
 def rule_columns(
@@ -102,9 +108,21 @@ def lay_out(columns: Sequence[RuleColumn], labels: Sequence[str], rows: Distinct
         supports=supports,
         can_be_empty=np.diff(starts_of(supports)[item_starts]) < count,
         column_of=np.repeat(np.arange(len(columns), dtype=np.int32), sizes),
+        set_of=np.arange(len(number)) + np.repeat((set_starts - item_starts)[:-1], sizes),
         sets=sets,
         commonest_sets=np.argsort(-sets["support"], kind="stable"),
+        bitmaps=_bitmaps(rows),
     )
+
+
+def _bitmaps(rows: DistinctRows) -> Int64s:
+    words, items = len(rows.weights) // 64 + 1, len(rows.holder_starts) - 1
+    bitmaps = np.zeros((items if items * words * DENSE < len(rows.items) else 0, words), np.int64)
+    for item, bitmap in enumerate(bitmaps):
+        flags = np.zeros(64 * words, bool)
+        flags[rows.holders[rows.holder_starts[item] : rows.holder_starts[item + 1]]] = True
+        bitmap[:] = np.packbits(flags).view(np.int64)
+    return bitmaps
 
 
 def _by_item(amounts: Int64s, rows: DistinctRows) -> Int64s:

@@ -31,7 +31,7 @@ ROW = np.dtype([(name, "i4") for name in ("weight", "prefix", "length", "item", 
 # A rule that was dropped stays, with the weight 0, so that it is not added again.
 RULE = np.dtype(
     [(name, "f8") for name in ("gain", "weight", "rows", "observed", "variance")]
-    + [(name, "i4") for name in ("outcome", "size", "parent", "scanned")]
+    + [(name, "i4") for name in ("outcome", "size", "parent", "distinct_rows", "scanned")]
 )
 PROGRESS = np.dtype(
     [(name, "i8") for name in ("column", "longest", "groups", "rules", "work", "stamp")]
@@ -69,7 +69,7 @@ class State(NamedTuple):
     totals: Floats
     """The sum of its odds."""
     log_lengths: Floats
-    inside: Floats
+    inside: Int32s
     """How many of its rows the candidate under trial has; all 0 between trials."""
     successors: Int32s
     # By symbol.
@@ -90,7 +90,7 @@ class State(NamedTuple):
     counts: Floats
     item_counts: Int32s
     touched: Int32s
-    sums: NDArray[np.float32]
+    lines: NDArray[np.float32]
     odds: Floats
 
 
@@ -119,7 +119,7 @@ def new_state(layout: Layout, signals: Int64s) -> State:
         sizes=np.zeros(groups),
         totals=np.zeros(groups),
         log_lengths=np.zeros(groups),
-        inside=np.zeros(groups),
+        inside=np.zeros(groups, np.int32),
         chances=np.zeros(groups),
         counts=np.zeros(groups),
         successors=np.zeros(groups, np.int32),
@@ -134,7 +134,7 @@ def new_state(layout: Layout, signals: Int64s) -> State:
         found=np.zeros(len(weights) + 1, np.int32),
         marks=np.zeros(len(weights), np.int32),
         item_counts=np.zeros(items, np.int32),
-        touched=np.zeros(items + 1, np.int32),
-        sums=np.zeros(min(MOST_SUMS, (items + 3) * (3 * symbols + 8)), np.float32),
+        touched=np.zeros(len(layout.sets) + 1, np.int32),
+        lines=np.zeros(min(MOST_SUMS, (items + 3) * (3 * symbols + 8)), np.float32),
         odds=np.zeros(max(min(MOST_CHANCES, symbols * groups), symbols)),
     )

@@ -29,7 +29,7 @@ from krimp.search.select import Prepared
 # The work that a search may do, in steps of about a nanosecond: this much, and this much more for
 # each item in a distinct row. Columns share it by their size in bits.
 WORK = 2_000_000_000
-WORK_PER_OCCURRENCE = 1000
+WORK_PER_OCCURRENCE = 400
 # Rules cost less the more there are. A first search of a few columns estimates their number.
 PILOT_COLUMNS = 48
 LEAST_PILOT_STEP = 4
@@ -64,8 +64,9 @@ def search_rules(data: Prepared, columns: Sequence[RuleColumn], plan: Plan, run:
     search = _Search(columns, layout, plan, run)
     every = search.promising_columns()
     step = 1 if plan.target else max(LEAST_PILOT_STEP, len(every) // PILOT_COLUMNS)
-    pilot = sum(len(f.rules) for f in search.columns(every[::step], 0, SHARE_FOR_PILOT).values())
-    found = search.columns(every, max(pilot - 1, 0) * step + min(pilot, 1), 1)
+    found = search.columns(every[::step], 0, SHARE_FOR_PILOT)
+    seen = sum(len(each.rules) for each in found.values())
+    found |= search.columns(every, 1 + (seen - 1) * step if seen else 0, 1)
     whole = [found.get(at) or _independent(c, layout.row_count) for at, c in enumerate(columns)]
     return RuleTable(
         columns=tuple(
@@ -89,9 +90,9 @@ class _Search:
         before = layout.can_be_empty.cumsum() - 1
         self._may_slope = layout.can_be_empty & (before >= COLUMNS_BEFORE_SLOPE)
         work = max(plan.effort, 0.25) * (WORK + WORK_PER_OCCURRENCE * len(layout.rows.items))
-        self._work = work * (
-            np.ones(len(columns)) if plan.target else self._bits / max(self._bits.sum(), 1)
-        )
+        # A later column has more to learn from.
+        claims = self._bits * (self._bits.cumsum() + self._bits.sum() / 4)
+        self._work = work * (np.ones(len(claims)) if plan.target else claims / max(claims.sum(), 1))
 
     def promising_columns(self) -> list[int]:
         """Those that are long enough to pay for anything, the last first: they matter most."""
