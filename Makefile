@@ -25,8 +25,9 @@ benchmark: $(PEERS)
 report: all
 	$(BIN)/snakemake --report report.html
 
+# The tests of one file stay in one process, since they share fixtures that are slow to make.
 test: $(READY)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses $(CORES) --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check
