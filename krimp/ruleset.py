@@ -9,7 +9,7 @@ from krimp.model.rulefile import rules_from_json, rules_to_json
 from krimp.model.ruletable import RuleTable
 
 if TYPE_CHECKING:
-    from pandas import Series
+    from pandas import DataFrame, Series
 
     from krimp.reading.request import ReadingOptions
 
@@ -19,6 +19,16 @@ class RuleSet(RuleTable):
 
     # The modules behind these methods import slow libraries.
 
+    def to_frame(self, all: bool = False) -> "DataFrame":
+        """The rules that people are shown: their `conditions`, a tuple of labels, and `outcome`.
+
+        `rows` meet the conditions, and `share` of them have the outcome, against `otherwise` of
+        the other rows. `all=True` gives every rule as the code has it, with its `weight`.
+        """
+        from krimp.show.frames import rules_frame
+
+        return rules_frame(self, every=all)
+
     def score(self, data: Any, **reading: "Unpack[ReadingOptions]") -> "Series[float]":
         """Each row's length in bits under the rules.
 
@@ -27,6 +37,21 @@ class RuleSet(RuleTable):
         from krimp.show.rule_answers import bits_series
 
         return bits_series(self, data, **reading)
+
+    def __repr__(self) -> str:
+        from krimp.show.summary import one_line
+
+        return f"<RuleSet of {one_line(self)}>"
+
+    def __str__(self) -> str:
+        from krimp.show.text import report
+
+        return report(self)
+
+    def _repr_html_(self) -> str:
+        from krimp.show.notebook import to_html
+
+        return to_html(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         stored = {"version": VERSION, "reading": self.reading.to_json(), **rules_to_json(self)}

@@ -12,9 +12,10 @@ from krimp.base.errors import KrimpError
 
 COMMANDS = {
     "preview": "show how a file is read",
-    "compress": "find the patterns of a dataset",
+    "compress": "find the patterns and the rules of a dataset",
+    "rules": "find the rules alone, or what predicts a column or an item",
     "count": "count the frequent and the closed itemsets",
-    "show": "list or draw the patterns of a saved model",
+    "show": "list or draw the patterns and the rules of a saved model",
     "score": "give each row's length in bits under a saved model, as CSV",
     "compare": "list what differs between groups, periods or files",
     "fill": "fill in the missing cells of a table",
@@ -22,7 +23,8 @@ COMMANDS = {
 
 _EXAMPLES = """examples:
   krimp preview data.csv                    see how it is read
-  krimp compress data.csv -o model.json     find the patterns and save them
+  krimp compress data.csv -o model.json     find patterns and rules, and save them
+  krimp rules data.csv --target churned     see what predicts a column
   krimp show model.json -o report.html      make a page to send
   krimp score model.json new.csv            see which rows are unusual
   krimp compare data.csv --by region        see what differs between groups

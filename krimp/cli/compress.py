@@ -2,18 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from krimp.base.errors import KrimpError
-from krimp.base.output import unused_name
+from krimp.cli.formats import spare_name
 from krimp.cli.options import DATA, LIMITS, add_limits, given, whole
 from krimp.cli.reading import add_reading, reading_options
 from krimp.cli.show import FORMATS
 from krimp.cli.stops import stops
-from krimp.cli.streams import as_json, check_writable, note, terminal_width
-
-if TYPE_CHECKING:
-    from krimp.codetable import CodeTable
+from krimp.cli.streams import as_json, check_writable, terminal_width
 
 _SEARCH = (
     "min_support",
@@ -24,6 +20,7 @@ _SEARCH = (
     "ties",
     "objective",
     "effort",
+    "rules",
 )
 
 
@@ -32,13 +29,14 @@ def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("data", metavar="DATA", help=DATA)
     add("-o", "--output", metavar="MODEL.json", help="save the model, for show and score")
-    add("--top", type=whole, default=10, metavar="N", help="print N patterns (default: 10)")
+    add("--top", type=whole, default=10, metavar="N", help="print N of each list (default: 10)")
     add("--json", action="store_true", help="print the figures as one JSON object instead")
     add = parser.add_argument_group(
         "search",
-        "By default, patterns are grown and kept only if they go beyond chance. "
-        "A min-support or a candidate file runs Krimp.",
+        "By default, patterns and rules are kept only if they go beyond chance. "
+        "A min-support or a candidate file runs Krimp, which finds patterns alone.",
     ).add_argument
+    add("--no-rules", dest="rules", action="store_false", help="find only the patterns")
     add(
         "--objective",
         metavar="evidence|total|data",
@@ -87,25 +85,13 @@ def run(args: Namespace) -> None:
         return
     try:
         if args.output is not None:
-            with stops.deferred():
-                _save(table, args.output)
+            with spare_name(args.output, "table") as path:
+                table.save(path)
     finally:  # A full disk should not cost the result of a long run.
         if args.json:
             print(as_json(figures(table)))
         else:
             print(report(table, top=args.top, width=terminal_width()))
-
-
-def _save(table: "CodeTable", output: str) -> None:
-    """What an interrupted run has found may be far worse than what the file holds."""
-    if not stops.received:
-        table.save(output)
-    elif (path := unused_name(output, "interrupted")) == output:
-        table.save(output)
-        note(f"interrupted; saved the table so far as {output}")
-    else:
-        table.save(path)
-        note(f"interrupted; saved the table so far as {path}, and left {output} as it was")
 
 
 def _check_model_name(output: str) -> None:

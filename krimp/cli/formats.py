@@ -3,11 +3,14 @@
 import sys
 import warnings
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from krimp.base.errors import KrimpError
+from krimp.base.output import unused_name
+from krimp.cli.stops import stops
 from krimp.cli.streams import is_stdout, note, terminal_width, write_bytes, write_text
 
 if TYPE_CHECKING:
@@ -26,6 +29,8 @@ def add_output(parser: ArgumentParser, formats: Sequence[str]) -> None:
 def format_of(args: Namespace, formats: Sequence[str]) -> str:
     suffix = Path(args.output or "").suffix.lower().removeprefix(".")
     kind: str = args.format or _SUFFIXES.get(suffix, suffix)
+    if args.format and kind not in formats:
+        raise KrimpError(f"this cannot be written as {kind}; use --format {'|'.join(formats)}")
     if kind not in formats:
         raise KrimpError(
             f"cannot tell a format from {args.output}; add --format {'|'.join(formats)}"
@@ -33,6 +38,18 @@ def format_of(args: Namespace, formats: Sequence[str]) -> str:
     if kind in (*PICTURES, "xlsx") and is_stdout(args.output) and sys.stdout.isatty():
         raise KrimpError(f"this format needs a file: add -o patterns.{kind}")
     return kind
+
+
+@contextmanager
+def spare_name(output: str, what: str) -> Iterator[str]:
+    """Where to save a result. That of an interrupted run may be worse than what the file holds."""
+    was_stopped = stops.received
+    path = unused_name(output, "interrupted") if was_stopped else output
+    with stops.deferred():
+        yield path
+    if was_stopped:
+        kept = "" if path == output else f", and left {output} as it was"
+        note(f"interrupted; saved the {what} so far as {path}{kept}")
 
 
 def write_listing(text: Callable[[int | None], str], output: str) -> None:

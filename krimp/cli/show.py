@@ -2,13 +2,20 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from krimp.base.errors import KrimpError
 from krimp.cli.formats import PICTURES, add_output, format_of, write_listing, write_picture
 from krimp.cli.options import MODEL, given, whole
 from krimp.cli.streams import check_writable, write_bytes, write_text
 
-FORMATS = ("text", "html", "csv", "xlsx", "ct", *PICTURES)
+if TYPE_CHECKING:
+    from krimp.answers.listing.contents import Findings
+
+RULE_FORMATS = ("text", "html", "csv", "xlsx")
+FORMATS = (*RULE_FORMATS, "ct", *PICTURES)
+ALL_RULES = "as CSV, every rule of the code with its weight, and not just the listed ones"
+CONTAINS = "only those with TEXT in an item, in either case; may be repeated"
 _FILTERS = ("contains", "min_usage", "min_length")
 
 
@@ -17,51 +24,64 @@ def add_options(parser: ArgumentParser) -> None:
     add("model", metavar="MODEL.json", help=MODEL)
     add_output(parser, FORMATS)
     add("--title", metavar="TEXT", help="what a page calls the data (default: the model's name)")
-    add = parser.add_argument_group("which patterns").add_argument
-    add("--top", type=whole, metavar="N", help="only N patterns (default: all; 15 in a picture)")
-    add(
-        "--contains",
-        action="append",
-        metavar="TEXT",
-        help="only those with TEXT in an item, in either case; may be repeated",
-    )
+    add = parser.add_argument_group("which patterns and rules").add_argument
+    add("--rules", action="store_true", help="the rules alone")
+    add("--all", action="store_true", help=f"with --rules: {ALL_RULES}")
+    add("--top", type=whole, metavar="N", help="N of each list (default: all; 15 in a picture)")
+    add("--contains", action="append", metavar="TEXT", help=CONTAINS)
     add("--min-usage", type=whole, metavar="N", help="only those used in at least N rows")
     add("--min-length", type=whole, metavar="N", help="only those of at least N items")
     add("--singletons", action="store_true", help="also list the single items in use")
 
 
 def run(args: Namespace) -> None:
-    from krimp.answers.listing.ranking import Filters, ranked
     from krimp.codetable import load
 
     check_writable(args.output, args.model)
-    kind = format_of(args, FORMATS)
+    kind = format_of(args, RULE_FORMATS if args.rules else FORMATS)
     if kind == "ct" and (narrowing := given(args, "top", *_FILTERS)):
         option = next(iter(narrowing)).replace("_", "-")
         raise KrimpError(f"a .ct file holds the whole table; leave --{option} out")
-    table, filters = load(args.model), Filters(**given(args, "singletons", *_FILTERS))
+    if args.all and not (args.rules and kind == "csv"):
+        raise KrimpError("--all is for the rules as CSV; add --rules --format csv")
+    table, title = load(args.model), args.title or Path(args.model).stem
+    found = table.rule_table if args.rules else table
+    if found is None:
+        raise KrimpError(f"{args.model} has no rules; krimp rules DATA finds them")
+    write_findings(found, kind, title, args)
+
+
+def write_findings(found: "Findings", kind: str, title: str, args: Namespace) -> None:
+    from krimp.answers.listing.contents import rule_export
+    from krimp.answers.listing.ranking import Filters, ranked
+    from krimp.model.ruletable import RuleTable
+
+    filters, top, output = Filters(**given(args, "singletons", *_FILTERS)), args.top, args.output
     if kind == "text":
         from krimp.show.text import report
 
-        write_listing(lambda width: report(table, filters, top=args.top, width=width), args.output)
+        write_listing(lambda width: report(found, filters, top=top, width=width), output)
     elif kind == "html":
         from krimp.show.page import to_page
 
-        title = args.title or Path(args.model).stem
-        write_text(to_page(table, filters, top=args.top, title=title), args.output)
-    elif kind == "csv":
-        from krimp.show.csvfile import patterns_csv
-
-        write_text(patterns_csv(ranked(table, filters)[: args.top]), args.output)
+        write_text(to_page(found, filters, top=top, title=title), output)
     elif kind == "xlsx":
         from krimp.show.workbook import to_workbook
 
-        write_bytes(to_workbook(table, ranked(table, filters)[: args.top]), args.output)
+        write_bytes(to_workbook(found, filters, top), output)
+    elif isinstance(found, RuleTable):
+        from krimp.show.csvfile import rules_csv
+
+        write_text(rules_csv(*rule_export(found, filters, top, every=args.all)), output)
+    elif kind == "csv":
+        from krimp.show.csvfile import patterns_csv
+
+        write_text(patterns_csv(ranked(found, filters)[:top]), output)
     elif kind == "ct":
         from krimp.show.ct import to_ct
 
-        write_text(to_ct(table), args.output)
+        write_text(to_ct(found), output)
     else:
         from krimp.show.plot import plot
 
-        write_picture(lambda: plot(table, filters, **given(args, "top")), kind, args.output)
+        write_picture(lambda: plot(found, filters, **given(args, "top")), kind, output)

@@ -6,7 +6,7 @@ from typing import Any
 from krimp.base.errors import KrimpError
 from krimp.data.reading import Reading
 from krimp.model.checks import is_count, is_finite, require
-from krimp.model.ruletable import Crosstab, Rule, RuleColumn, RuleTable, SymbolSet
+from krimp.model.ruletable import Crosstab, Rule, RuleColumn, RuleTable, Skip, SymbolSet
 
 _HEAD = ("rows", "data_bits", "finished", "target")
 
@@ -16,6 +16,7 @@ def rules_to_json(table: RuleTable) -> dict[str, Any]:
     return {name: getattr(table, name) for name in _HEAD} | {
         "columns": [column._asdict() for column in table.columns],
         "rules": [rule._asdict() for rule in table.rules],
+        "skips": table.skips,
     }
 
 
@@ -23,7 +24,9 @@ def rules_from_json(stored: Any, reading: Reading) -> RuleTable:
     try:
         columns = tuple(RuleColumn(**_with_tuples(record)) for record in stored["columns"])
         rules = tuple(_rule(**record) for record in stored["rules"])
-        table = RuleTable(columns, rules, reading=reading, **{name: stored[name] for name in _HEAD})
+        skips = tuple(_skip(*skip) for skip in stored["skips"])
+        head = {name: stored[name] for name in _HEAD}
+        table = RuleTable(columns, rules, reading=reading, skips=skips, **head)
         _check(table)
     except (AttributeError, KeyError, TypeError):
         raise KrimpError("the rules are incomplete") from None
@@ -37,6 +40,10 @@ def _with_tuples(record: dict[str, Any]) -> dict[str, Any]:
 def _rule(conditions: Any, outcome: Any, weight: float, saves: float, counts: Any) -> Rule:
     sets = tuple(SymbolSet(*condition) for condition in conditions)
     return Rule(sets, SymbolSet(*outcome), weight, saves, Crosstab(*counts))
+
+
+def _skip(answer: str, rows: int, columns: Any) -> Skip:
+    return Skip(answer, rows, tuple(columns))
 
 
 def _check(table: RuleTable) -> None:
@@ -59,6 +66,11 @@ def _check(table: RuleTable) -> None:
         all(_is_rule(rule, table) for rule in table.rules)
         and all(a.outcome.column <= b.outcome.column for a, b in pairwise(table.rules)),
         "a rule is not valid",
+    )
+    require(
+        all(skip.answer in items and is_count(skip.rows) for skip in table.skips)
+        and all(is_count(at, len(table.columns)) for skip in table.skips for at in skip.columns),
+        "the skipped questions are not valid",
     )
 
 

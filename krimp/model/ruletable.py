@@ -83,6 +83,14 @@ class Rule(NamedTuple):
     counts: Crosstab
 
 
+class Skip(NamedTuple):
+    """An answer, the rows that give it, and the columns that nearly all of them leave blank."""
+
+    answer: str
+    rows: int
+    columns: tuple[int, ...]
+
+
 class RuleCosts(NamedTuple):
     """What it takes to write rules and slopes down, in bits."""
 
@@ -124,6 +132,7 @@ class RuleTable(Deriving):
     target: str | None = None
     """The column or item that was asked about. Its column is the last."""
     reading: Reading = field(default_factory=Reading)
+    skips: tuple[Skip, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rules)

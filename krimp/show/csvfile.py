@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from krimp.answers.listing.ranking import COLUMNS, ListedPattern
-from krimp.base.spelling import csv_cell, spell
+from krimp.base.spelling import csv_cell, spell, spell_label
 
 CsvColumn = NDArray[Any] | Iterable[str]
 
@@ -17,6 +17,15 @@ def patterns_csv(entries: Iterable[ListedPattern]) -> str:
     formats = ["d"] * 3 + [".3f"] * 2 + [".6g"] * 3
     rows = ([spell(entry.items), *map(format, entry.numbers, formats)] for entry in entries)
     return to_csv(COLUMNS, zip(*rows, strict=True))
+
+
+def rules_csv(types: dict[str, type], lines: Iterable[Sequence[Any]]) -> str:
+    formats = [".6g" if kind is float else "d" for kind in list(types.values())[2:]]
+    rows = (
+        [spell(conditions), spell_label(outcome), *map(format, numbers, formats)]
+        for conditions, outcome, *numbers in lines
+    )
+    return to_csv(list(types), zip(*rows, strict=True))
 
 
 def to_csv(header: Sequence[str], columns: Iterable[CsvColumn]) -> str:

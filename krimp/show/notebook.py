@@ -1,13 +1,15 @@
-"""A code table as HTML, for notebooks."""
+"""Patterns and rules as HTML, for notebooks."""
 
+from collections.abc import Iterable, Sequence
 from html import escape
 
-from krimp.answers.listing.names import Names, names_of
+from krimp.answers.listing.contents import Findings, contents
+from krimp.answers.listing.names import Names
 from krimp.answers.listing.ranking import ALL_PATTERNS
-from krimp.answers.listing.variants import Family, first_families
-from krimp.model.plaintable import PlainTable
-from krimp.show.summary import summary, why_empty
-from krimp.show.wording import HEADINGS, cells, folded, legend
+from krimp.answers.listing.variants import Family
+from krimp.base.spelling import counted
+from krimp.show import wording
+from krimp.show.summary import summary
 
 TOP = 20
 _LEFT = 'style="text-align: left"'
@@ -16,32 +18,51 @@ _RIGHT = 'style="text-align: right"'
 _NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 
-def to_html(table: PlainTable) -> str:
-    shown, more = first_families(table, ALL_PATTERNS, TOP)
+def to_html(found: Findings) -> str:
+    shown = contents(found, ALL_PATTERNS, TOP)
+    names = shown.names
     lines = [f'<div class="{_NO_MATH}">', "<table>"]
     lines += [
         f"<tr><th {_LEFT}>{heading}</th><td {_LEFT}>{_text(line)}</td></tr>"
-        for heading, line in summary(table).items()
+        for heading, line in summary(found).items()
     ]
     lines.append("</table>")
-    if shown:
-        headings = "".join(f"<th {_RIGHT}>{heading}</th>" for heading in HEADINGS)
-        lines += ["<table>", f"<thead><tr>{headings}<th {_LEFT}>pattern</th></tr></thead>"]
-        rows = (_row(family, table.derived(names_of)) for family in shown)
-        lines += ["<tbody>", *rows, "</tbody>", "</table>"]
-    if more:
-        lines.append(f"<p>... and {more:,} more in to_frame()</p>")
-    notes = legend(main for main, _ in shown) if shown else [why_empty(table, ALL_PATTERNS)]
-    lines.append(f"<p>{' '.join(notes)}</p>")
+    if shown.families:
+        rows = (_row(wording.cells(f.main), _pattern(f, names)) for f in shown.families)
+        lines += _table(wording.HEADINGS, "pattern", rows, shown.more)
+        lines.append(f"<p>{' '.join(wording.legend(shown))}</p>")
+    for title, (rules, more) in wording.titled(found, shown):
+        rows = (
+            _row(wording.rule_cells(rule), names.lines(rule.conditions, None, rule.outcome))
+            for rule in rules
+        )
+        lines += _table(wording.RULE_HEADINGS, title, rows, more)
+    if shown.together.rules or shown.apart.rules:
+        lines.append(f"<p>{' '.join(wording.rule_legend(found, shown))}</p>")
+    if shown.is_empty:
+        lines.append(f"<p>{_text(wording.why_empty(found, ALL_PATTERNS))}</p>")
     return "\n".join([*lines, "</div>"])
 
 
-def _row(family: Family, names: Names) -> str:
-    figures = "".join(f"<td {_RIGHT}>{_text(cell)}</td>" for cell in cells(family.main))
-    lines = list(map(_text, names.lines(family.main.items)))
-    if family.variants:
-        lines.append(f"<i>+ {folded(family.variants)}</i>")
-    return f"<tr>{figures}<td {_LEFT}>{'<br>'.join(lines)}</td></tr>"
+def _pattern(family: Family, names: Names) -> list[str]:
+    lines = names.lines(family.main.items)
+    for rule in family.rules[:1]:
+        lines += [*names.lines(rule.conditions, None, rule.outcome), wording.against(rule)]
+    if family.rules[1:]:
+        lines.append(f"+ {counted(len(family.rules) - 1, 'rule')}")
+    return [*lines, f"+ {wording.folded(family.variants)}"] if family.variants else lines
+
+
+def _table(headings: Sequence[str], subject: str, rows: Iterable[str], more: int) -> list[str]:
+    cells = "".join(f"<th {_RIGHT}>{heading}</th>" for heading in headings)
+    head = f"<thead><tr>{cells}<th {_LEFT}>{_text(subject)}</th></tr></thead>"
+    lines = ["<table>", head, "<tbody>", *rows, "</tbody>", "</table>"]
+    return [*lines, f"<p>... and {more:,} more in to_frame()</p>"] if more else lines
+
+
+def _row(cells: Sequence[str], lines: Sequence[str]) -> str:
+    figures = "".join(f"<td {_RIGHT}>{_text(cell)}</td>" for cell in cells)
+    return f"<tr>{figures}<td {_LEFT}>{'<br>'.join(map(_text, lines))}</td></tr>"
 
 
 def _text(text: str) -> str:

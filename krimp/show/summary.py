@@ -1,13 +1,19 @@
 """What a run found, as figures and as a few labelled lines."""
 
-from dataclasses import asdict
+from collections.abc import Iterator
+from dataclasses import asdict, replace
 
-from krimp.answers.listing.ranking import Filters
+from krimp.answers.listing.contents import Findings, parts
+from krimp.answers.listing.ranking import telling_patterns
+from krimp.answers.listing.rules import listed_rules, plain_rules
+from krimp.answers.listing.symbol_names import column_name
 from krimp.answers.listing.twins import twin_columns
 from krimp.base.settings import Settings
-from krimp.base.spelling import counted, printable
+from krimp.base.spelling import counted, percent, printable, quoted
 from krimp.data.reading import first_few
 from krimp.model.plaintable import PlainTable
+from krimp.model.ruletable import RuleTable
+from krimp.show.wording import is_finished
 
 _CANDIDATES = {
     "slim": "itemsets grown step by step",
@@ -20,84 +26,146 @@ _KEPT = {
     "total": "kept if they compress",
     "data": "kept if they shorten the data, whatever the table costs",
 }
-_MOST_TWINS = 4
+_MOST_TWINS, _MOST_SKIPS = 4, 3
+_COUNTS = ("rows", "items", "candidates", "itemsets", "singletons")
+_SIZES = ("table_bits", "data_bits", "total_bits", "standard_bits")
 
 
-def figures(table: PlainTable) -> dict[str, object]:
+def figures(found: Findings) -> dict[str, object]:
     """The object that `--json` prints."""
-    counts = ("rows", "items", "candidates", "itemsets", "singletons")
-    sizes = ("table_bits", "data_bits", "total_bits", "standard_bits", "independent_bits")
+    sizes = {name: getattr(found, name) for name in _SIZES}
+    state = {"finished": is_finished(found), "layout": found.reading.layout}
+    if isinstance(found, RuleTable):
+        counts = {"rules": len(found), "listed_rules": len(found.derived(listed_rules))}
+        return {"rows": found.rows, "target": found.target, **counts, **sizes, **state}
+    rules = found.rule_table
     return {
-        **{name: getattr(table, name) for name in counts + sizes},
-        "noise_rows": len(table.noise_rows),
-        "finished": table.finished,
-        "layout": table.reading.layout,
-        **asdict(table.settings),
+        **{name: getattr(found, name) for name in _COUNTS},
+        **sizes,
+        "independent_bits": found.independent_bits,
+        "noise_rows": len(found.noise_rows),
+        "rules": None if rules is None else len(rules),
+        "rules_total_bits": None if rules is None else rules.total_bits,
+        **state,
+        **asdict(found.settings),
     }
 
 
-def summary(table: PlainTable) -> dict[str, str]:
+def summary(found: Findings) -> dict[str, str]:
     """Each line of the summary, by its heading."""
+    table, rules = parts(found)
     lines = {
-        "Data": f"{counted(table.rows, 'row')}, {counted(table.items, 'item')}",
-        "Read as": printable(table.reading.describe()),
+        "Data": f"{counted(found.rows, 'row')}, {counted(item_count(found), 'item')}",
+        "Read as": printable(found.reading.describe()),
+    }
+    if table is not None:
+        lines |= _about_patterns(table)
+    if rules is not None:
+        lines |= {"Rules": _rules_found(rules), **asides(rules)}
+    if not is_finished(found):
+        lines["Unfinished"] = "the search was stopped early; this is what it had found by then"
+    return lines
+
+
+def item_count(found: Findings) -> int:
+    if isinstance(found, RuleTable):
+        return sum(len(column.items) for column in found.columns)
+    return found.items
+
+
+def asides(rules: RuleTable) -> dict[str, str]:
+    """What the rules know besides those that are listed, by heading."""
+    lines = {}
+    items = [
+        (sum(column.supports), column.slope > 0)
+        for column in rules.columns
+        if not column.has_blanks
+    ]
+    if longer := sum(count for count, has_slope in items if has_slope):
+        what = "everything" if 2 * longer > sum(count for count, _ in items) else "some things"
+        lines["Length"] = f"longer rows have more of {what}, and the rules allow for that"
+    if blanks := "; ".join(_blanks(rules)):
+        lines["Blanks"] = blanks
+    return lines
+
+
+def one_line(found: Findings) -> str:
+    if isinstance(found, RuleTable):
+        line = f"{counted(len(found), 'rule')}: "
+    else:
+        line = f"{counted(found.itemsets, 'pattern')}: "
+    line += f"{found.total_bits:,.0f} bits, {_against_nothing(found)}"
+    return line if is_finished(found) else f"{line}, unfinished"
+
+
+def _rules_found(rules: RuleTable) -> str:
+    listed = len(rules.derived(listed_rules))
+    line = counted(len(rules), "rule")
+    if listed < len(rules):
+        line += f", {listed:,} of them listed"
+    if rules.target is None:
+        return f"{line}; {rules.total_bits:,.0f} bits, {_against_nothing(rules)}"
+    alone = replace(rules, columns=rules.columns[-1:]).standard_bits
+    bits = rules.total_bits - rules.standard_bits + alone
+    return f"{line}; {quoted(rules.target)} takes {bits:,.0f} bits, and {alone:,.0f} without rules"
+
+
+def _blanks(table: RuleTable) -> Iterator[str]:
+    """What answers make people skip, then the strongest of the other rules about blanks."""
+    explained: set[int] = set()
+    for answer, rows, columns in table.skips[:_MOST_SKIPS]:
+        if new := set(columns) - explained:
+            what = f"{len(columns):,} columns are"
+            if len(columns) == 1:
+                what = f"{quoted(column_name(table, columns[0]))} is"
+            yield f"{what} blank in (nearly) all of the {rows:,} rows with {quoted(answer)}"
+            explained |= new
+    others = [rule for rule in table.derived(plain_rules) if set(rule.blanks) - explained]
+    for rule in [rule for rule in others if len(rule.blanks) == 1][:1]:
+        conditions = " and ".join(map(quoted, rule.conditions))
+        share = f"{percent(rule.share)} of the rows with {conditions}"
+        yield f"{quoted(rule.outcome)} in {share}, against {percent(rule.otherwise)}"
+        others.remove(rule)
+    if others:
+        yield f"the full export has {counted(len(others), 'unlisted rule')} on where blanks fall"
+
+
+def _about_patterns(table: PlainTable) -> dict[str, str]:
+    found = f"{counted(table.itemsets, 'pattern')} among {counted(table.candidates, 'candidate')}"
+    if (listed := telling_patterns(table)) < table.itemsets:
+        found += f", {listed:,} of them listed"
+    lines = {
         "Search": _search(table.settings),
-        "Found": f"{counted(table.itemsets, 'pattern')} among "
-        f"{counted(table.candidates, 'candidate')}; "
-        f"{counted(table.singletons, 'singleton')} in use",
+        "Found": f"{found}; {counted(table.singletons, 'singleton')} in use",
         "Size": f"{table.total_bits:,.0f} bits (table {table.table_bits:,.0f}, "
-        f"data {table.data_bits:,.0f}), {_against_no_patterns(table)}",
+        f"data {table.data_bits:,.0f}), {_against_nothing(table)}",
     }
     if table.settings.objective != "evidence" and table.independent_bits is not None:
         lines["Chance"] = _against_chance(table, table.independent_bits)
     if twins := twin_columns(table):
-        listed = [
+        named = [
             " and ".join(first_few([column]) for column in group) for group in twins[:_MOST_TWINS]
         ]
         if len(twins) > _MOST_TWINS:
-            listed.append("...")
-        lines["Repeats"] = printable(f"{'; '.join(listed)}. --exclude one of each to see past them")
+            named.append("...")
+        lines["Repeats"] = printable(f"{'; '.join(named)}. --exclude one of each to see past them")
     if table.settings.sanitize:
         lines["Noise"] = f"{counted(len(table.noise_rows), 'row')} set aside"
         if table.noise_rows:
             lines["Noise"] += "; the sizes cover the other rows"
-    if not table.finished:
-        lines["Unfinished"] = "the search was stopped early; this is the valid table found so far"
     return lines
 
 
-def one_line(table: PlainTable) -> str:
-    size = f"{table.total_bits:,.0f} bits, {_against_no_patterns(table)}"
-    line = f"{counted(table.itemsets, 'pattern')}: {size}"
-    return line if table.finished else f"{line}, unfinished"
+def _independent(found: Findings) -> str:
+    has_columns = 0 < len(found.columns) < item_count(found)
+    return "independent columns" if has_columns else "independent items"
 
 
-def why_empty(table: PlainTable, filters: Filters) -> str:
-    """What a listing says in place of its entries."""
-    if table.itemsets:
-        return printable(f"There is no pattern {filters.describe()}.")
-    if not table.finished:
-        return "No pattern was found before the search was stopped."
-    if table.settings.source == "list":
-        return "None of the listed itemsets was kept."
-    if (table.settings.min_support or 1) > 2:
-        return "No pattern was found at this min-support. Try a lower one, or leave it out."
-    if table.settings.objective == "evidence":
-        return (
-            "No items go together more than chance explains. A weak link needs many rows to show."
-        )
-    return "No items go together more than chance explains: no pattern makes this data shorter."
-
-
-def _independent(table: PlainTable) -> str:
-    return "independent columns" if 0 < len(table.columns) < table.items else "independent items"
-
-
-def _against_no_patterns(table: PlainTable) -> str:
-    share = table.total_bits / table.standard_bits if table.standard_bits else 1
-    evidence = table.settings.objective == "evidence"
-    baseline = f"for {_independent(table)}" if evidence else "without patterns"
-    return f"{share:.1%} of the {table.standard_bits:,.0f} {baseline}"
+def _against_nothing(found: Findings) -> str:
+    share = found.total_bits / found.standard_bits if found.standard_bits else 1
+    is_talks = isinstance(found, PlainTable) and found.settings.objective != "evidence"
+    baseline = "without patterns" if is_talks else f"for {_independent(found)}"
+    return f"{share:.1%} of the {found.standard_bits:,.0f} {baseline}"
 
 
 def _against_chance(table: PlainTable, bits: float) -> str:

@@ -1,16 +1,16 @@
-"""A code table as plain text."""
+"""Patterns and rules as plain text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import wrap
 from typing import NamedTuple
 
-from krimp.answers.listing.names import Names, names_of
+from krimp.answers.listing.contents import Findings, contents
+from krimp.answers.listing.names import Names
 from krimp.answers.listing.ranking import ALL_PATTERNS, Filters
-from krimp.answers.listing.variants import first_families
-from krimp.base.spelling import printable
-from krimp.model.plaintable import PlainTable
-from krimp.show.summary import summary, why_empty
-from krimp.show.wording import HEADINGS, cells, folded, legend
+from krimp.answers.listing.variants import Family
+from krimp.base.spelling import counted
+from krimp.show import wording
+from krimp.show.summary import summary
 
 TOP = 10
 BELOW = "~ "
@@ -18,39 +18,47 @@ _INDENT = 4
 
 
 class Line(NamedTuple):
-    """An itemset with its figures."""
+    """An itemset with its figures or, if it has an outcome, a rule."""
 
     cells: Sequence[str]
     items: Sequence[str]
     mark: str = ""
-    note: str = ""
+    notes: Sequence[str] = ()
+    outcome: str | None = None
+    remark: str = ""
+    """Follows on the same line, if there is room."""
 
 
 def report(
-    table: PlainTable,
+    found: Findings,
     filters: Filters = ALL_PATTERNS,
     *,
     top: int | None = TOP,
     width: int | None = None,
 ) -> str:
-    """The summary and the `top` main patterns, or with None every pattern, in `width` columns."""
-    shown, more = first_families(table, filters, top)
-    lines = []
-    for main, variants in shown:
-        note = f"+ {folded(variants)}" if variants and top is not None else ""
-        lines.append(Line(cells(main), main.items, note=note))
-        lines += [Line(cells(v), v.items, BELOW) for v in variants if top is None]
-    only = {"Only": printable(f"patterns {filters.describe()}")} if filters.describe() else {}
-    parts = [labelled(summary(table) | only, width)]
-    if lines:
-        rest = f"\n... and {more:,} more" if more else ""
-        notes = legend(main for main, _ in shown)
-        if any(line.mark for line in lines):
+    """The summary and the `top` entries of each list, or with None all, in `width` columns."""
+    shown, heads = contents(found, filters, top), summary(found)
+    if filters.describe():
+        heads["Only"] = f"{wording.subject(found, ' and ', 's')} {filters.describe()}"
+    if top == 0 and not shown.is_empty:
+        heads["Left out"] = wording.left_out(shown)
+    parts = [labelled(heads, width)]
+    if shown.families:
+        lines = [line for family in shown.families for line in _lines(family, shown.names, top)]
+        notes = wording.legend(shown)
+        if any(line.mark == BELOW for line in lines):
             notes.append(f"{BELOW}marks a little used variant of the pattern above.")
-        parts += [tabulated(HEADINGS, lines, table.derived(names_of), width) + rest]
+        parts += [tabulated(wording.HEADINGS, lines, shown.names, width) + _rest(shown.more)]
         parts += ["\n".join(notes)]
-    if not table.itemsets or not (lines or more):
-        parts.append(why_empty(table, filters))
+    for title, (rules, more) in wording.titled(found, shown):
+        lines = [Line(wording.rule_cells(r), r.conditions, outcome=r.outcome) for r in rules]
+        if lines:
+            text = tabulated(wording.RULE_HEADINGS, lines, shown.names, width, "rule")
+            parts.append(f"{title}\n{text}{_rest(more)}")
+    if shown.together.rules or shown.apart.rules:
+        parts.append("\n".join(wording.rule_legend(found, shown)))
+    if shown.is_empty:
+        parts.append(wording.why_empty(found, filters))
     return "\n\n".join(parts)
 
 
@@ -67,22 +75,51 @@ def labelled(lines: Mapping[str, str], width: int | None = None) -> str:
 
 
 def tabulated(
-    headings: Sequence[str], lines: Sequence[Line], names: Names, width: int | None
+    headings: Sequence[str],
+    lines: Sequence[Line],
+    names: Names,
+    width: int | None,
+    subject: str = "pattern",
 ) -> str:
     """Figures on the left. Items stand beside them, or below them if they are sentences."""
-    rows = [headings, *(line.cells for line in lines)]
+    rows = [headings, *(line.cells or [""] * len(headings) for line in lines)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     starts = ["".join(f"{c:>{w}}  " for c, w in zip(row, widths, strict=True)) for row in rows]
-    text = [starts[0].rstrip() if names.stacked else starts[0] + "pattern"]
+    text = [starts[0].rstrip() if names.stacked else starts[0] + subject]
     for start, line in zip(starts[1:], lines, strict=True):
         start += line.mark
         indent = _INDENT + len(line.mark) if names.stacked else len(start)
-        parts = names.lines(line.items, width and width - indent)
-        if line.note:
-            parts.append(line.note)
-        if names.stacked:
-            text += ["", start.rstrip()]
-        else:
+        room = width and width - indent
+        parts = names.lines(line.items, room, line.outcome)
+        if line.remark and (names.stacked or (room and len(parts[-1] + line.remark) + 2 > room)):
+            parts.append(line.remark)
+        elif line.remark:
+            parts[-1] += f": {line.remark}"
+        parts += line.notes
+        if not names.stacked:
             text.append(start + parts.pop(0))
+        elif line.cells:
+            text += ["", start.rstrip()]
         text += [" " * indent + part for part in parts]
     return "\n".join(text)
+
+
+def _lines(family: Family, names: Names, top: int | None) -> Iterator[Line]:
+    """A short listing only counts what is folded, but for the first rule if that is brief."""
+    main, variants, rules = family
+    spelled = rules if top is None else [] if names.stacked else rules[:1]
+    counts = [counted(len(rules) - len(spelled), "rule")] if rules[len(spelled) :] else []
+    if variants and top is not None:
+        counts.append(wording.folded(variants))
+    *lines, last = [
+        Line(wording.cells(main), main.items),
+        *(Line((), r.conditions, "  ", (), r.outcome, wording.against(r)) for r in spelled),
+    ]
+    yield from lines
+    yield last._replace(notes=[f"+ {'; '.join(counts)}"]) if counts else last
+    for variant in variants if top is None else ():
+        yield Line(wording.cells(variant), variant.items, BELOW)
+
+
+def _rest(more: int) -> str:
+    return f"\n... and {more:,} more" if more else ""

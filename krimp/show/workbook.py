@@ -1,15 +1,16 @@
-"""Patterns as an Excel workbook."""
+"""Patterns and rules as an Excel workbook."""
 
 import io
 from collections.abc import Iterable, Sequence
-from math import isinf
+from math import isfinite
 from typing import Any
 
 from xlsxwriter import Workbook
 
-from krimp.answers.listing.ranking import COLUMNS, ListedPattern
+from krimp.answers.listing.contents import Findings, parts, rule_export
+from krimp.answers.listing.ranking import ALL_PATTERNS, COLUMNS, Filters, ListedPattern, ranked
 from krimp.base.errors import KrimpError
-from krimp.base.spelling import printable
+from krimp.base.spelling import legible
 from krimp.model.plaintable import PlainTable
 from krimp.show.summary import summary
 
@@ -17,34 +18,55 @@ from krimp.show.summary import summary
 MOST_ROWS = 1_048_575
 LONGEST_CELL = 32_767
 
-_CUT = " ... (all of it is on the sheet Items)"
+_CUT = " ... (cut short)"
 _WIDTHS = {"pattern": 90, "item": 60, "column": 40, "value": 40, "about": 14, "summary": 120}
-_NUMBER_FORMATS = {"bits": "0.00", "saves": "#,##0", "share": "0.0%", "expected": "#,##0.00"} | {
-    "lift": "[<1000000]#,##0.0;0.0E+0"
+_WIDTHS |= {"conditions": 60, "outcome": 40}
+_NUMBER_FORMATS = {
+    **dict.fromkeys(["bits", "weight"], "0.00"),
+    **dict.fromkeys(["share", "otherwise"], "0.0%"),
+    "expected": "#,##0.00",
+    "lift": "[<1]0.00;[<1000000]#,##0.0;0.0E+0",
+    "p_value": "0.0E+0",
 }
 
 
-def to_workbook(table: PlainTable, entries: list[ListedPattern]) -> bytes:
-    """Three sheets: a line for each pattern, a line for each of their items, and the summary."""
+def to_workbook(found: Findings, filters: Filters = ALL_PATTERNS, top: int | None = None) -> bytes:
+    """Sheets for the patterns and their items, for the listed and all rules, and the summary."""
+    table, rules = parts(found)
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+        if table is not None:
+            _add_patterns(book, table, ranked(table, filters)[:top])
+        if rules is not None:
+            for name, every in (("Rules", False), ("All rules", True)):
+                types, lines = rule_export(rules, filters, top, every=every)
+                _add_sheet(book, name, list(types), lines)
+        _add_sheet(book, "Summary", ("about", "summary"), summary(found).items())
+    return file.getvalue()
+
+
+def _add_patterns(book: Any, table: PlainTable, entries: list[ListedPattern]) -> None:
     if sum(len(entry.items) for entry in entries) > MOST_ROWS:
         raise KrimpError(f"a sheet holds {MOST_ROWS:,} items of patterns; pass --top, or write CSV")
     ranks = list(enumerate(entries, 1))
     cells = {item: table.reading.cell_of(item) or () for e in entries for item in e.items}
-    patterns = ((rank, _joined(entry.items), *entry.numbers) for rank, entry in ranks)
+    patterns = ((rank, entry.items, *entry.numbers) for rank, entry in ranks)
     items = ((rank, item, *cells[item]) for rank, entry in ranks for item in entry.items)
     item_columns = ("rank", "item", "column", "value")[: 4 if any(cells.values()) else 2]
-    file = io.BytesIO()
-    with Workbook(file, {"in_memory": True}) as book:
-        _add_sheet(book, "Patterns", ("rank", *COLUMNS), patterns)
-        _add_sheet(book, "Items", item_columns, items)
-        _add_sheet(book, "Summary", ("about", "summary"), summary(table).items())
-    return file.getvalue()
+    _add_sheet(book, "Patterns", ("rank", *COLUMNS), patterns)
+    _add_sheet(book, "Items", item_columns, items)
 
 
-def _joined(items: Sequence[str]) -> str:
-    """No quotes are needed here: the cell is text whatever it holds, and Items lists the parts."""
-    text = printable(("; " if any(", " in item for item in items) else ", ").join(items))
-    return text if len(text) <= LONGEST_CELL else text[: LONGEST_CELL - len(_CUT)] + _CUT
+def _text(cell: object) -> str:
+    """Items need no quotes here, as the cell is text whatever it holds."""
+    if isinstance(cell, tuple):
+        cell = ("; " if any(", " in item for item in cell) else ", ").join(cell)
+    text = legible(str(cell), "\n")
+    # Excel counts an emoji as two characters, and cannot open a file that has half of one.
+    units = text.encode("utf-16-le")
+    if len(units) <= 2 * LONGEST_CELL:
+        return text
+    return units[: 2 * (LONGEST_CELL - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
 
 
 def _add_sheet(book: Any, name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -60,9 +82,9 @@ def _add_sheet(book: Any, name: str, header: Sequence[str], rows: Iterable[Seque
     line = 0
     for line, row in enumerate(rows, 1):
         for at, cell in enumerate(row):
-            if isinstance(cell, str) or isinf(cell):
-                sheet.write_string(line, at, str(cell))
+            if isinstance(cell, int | float) and isfinite(cell):
+                sheet.write(line, at, cell)
             else:
-                sheet.write_number(line, at, cell)
+                sheet.write_string(line, at, _text(cell))
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, line, len(header) - 1)

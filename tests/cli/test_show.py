@@ -37,4 +37,4 @@ def test_top_counts_after_the_filters(capsys):
 @pytest.mark.parametrize(("options", "title"), [([], "shop"), (["--title", "May"], "May")])
 def test_a_page_is_named_after_its_model(options, title, capsys):
     main(["show", "shop.json", "--format", "html", *options])
-    assert f"<h1>Patterns in {title}</h1>" in capsys.readouterr().out
+    assert f"<h1>Patterns in <bdi>{title}</bdi></h1>" in capsys.readouterr().out

@@ -19,7 +19,7 @@ from krimp.answers.listing.names import names_of
 from krimp.answers.listing.ranking import Filters, ranked
 from krimp.answers.listing.twins import twin_columns
 from krimp.answers.listing.variants import families
-from krimp.base.spelling import printable, spell, spell_label
+from krimp.base.spelling import legible, printable, spell, spell_label
 from krimp.data.reading import Reading
 from krimp.show.bars import caption, to_image
 from krimp.show.csvfile import patterns_csv, to_csv
@@ -143,7 +143,7 @@ def test_labels_stay_text_in_html(hostile):
     parser.handle_data = texts.append
     parser.feed(hostile._repr_html_())
     assert tags == {"div", "table", "thead", "tbody", "tr", "th", "td", "span", "p"}
-    assert all(spell_label(label) in "".join(texts) for label in hostile.supports)
+    assert all(spell_label(legible(label)) in "".join(texts) for label in hostile.supports)
     assert max(text.count("$") for text in texts) == 1
 
 
@@ -232,14 +232,14 @@ def test_a_lift_beyond_any_float_shows_in_every_form():
     table = krimp.compress([labels] * 10 + [["other"]] * 90, candidates=[labels])
     assert table.to_frame().iloc[0][["expected", "lift"]].tolist() == [0, inf]
     assert patterns_csv(ranked(table)).endswith(",0.1,0,inf\n")
-    assert "1.0e+2000" in str(table)
-    assert "1.0e+2000" in table.plot().axes[0].texts[0].get_text()
+    assert "over 1,000" in str(table)
+    assert "over 1,000" in table.plot().axes[0].texts[0].get_text()
     assert sheets(table)["Patterns"][1][-1] == "inf"
 
 
 def test_noise_is_said_to_be_chance():
     flips = np.random.default_rng(0).random((300, 8)) < 0.5
-    assert "No items go together more than chance explains" in str(krimp.compress(flips))
+    assert "Nothing was found that goes together more than chance" in str(krimp.compress(flips))
 
 
 def test_filters_keep_what_they_name():
@@ -277,7 +277,7 @@ def test_a_little_used_variant_is_folded_for_people_only():
     table = listed(("abcd", 60), ("abc", 12), ("efgh", 50), ("efg", 40), ("axy", 12))
     found = {
         "".join(sorted(main.items)): ["".join(sorted(variant.items)) for variant in variants]
-        for main, variants in families(table, ranked(table))
+        for main, variants, _ in families(table, ranked(table))
     }
     assert found == {"abcd": ["abc"], "efgh": [], "efg": [], "axy": []}
     for shown in (str(table), table._repr_html_()):
@@ -323,7 +323,7 @@ def test_ticked_boxes_stand_together_behind_their_question():
 
 
 def sheets(table):
-    book = openpyxl.load_workbook(io.BytesIO(to_workbook(table, ranked(table))))
+    book = openpyxl.load_workbook(io.BytesIO(to_workbook(table)))
     assert all(cell.data_type != "f" for sheet in book for row in sheet for cell in row)
     return {sheet.title: list(sheet.values) for sheet in book}
 

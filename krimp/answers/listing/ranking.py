@@ -1,12 +1,13 @@
 """The used elements of a code table, ranked by what they save."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 from math import fsum, inf, log10
 from sys import float_info
 from typing import NamedTuple
 
-from krimp.answers.listing.names import names_of
+from krimp.answers.listing.names import Names, names_of, searchable
+from krimp.base.settings import MARGIN
+from krimp.base.spelling import quoted
 from krimp.model.plaintable import PlainTable
 
 # The columns of every export. The items go by `pattern`, since `items` is a method of a frame.
@@ -53,19 +54,19 @@ class Filters(NamedTuple):
     min_usage: int = 0
     min_length: int = 0
 
-    def admit(self, entry: ListedPattern, spellings: Callable[[str], str]) -> bool:
+    def admit(self, items: Sequence[str], usage: int, names: Names) -> bool:
         return (
-            entry.usage >= self.min_usage
-            and len(entry.items) >= max(self.min_length, 1 if self.singletons else 2)
+            usage >= self.min_usage
+            and len(items) >= max(self.min_length, 1 if self.singletons else 2)
             and all(
-                any(_plain(text) in spellings(item) for item in entry.items)
-                for text in self.contains
+                any(text in names.searched(item) for item in items)
+                for text in map(searchable, self.contains)
             )
         )
 
     def describe(self) -> str:
         """Empty if nothing is filtered out."""
-        parts = [f"containing {text!r}" for text in self.contains]
+        parts = [f"containing {quoted(text)}" for text in self.contains]
         if self.min_usage > 1:
             parts.append(f"used in at least {self.min_usage:,} rows")
         if self.min_length > 1:
@@ -78,17 +79,18 @@ ALL_PATTERNS = Filters()
 
 def ranked(table: PlainTable, filters: Filters = ALL_PATTERNS) -> list[ListedPattern]:
     """The patterns by falling saving; on request the used singletons after them."""
-
-    @cache
-    def spellings(item: str) -> str:
-        question, answer = table.derived(names_of).of(item)
-        return _plain(f"{item}\n{question}={answer}" if question else item)
-
-    return [entry for entry in table.derived(_entries) if filters.admit(entry, spellings)]
+    names = table.derived(names_of)
+    return [e for e in table.derived(_entries) if filters.admit(e.items, e.usage, names)]
 
 
-def _plain(text: str) -> str:
-    return text.casefold().replace(" = ", "=")
+def is_telling(table: PlainTable, entry: ListedPattern) -> bool:
+    """Under the evidence code, a pattern without lift or saving only corrects other patterns."""
+    is_exempt = table.settings.objective != "evidence" or len(entry.items) == 1
+    return is_exempt or (entry.log_lift > MARGIN and entry.saves > 0)
+
+
+def telling_patterns(table: PlainTable) -> int:
+    return sum(is_telling(table, entry) for entry in ranked(table))
 
 
 def surprisals(table: PlainTable) -> dict[str, float]:

@@ -47,7 +47,10 @@ def merged(conditions: Iterable[SymbolSet]) -> tuple[SymbolSet, ...]:
 
 def column_name(table: RuleTable, column: int) -> str:
     """Empty unless the column is one of a table."""
-    name, _ = table.reading.cell_of(table.columns[column].items[0]) or ("", "")
+    reading, item = table.reading, table.columns[column].items[0]
+    if reading.layout == "table" and reading.roles.get(item) == "flag":
+        return item
+    name, _ = reading.cell_of(item) or ("", "")
     return name
 
 

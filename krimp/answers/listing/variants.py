@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import islice
 from math import fsum
 from typing import NamedTuple
 
-from krimp.answers.listing.ranking import Filters, ListedPattern, ranked, surprisals
+from krimp.answers.listing.ranking import ListedPattern, surprisals
+from krimp.answers.listing.rules import ListedRule
 from krimp.model.plaintable import PlainTable
 
 # A main pattern is used at least this many times as often as a variant.
@@ -16,16 +16,8 @@ DOMINANCE = 3
 class Family(NamedTuple):
     main: ListedPattern
     variants: list[ListedPattern]
-
-
-def first_families(
-    table: PlainTable, filters: Filters, top: int | None
-) -> tuple[list[Family], int]:
-    """The first `top` families, and how many patterns pass the filters and are in none of them."""
-    entries = ranked(table, filters)
-    count = len(entries) if top is None else min(top, len(entries))
-    shown = list(islice(families(table, entries), count))
-    return shown, len(entries) - sum(1 + len(family.variants) for family in shown)
+    rules: list[ListedRule]
+    """Those that the main pattern says already."""
 
 
 def families(table: PlainTable, entries: list[ListedPattern]) -> Iterator[Family]:
@@ -57,7 +49,7 @@ def families(table: PlainTable, entries: list[ListedPattern]) -> Iterator[Family
             for index in (main, *variants):
                 for item in itemsets[index]:
                     free[item].remove(index)
-            yield Family(entry, [entries[index] for index in variants])
+            yield Family(entry, [entries[index] for index in variants], [])
 
 
 def _weightier_half(entry: ListedPattern, weight: Mapping[str, float]) -> Iterator[str]:

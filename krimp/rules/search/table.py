@@ -21,6 +21,7 @@ from krimp.rules.search.column import search_column
 from krimp.rules.search.crosstabs import among_answers
 from krimp.rules.search.groups import UNSEEN
 from krimp.rules.search.layout import Layout, lay_out, rule_columns
+from krimp.rules.search.skips import find_skips
 from krimp.rules.search.state import CANDIDATES, Job, State, new_state
 from krimp.search.columns import column_bits
 from krimp.search.run import Run
@@ -68,16 +69,18 @@ def search_rules(data: Prepared, columns: Sequence[RuleColumn], plan: Plan, run:
     seen = sum(len(each.rules) for each in found.values())
     found |= search.columns(every, 1 + (seen - 1) * step if seen else 0, 1)
     whole = [found.get(at) or _independent(c, layout.row_count) for at, c in enumerate(columns)]
+    rules = tuple(among_answers([rule for f in whole for rule in f.rules], columns, layout))
     return RuleTable(
         columns=tuple(
             c._replace(bases=f.bases, slope=f.slope) for c, f in zip(columns, whole, strict=True)
         ),
-        rules=tuple(among_answers([rule for f in whole for rule in f.rules], columns, layout)),
+        rules=rules,
         rows=layout.row_count,
         data_bits=sum(f.data_bits for f in whole),
         finished=not run.stopped(),
         target=plan.target,
         reading=data.reading,
+        skips=find_skips(rules, columns, layout),
     )
 
 

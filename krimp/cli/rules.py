@@ -1,0 +1,57 @@
+"""`krimp rules`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from krimp.base.errors import KrimpError
+from krimp.cli.formats import add_output, format_of, spare_name
+from krimp.cli.options import DATA, LIMITS, add_limits, given, whole
+from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.show import ALL_RULES, CONTAINS, RULE_FORMATS, write_findings
+from krimp.cli.stops import stops
+from krimp.cli.streams import as_json, check_writable, is_stdout, note
+
+TOP = 20
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s DATA [--target COLUMN-OR-ITEM] [-o FILE] [options]"
+    add = parser.add_argument
+    add("data", metavar="DATA", help=DATA)
+    add("--target", metavar="COLUMN-OR-ITEM", help="find only the rules that predict this")
+    add_output(parser, RULE_FORMATS)
+    add("--json", action="store_true", help="print the figures as one JSON object")
+    add("--top", type=whole, metavar="N", help=f"N of each list (default: all; {TOP} if printed)")
+    add("--contains", action="append", metavar="TEXT", help=CONTAINS)
+    add("--all", action="store_true", help=ALL_RULES)
+    add("--effort", type=float, metavar="X", help="scale the most work that the search may do")
+    add_limits(add, "stop after S seconds with the rules found so far")
+    add_reading(parser, "Detected unless given.")
+
+
+def run(args: Namespace) -> None:
+    check_writable(args.output, args.data)
+    kind, is_printed = format_of(args, RULE_FORMATS), is_stdout(args.output)
+    if args.all and kind != "csv":
+        raise KrimpError("--all is for CSV; add --format csv")
+    if args.json and args.format and is_printed:
+        raise KrimpError("--json and --format cannot both be printed; add -o FILE")
+    from krimp.api.rules import find_rules
+    from krimp.show.summary import figures
+
+    options = given(args, "target", "effort", *LIMITS) | reading_options(args)
+    rules = find_rules(args.data, keep_on_interrupt=True, **options)
+    if stops.received and not rules:
+        return
+    if args.top is None and kind == "text" and is_printed:
+        args.top = TOP
+    title = "the data" if args.data == "-" else Path(args.data).name
+    if not is_printed:
+        with spare_name(args.output, "rules") as args.output:
+            write_findings(rules, kind, title, args)
+    if args.json:
+        print(as_json(figures(rules)))
+    elif is_printed:
+        write_findings(rules, kind, title, args)
+    if kind == "csv" and not rules.finished:
+        note("the search was stopped early, so there may be more rules")
