@@ -11,7 +11,7 @@ from krimp.cli.streams import as_json
 if TYPE_CHECKING:
     from krimp.reading.source import Sheet
 
-ROWS, COLUMNS, ITEMS, NAME_WIDTH = 5, 100, 12, 40
+ROWS, COLUMNS, ITEMS, NAME_WIDTH, VALUE_WIDTH = 5, 100, 12, 40, 21
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -39,24 +39,35 @@ def run(args: Namespace) -> None:
 
 
 def _described(sheet: "Sheet") -> list[str]:
-    """The size, each column's role with its first values, and the first rows."""
-    from krimp.data.reading import LEFT_OUT, first_few, shortened
+    """The size, each column's role with its sign and first values, and the first rows."""
+    from krimp.data.reading import shortened
 
-    database, reading = sheet.database, sheet.database.reading
+    database = sheet.database
     size = f"{counted(len(database), 'row')}, {counted(len(database.labels), 'item')}"
-    lines = [f"Data     {size}", f"Read as  {reading.describe()}"]
-    table = [("column", "role", "values")]
+    lines = [f"Data     {size}", f"Read as  {database.reading.describe()}", ""]
+    if database.reading.roles:
+        lines += _columns(sheet)
+    for number, row in enumerate(database[:ROWS], 1):
+        more = f" and {len(row) - ITEMS:,} more" if len(row) > ITEMS else ""
+        lines.append(f"Row {number}  {spell(shortened(item, 60) for item in row[:ITEMS])}{more}")
+    return lines
+
+
+def _columns(sheet: "Sheet") -> list[str]:
+    from krimp.data.reading import LEFT_OUT, first_few, shortened
+    from krimp.reading.deciding.signs import OPTION, REASONS
+
+    reading, table = sheet.database.reading, [("column", "role", "values", "sign")]
     for at, (name, role) in enumerate(list(reading.roles.items())[:COLUMNS]):
         role += f", {len(reading.edges[name]) + 1} bins" if name in reading.edges else ""
         values = dict.fromkeys(filter(None, sheet.body.column(at).cells(slice(0, 1000))))
         role = f"left out: {role}" if role in LEFT_OUT else role
-        table.append((shortened(name, NAME_WIDTH), role, first_few(list(values)[:3])))
-    if reading.roles:
-        names, roles = (max(len(row[at]) for row in table) for at in (0, 1))
-        lines += ["", *(f"{a:<{names}}  {b:<{roles}}  {c}".rstrip() for a, b, c in table)]
-        lines += [f"and {len(reading.roles) - COLUMNS:,} more"] * (len(reading.roles) > COLUMNS)
-    lines.append("")
-    for number, row in enumerate(database[:ROWS], 1):
-        more = f" and {len(row) - ITEMS:,} more" * (len(row) > ITEMS)
-        lines.append(f"Row {number}  {spell(shortened(item, 60) for item in row[:ITEMS])}{more}")
-    return lines
+        first = first_few(shortened(value, VALUE_WIDTH) for value in list(values)[:3])
+        sign = reading.signs.get(name, OPTION.name)
+        table.append((shortened(name, NAME_WIDTH), role, first, sign))
+    widths = [max(map(len, cells)) for cells in zip(*table, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+    if len(reading.roles) > COLUMNS:
+        lines.append(f"and {len(reading.roles) - COLUMNS:,} more")
+    signs = dict.fromkeys(row[-1] for row in table[1:])
+    return [*lines, "", *(f"{sign}: {REASONS[sign]}" for sign in signs), ""]

@@ -22,6 +22,7 @@ _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "text": (_COLUMN, "read COLUMN as typed: not binned, split or left out"),
     "missing": ({"action": "append", "metavar": "MARK"}, "a cell that stands for no value"),
     "skip_line": ({"action": "append", "type": int, "metavar": "N"}, "ignore line N"),
+    "keep_case": ({"action": "store_true", "default": None}, "milk and Milk are two items"),
     "bins": ({"type": int, "metavar": "N"}, "quantile bins per numeric column (default: 5)"),
     "sheet": ({"metavar": "NAME"}, "the sheet of a spreadsheet"),
     "separator": ({"metavar": "CHARACTER"}, "what stands between cells"),

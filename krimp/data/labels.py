@@ -1,6 +1,7 @@
 """How Python values become the text of cells."""
 
 import json
+import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -10,6 +11,9 @@ from enum import Enum
 import numpy as np
 
 from krimp.base.errors import KrimpError
+
+_WORD = re.compile(r"(?!inf[,)])[^\W\d_]{3}")  # The inf of a bin is no word.
+_STAMP = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(\.\d+)?(Z|[-+]\d\d:\d\d)?")
 
 
 def label(item: object) -> str:
@@ -64,6 +68,29 @@ def clean(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\ufeff", "")
     return text.strip()
+
+
+def case_key(label: str) -> str:
+    """What a word's spellings in all letter cases share. A code of one or two letters has none.
+
+    >>> [case_key(label) for label in ("MILK", "Size=Large", "Size=XL")]
+    ['milk', 'Size=large', '']
+    """
+    name, equals, value = label.rpartition("=")
+    return name + equals + value.lower() if _WORD.search(value) else ""
+
+
+def plain_stamp(text: str) -> str:
+    """One spelling for a date and time, whichever program wrote it. Any other text stays.
+
+    >>> plain_stamp("2024-03-01T00:00:00.000"), plain_stamp("2024-03-01 09:30Z")
+    ('2024-03-01', '2024-03-01 09:30:00+00:00')
+    """
+    if not (found := _STAMP.fullmatch(text)):
+        return text
+    day, minutes, seconds, fraction, zone = found.groups("")
+    clock = minutes + (seconds or ":00") + fraction.rstrip("0").rstrip(".")
+    return f"{day} {clock}{zone.replace('Z', '+00:00')}".removesuffix(" 00:00:00")
 
 
 def _is_collection(value: object) -> bool:

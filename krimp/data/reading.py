@@ -4,12 +4,13 @@ import json
 import math
 import operator
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeGuard
 
 from krimp.base.errors import KrimpError
-from krimp.base.spelling import counted
+from krimp.base.spelling import counted, quoted
+from krimp.data.labels import case_key
 
 LAYOUTS = ("baskets", "table", "onehot", "pairs")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -52,6 +53,8 @@ class Reading:
     """For the item of each bin, the mean of its numbers, and nine of them, evenly spaced."""
     lists: dict[str, str] = field(default_factory=dict, hash=False)
     """For each list column, what stands between its parts."""
+    bare_lists: tuple[str, ...] = ()
+    """The list columns whose cells are not in brackets."""
     missing: tuple[str, ...] = ()
     """Marks that give no item in any column."""
     decimal_comma: bool | None = False
@@ -69,6 +72,16 @@ class Reading:
     skipped: dict[str, int] = field(default_factory=dict, hash=False)
     """A checksum of each skipped line, by its number: new data may have the same title."""
     sheet: str | None = None
+    keep_case: bool = False
+    """Whether milk and Milk are two items."""
+    spellings: dict[str, str] = field(default_factory=dict, hash=False, repr=False)
+    """The label of each word, by its `case_key`. New data gets these spellings."""
+    respelled: tuple[str, ...] = ()
+    """The labels that were also written in other letter cases."""
+    signs: dict[str, str] = field(default_factory=dict, hash=False)
+    """For each column that was judged, the name of the sign that gave it its role."""
+    hints: tuple[str, ...] = ()
+    """Other readings that something speaks for, each with its options."""
     version: int = 3
     """The model version whose rules made the labels. New data is read by the same rules."""
 
@@ -140,11 +153,12 @@ class Reading:
             "lists": first_few(self.lists),
             "missing": first_few(self.missing),
             "left out": ", ".join(left_out),
+            "read as one in all letter cases": first_few(self.respelled, 3),
             "skipped lines": first_few(self.skipped).replace("'", ""),
             "lines left out for lack of a transaction": self.loose_lines or "",
         }
         listed = [f"{note}: {text}" for note, text in notes.items() if text]
-        return "; ".join([", ".join(filter(None, form)), *listed])
+        return "; ".join([", ".join(filter(None, form)), *listed, *self.hints])
 
     def _shape(self) -> str:
         if self.layout == "baskets":
@@ -159,7 +173,9 @@ class Reading:
 
     def to_json(self) -> dict[str, Any]:
         """The fields as plain JSON values."""
-        return dict(json.loads(json.dumps(asdict(self))))
+        fields = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        fields["spellings"] = sorted(self.spellings.values())
+        return dict(json.loads(json.dumps(fields)))
 
     @classmethod
     def from_json(cls, obj: object) -> "Reading":
@@ -176,7 +192,8 @@ class Reading:
         fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in obj.items()}
         for key in ("edges", "quantiles"):
             fields[key] = {name: tuple(values) for name, values in obj.get(key, {}).items()}
-        reading = cls(**fields)
+        fields["spellings"] = {case_key(label): label for label in obj.get("spellings", ())}
+        reading = cls(**{"keep_case": obj["version"] < 3} | fields)
         if set(reading.edges) - set(reading.numeric) or {*reading.lists} != {
             *reading.having("list")
         }:
@@ -222,7 +239,7 @@ def shortened(text: str, width: int) -> str:
 def first_few(names: Iterable[str], limit: int = 6) -> str:
     """The first few names, quoted and cut short, for a message."""
     names = list(names)
-    shown = ", ".join(repr(shortened(name, 41)) for name in names[:limit])
+    shown = ", ".join(quoted(shortened(name, 41)) for name in names[:limit])
     return shown if len(names) <= limit else f"{shown} and {len(names) - limit:,} more"
 
 
@@ -279,9 +296,10 @@ _VALID: dict[str, _Check] = {
     "version": lambda value: value in (1, 2, 3),
     "loose_lines": _is(int),
     "sheet": _is(str | None),
-    **dict.fromkeys(("header", "keeps_marks", "fill_down"), _is(bool)),
-    **dict.fromkeys(("medians", "names"), _maps_to(_is(str))),
-    **dict.fromkeys(("missing", "numbering"), _are_names),
+    **dict.fromkeys(("header", "keeps_marks", "fill_down", "keep_case"), _is(bool)),
+    **dict.fromkeys(("medians", "names", "signs"), _maps_to(_is(str))),
+    **dict.fromkeys(("missing", "numbering", "bare_lists"), _are_names),
+    **dict.fromkeys(("spellings", "respelled", "hints"), _are_names),
 }
 _VALID_IN_VERSION_1: dict[str, _Check] = {
     "transaction": _is(str | None),

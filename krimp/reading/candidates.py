@@ -88,7 +88,8 @@ def _joined(row: list[str], known: set[str], longest: int) -> list[str]:
 
 
 def _matching(cells: Cells, database: Database) -> Database:
-    found, _ = database_of(cells, Reading())
+    own = database.reading
+    found, _ = database_of(cells, Reading(keep_case=own.keep_case, spellings=own.spellings))
     if found.labels and set(database.labels).isdisjoint(found.labels):
         raise KrimpError(
             f"none of the candidates' items ({first_few(found.labels, 3)}) occurs in the data, "

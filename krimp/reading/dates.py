@@ -18,7 +18,8 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 # A point stands between hours and minutes only after a whole date, as in 5.3.2024 10.30.
 _CLOCK = re.compile(
     r"(?:^|[T, ]+(?:at )?)(\d\d?)(?::|(?<=\d, \d\d|\d\d \d\d)\.)(\d\d)(?:[:.](\d\d)[.,\d]*)?"
-    r"\s?(?:([AaPp])\.? ?[Mm]\.?)?(?: ?(?:Z|UTC|[A-Z]{2,3}T))?(?: ?[-+]\d\d?(?::?\d\d)?)?(?!\d)"
+    r"\s?(?:([AaPp])\.? ?[Mm]\.?)?(?: ?(?:Z|UTC|[A-Z]{2,3}T))?(?: ?[-+]\d\d?(?::?\d\d)?)?"
+    r"(?=$|,? \d)"
 )
 _PART = rf"(\d{{4}}|\d\d?|(?:{'|'.join(_MONTHS)})[a-z]*)(?:st|nd|rd|th)?"
 _DATE = re.compile(rf"(?i)(?:[a-z]{{3,9}},? )??{_PART}([-/. ]) ?{_PART}(?:\2|[,.] ) ?{_PART}")

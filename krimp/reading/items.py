@@ -9,10 +9,20 @@ from itertools import count
 
 import numpy as np
 
-from krimp.base.arrays import BLOCK, Int32s, Int64s, as_sets, row_of_each, starts_of, take_rows
+from krimp.base.arrays import (
+    BLOCK,
+    Int32s,
+    Int64s,
+    as_sets,
+    counts_of,
+    row_of_each,
+    starts_of,
+    take_rows,
+)
 from krimp.base.threads import mapped
 from krimp.data.bins import bin_names
 from krimp.data.database import Database
+from krimp.data.labels import case_key, plain_stamp
 from krimp.data.reading import GIVING, Reading, first_few, punctuation_of
 from krimp.reading import limits, lists, numbers
 from krimp.reading.cells import EMPTY, Cells, Codes, Column, Grid, check_size, merge, used
@@ -28,6 +38,47 @@ Ragged = tuple[Int64s, Int32s]
 
 def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None]:
     """The database, and for order lines the row that each line went to."""
+    labels, starts, items, are_sets = _items_of_lines(cells, reading)
+    lines, ids, row_of = cells.lines, None, None
+    if reading.transaction:
+        key = [cells.column(reading.columns.index(name)) for name in reading.transaction]
+        key = [orders.key_column(column, reading.missing) for column in key]
+        row_of, firsts = orders.grouped_by(key, reading.fill_down)
+        starts, items = _grouped(starts, items, row_of)
+        labels, items = used(labels, items)
+        ids = tuple(map(", ".join, zip(*(column.cells(firsts) for column in key), strict=True)))
+        lines, are_sets = None if lines is None else lines[firsts], False
+        reading = replace(reading, loose_lines=int(np.count_nonzero(row_of == EMPTY)))
+    if not reading.keep_case:
+        spelled, reading = _in_one_case(labels, items, reading)
+        if spelled != labels:
+            (labels, items), are_sets = merge(spelled, items), False
+    if not are_sets:
+        starts, items = as_sets(starts, items)
+    if len(items) > limits.LIMITS["items in a row"]:
+        longest = int(np.diff(starts).argmax())
+        place = f"row {longest}" if lines is None else f"line {lines[longest]}"
+        limits.check("items in a row", int(starts[longest + 1] - starts[longest]), place)
+    if reading.layout != "table":
+        reading = replace(reading, punctuation=punctuation_of(labels))
+    return Database(tuple(labels), starts, items, lines, reading, ids), row_of
+
+
+def _in_one_case(labels: list[str], items: Int32s, reading: Reading) -> tuple[list[str], Reading]:
+    """Each label in the spelling that the model has, or else in its commonest."""
+    keys, spellings = list(map(case_key, labels)), reading.spellings
+    if new := [at for at, key in enumerate(keys) if key and key not in spellings]:
+        if len(set(map(keys.__getitem__, new))) < len(new):
+            counts = counts_of(items, len(labels)).tolist()
+            new.sort(key=lambda at: (counts[at], labels[at]))
+        spellings = spellings | {keys[at]: labels[at] for at in new}  # The last one wins.
+    spelled = list(map(spellings.get, keys, labels))
+    respelled = {usual for usual, label in zip(spelled, labels, strict=True) if usual != label}
+    return spelled, replace(reading, spellings=spellings, respelled=tuple(sorted(respelled)))
+
+
+def _items_of_lines(cells: Cells, reading: Reading) -> tuple[list[str], Int64s, Int32s, bool]:
+    """The labels, each line's items, and whether those are sorted and distinct already."""
     numbered: dict[str, int] = defaultdict(count().__next__)
 
     def lookup(labels: Sequence[str]) -> Int32s:
@@ -48,26 +99,7 @@ def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None
         pieces.append((grid.starts, codes if is_first else renumbered[codes]))
         are_sets = False
     limits.check("different items", len(numbered))
-    starts, items = _joined(pieces, len(cells))
-    labels, lines, ids, row_of = list(numbered), cells.lines, None, None
-    if reading.transaction:
-        key = [cells.column(reading.columns.index(name)) for name in reading.transaction]
-        key = [orders.key_column(column, reading.missing) for column in key]
-        row_of, firsts = orders.grouped_by(key, reading.fill_down)
-        starts, items = _grouped(starts, items, row_of)
-        labels, items = used(labels, items)
-        ids = tuple(map(", ".join, zip(*(column.cells(firsts) for column in key), strict=True)))
-        lines, are_sets = None if lines is None else lines[firsts], False
-        reading = replace(reading, loose_lines=int(np.count_nonzero(row_of == EMPTY)))
-    if not are_sets:
-        starts, items = as_sets(starts, items)
-    if len(items) > limits.LIMITS["items in a row"]:
-        longest = int(np.diff(starts).argmax())
-        place = f"row {longest}" if lines is None else f"line {lines[longest]}"
-        limits.check("items in a row", int(starts[longest + 1] - starts[longest]), place)
-    if reading.layout != "table":
-        reading = replace(reading, punctuation=punctuation_of(labels))
-    return Database(tuple(labels), starts, items, lines, reading, ids), row_of
+    return list(numbered), *_joined(pieces, len(cells)), are_sets
 
 
 def _check_are_its_own(name: str, labels: list[str], reading: Reading) -> None:
@@ -94,12 +126,17 @@ def item_columns(cells: Cells, reading: Reading) -> dict[str, Column]:
         elif roles[name] == "flag":
             columns[name] = _flags(name, column, reading, cells)
         else:
-            column = column.spelled()
-            labels = ["" if text in reading.missing else text for text in column.texts]
-            if roles[name] == "category":
-                labels = [text and f"{name}={BOOLEANS.get(text, text)}" for text in labels]
-            columns[name] = Column(*merge(labels, column.codes))
+            columns[name] = _words(name, column.spelled(), roles[name], reading)
     return columns
+
+
+def _words(name: str, column: Column, role: str, reading: Reading) -> Column:
+    labels = ["" if text in reading.missing else text for text in column.texts]
+    if reading.version > 2 and role != "slot":
+        labels = list(map(plain_stamp, labels))
+    if role == "category":
+        labels = [text and f"{name}={BOOLEANS.get(text, text)}" for text in labels]
+    return Column(*merge(labels, column.codes))
 
 
 def _numbers(name: str, column: Column, reading: Reading, comma: bool) -> Column:
@@ -110,7 +147,8 @@ def _numbers(name: str, column: Column, reading: Reading, comma: bool) -> Column
     marks = [numbers.value(mark, False) for mark in reading.missing]  # -999.0 is -999.
 
     def label_of(text: str) -> str:
-        value = numbers.value(text, comma)
+        is_older_word = reading.version < 3 and numbers.is_bracketed(text)
+        value = math.nan if is_older_word else numbers.value(text, comma)
         is_mark = numbers.is_mark(text) and reading.version > 1
         if is_mark or text in reading.missing or any(value == mark for mark in marks):
             return ""
@@ -141,30 +179,34 @@ def _flags(name: str, column: Column, reading: Reading, cells: Cells) -> Column:
     is_set = np.array([*states, False])[column.codes]
     if column.numbers is not None:
         is_set |= numbers.without_marks(column.numbers, reading.missing) > 0
-    return Column([name] * bool(is_set.any()), is_set.astype(np.int8) - 1)
+    return Column([name] if is_set.any() else [], is_set.astype(np.int8) - 1)
 
 
 def _grids(cells: Cells, reading: Reading) -> Iterator[Grid]:
     """The items of the list columns and of the slots, row by row."""
     for name, separator in reading.lists.items():
         column = cells.column(reading.columns.index(name)).spelled()
-        prefix = f"{name}=" * (len(reading.lists) > 1)  # Two questions may have the same answers.
-        split = (lists.parts(text, separator) for text in [*column.texts, ""])
+        # Two questions may have the same answers.
+        prefix, is_bare = f"{name}=" if len(reading.lists) > 1 else "", name in reading.bare_lists
+        split = (lists.parts(t, separator, is_bare, reading.version) for t in [*column.texts, ""])
         distinct = Grid.of([prefix + p for p in row if p not in reading.missing] for row in split)
         _check_are_its_own(name, distinct.texts, reading)
         rows = column.codes.astype(np.int64) % (len(column.texts) + 1)
         check_size(len(rows), int(np.diff(distinct.starts)[rows].sum()))
         yield distinct.take(rows)
     if isinstance(cells.store, Grid) and reading.layout == "baskets" and not reading.lists:
-        texts, starts, codes = cells.store
-        others = [at for at, role in enumerate(reading.roles.values()) if role != "slot"]
-        if others or reading.missing:
-            texts, codes = merge(
-                (text * (text not in reading.missing) for text in texts), codes.copy()
-            )
-        for at in others:
-            codes[starts[:-1][cells.widths > at] + at] = EMPTY
-        yield Grid(texts, starts, codes)
+        yield _slots(cells.store, reading)
+
+
+def _slots(grid: Grid, reading: Reading) -> Grid:
+    """The cells of baskets, without marks and without the places that have other roles."""
+    texts, starts, codes = grid
+    others = [at for at, role in enumerate(reading.roles.values()) if role != "slot"]
+    if others or reading.missing:
+        texts, codes = merge(("" if t in reading.missing else t for t in texts), codes.copy())
+    for at in others:
+        codes[starts[:-1][np.diff(starts) > at] + at] = EMPTY
+    return Grid(texts, starts, codes)
 
 
 def _side_by_side(columns: list[tuple[Int32s, Codes]]) -> Ragged:

@@ -5,6 +5,7 @@ from krimp.base.errors import KrimpError
 LIMITS = {
     "bytes": 2**31,
     "bytes of Excel, ARFF or JSON": 100_000_000,
+    "lists and objects of JSON": 5_000_000,
     "bytes in a line": 20_000_000,
     "rows": 20_000_000,
     "cells": 150_000_000,

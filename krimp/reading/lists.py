@@ -4,7 +4,8 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from contextlib import suppress
+from itertools import chain, filterfalse, pairwise
 from math import comb
 
 from krimp.data.labels import clean
@@ -14,23 +15,26 @@ _BRACKETS = re.compile(
     r"(?s)(?:frozenset|set|array|list|c)?(?:\(?\[(.*)\]\)?|\(?\{(.*)\}\)?|\((.*)\))"
 )
 _QUOTED = r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'"""
+# Cells are printed lists if this share of them is in brackets.
+BRACKETED = 0.8
 _EMPTY = ("None", "null", "nan", "character(0)")
 
 
-def parts(cell: str, separator: str) -> list[str]:
-    """The items of a list.
+def parts(cell: str, separator: str, is_bare: bool = False, version: int = 3) -> list[str]:
+    """The items of a list. Among bare lists, the brackets around a single word belong to it.
 
     >>> parts("['tea', 'salt, coarse']", ","), parts("tea; jam", ";")
     (['tea', 'salt, coarse'], ['tea', 'jam'])
     """
     inner = _inside(cell)
-    if inner is None:
+    if inner is None or (is_bare and inner and set(inner).isdisjoint(f"\"'{separator}")):
         is_empty = cell in _EMPTY or is_mark(cell)
         found = [] if is_empty else cell.split(None if separator == " " else separator)
     else:
         edge = r"\s" if separator == " " else re.escape(separator)
-        matches = re.findall(rf"\s*(?:(?:{_QUOTED})(?=[\s{edge}]|$)|([^{edge}]+))", inner)
-        found = [_unescaped(a or b) or (bare * (bare not in _EMPTY)) for a, b, bare in matches]
+        prefix = "u?" if version > 2 else ""  # Python 2 printed u'tea'.
+        pattern = rf"\s*(?:{prefix}(?:{_QUOTED})(?=[\s{edge}]|$)|([^{edge}]+))"
+        found = [_part(*groups) for groups in re.findall(pattern, inner)]
     return list(filter(None, map(clean, found)))
 
 
@@ -42,37 +46,53 @@ def _inside(cell: str) -> str | None:
     return None if is_two else inner
 
 
-def _unescaped(text: str) -> str:
-    try:
-        return str(json.loads('"' + text.replace("\\'", "'") + '"')) if "\\" in text else text
-    except ValueError:
-        return text
+def _part(in_double_quotes: str, in_single_quotes: str, bare: str) -> str:
+    text = in_double_quotes or in_single_quotes
+    if "\\" in text:
+        with suppress(ValueError):
+            return str(json.loads('"' + text.replace("\\'", "'") + '"'))
+    return text or ("" if bare in _EMPTY else bare)
+
+
+def are_printed(values: Sequence[str]) -> bool:
+    """Whether these distinct cells stand in brackets, as programs print lists."""
+    values = list(filterfalse(is_mark, values))
+    return sum(_inside(value) is not None for value in values) > BRACKETED * len(values)
 
 
 def separator_of(values: Sequence[str], *, is_list: bool = False) -> str | None:
     """What parts these distinct cells, if they are lists or are said to be."""
-    values = [value for value in values if not is_mark(value)]
-    joined = "".join(values)
-    present = [each for each in "|;\t,\n" if each in joined]
-    inside = [inner for value in values if (inner := _inside(value)) is not None]
-    are_printed = len(inside) > 0.8 * len(values)
-    if are_printed:
-        bare = re.sub(_QUOTED, "", "".join(inside))
-        spaced = " " * (" " in bare and not re.search("[A-Za-z]", bare))
-        separator = next((each for each in ",;|" if each in bare), spaced or ",")
-        lists = [parts(value, separator) for value in values]
-        is_quoted = re.search(r"[\[{(]\s*[\"']", joined) and not re.search(r"[\"']\s*:", joined)
-        return separator if is_list or is_quoted or _are_baskets(lists) else None
-    if " " in joined and (is_list or not joined.strip("0123456789 ")):
-        present.append(" ")
+    values = list(filterfalse(is_mark, values))
+    if are_printed(values):
+        return _inside_brackets(values, is_list)
     if _are_ticked_codes(values):
         return ","
+    present = _possible_separators(values, is_list)
     if not is_list and (not present or sum(map(is_number, values)) > 0.9 * len(values)):
         return None
     for separator in present:
         if _are_baskets([parts(value, separator) for value in values]):
             return separator
     return [*present, ","][0] if is_list else None
+
+
+def _possible_separators(values: Sequence[str], is_list: bool) -> list[str]:
+    """A space is one only between numbers or tags, since a phrase has spaces too."""
+    joined = "".join(values)
+    present = [each for each in "|;\t,\n" if each in joined]
+    are_tags = "#" in joined and all(re.fullmatch(r"(#\w+ *)+", value) for value in values)
+    is_spaced = " " in joined and (is_list or are_tags or not joined.strip("0123456789 "))
+    return [*present, " "] if is_spaced else present
+
+
+def _inside_brackets(values: Sequence[str], is_list: bool) -> str | None:
+    joined = "".join(values)
+    bare = re.sub(f"u?(?:{_QUOTED})", "", "".join(filter(None, map(_inside, values))))
+    is_spaced = " " in bare and not re.search("[A-Za-z]", bare)
+    separator = next((each for each in ",;|" if each in bare), " " if is_spaced else ",")
+    is_quoted = re.search(r"[\[{(]\s*u?[\"']", joined) and not re.search(r"[\"']\s*:", joined)
+    is_list = bool(is_list or is_quoted) or _are_baskets([parts(v, separator) for v in values])
+    return separator if is_list else None
 
 
 def _are_ticked_codes(values: Sequence[str]) -> bool:
@@ -101,15 +121,17 @@ def _are_baskets(lists: list[list[str]]) -> bool:
     lengths = set(map(len, lists))
     are_measurements = all(map(is_number, counts)) and any(map(is_fraction, counts))
     are_places = len(lengths) == 1 and (max(lengths) < 3 or counts.total() < sum(map(len, lists)))
-    if are_measurements or are_places:
-        return False
+    return not (are_measurements or are_places) and _parts_move(list(filter(None, lists)), counts)
+
+
+def _parts_move(lists: list[list[str]], counts: Counter[str]) -> bool:
     recurring = {part for part, count in counts.items() if count > 1}
-    leading = {each[0] for each in lists if each}
-    moving = recurring & leading & {part for each in lists for part in each[1:]}
-    share = sum(counts[part] for part in recurring) / max(1, counts.total())
-    lead_recurs = 2 * sum(each[0] in recurring for each in lists if each) >= len(lists)
-    if len(lengths) > 5:
-        return share >= 0.2 and bool(moving)
-    wander = 2 * sum(counts[part] for part in moving) >= share * counts.total()
-    is_sorted = len(lengths) > 2 and lead_recurs and (bool(moving) or len(lists) < 6)
-    return share >= 0.5 and len(lists) > 2 and (wander or is_sorted)
+    firsts, lengths = [each[0] for each in lists], len(set(map(len, lists)))
+    moving = recurring.intersection(firsts, chain.from_iterable(each[1:] for each in lists))
+    recurrences = sum(map(counts.__getitem__, recurring))
+    if lengths > 5:  # Lists of that many lengths need little other evidence.
+        return recurrences >= 0.2 * counts.total() and bool(moving)
+    wander = 2 * sum(map(counts.__getitem__, moving)) >= recurrences
+    lead_recurs = 2 * sum(map(recurring.__contains__, firsts)) >= len(lists)
+    is_sorted = lengths > 2 and lead_recurs and (bool(moving) or len(lists) < 6)
+    return 2 * recurrences >= counts.total() and len(lists) > 2 and (wander or is_sorted)

@@ -19,14 +19,20 @@ _NOT_SET = {*_FALSE, "f", "no", "n", "-", "none", *MARKS}
 _FLAG = re.compile(f"(?i)|{'|'.join(_TRUE + _FALSE)}|[01]([.,]0*)?(e[-+]?0+)?")
 UNITS = "$€£¥%"
 
+# Numbers are codes if this many values, and a tenth of all, mix letters and digits.
+MANY_CODES = 8
+
+_DIGIT, _PADDED = re.compile("[0-9]"), re.compile("0[0-9]+")
 _SIGN = "[-+\u2212]"
 _UNIT = f"[{UNITS}] ?"
 _DIGITS = (
     "(?:(?:0|[1-9][0-9]*|[1-9][0-9]{{0,2}}(?:[{group} '\u202f][0-9]{{3}})+)"
     "(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
 )
-# Accountants write -$5 as ($5).
-_AMOUNT = rf"(?:{_SIGN}?(?:{_UNIT})?|{_UNIT}{_SIGN}){_DIGITS}(?: ?[{UNITS}])?|\({_UNIT}{_DIGITS}\)"
+# Accountants write -$5 as ($5), and -5 as (5).
+_AMOUNT = (
+    rf"(?:{_SIGN}?(?:{_UNIT})?|{_UNIT}{_SIGN}){_DIGITS}(?: ?[{UNITS}])?|\((?:{_UNIT})?{_DIGITS}\)"
+)
 _WITH_POINT = re.compile(_AMOUNT.format(group=",", mark="."))
 _WITH_COMMA = re.compile(_AMOUNT.format(group=".", mark=","))
 _FROM_POINT = str.maketrans("\u2212(", "--", f"), '\u202f{UNITS}")
@@ -78,10 +84,23 @@ def is_numeric(texts: Sequence[str]) -> bool:
     others = [text for text in texts if not is_number(text)]
     if not texts or 2 * len(others) > len(texts) or _are_versions(texts):
         return False
-    codes = sum(text.isalnum() and re.search("[0-9]", text) is not None for text in texts)
-    codes -= sum(map(str.isdigit, texts))  # 12E3 is one, where nothing else has a point or a sign.
+    if all(map(is_bracketed, texts)) or _are_codes(others, len(texts)):
+        return False
+    # 12E3 is a code, where nothing else has a point or a sign.
+    codes = sum(not text.isdigit() and _DIGIT.search(text) is not None for text in texts)
     has_codes = 20 * codes >= len(texts) and all(map(str.isalnum, texts))
-    return not (has_codes or any(text.isdigit() and text[0] == "0" for text in others))
+    return not has_codes
+
+
+def is_bracketed(text: str) -> bool:
+    """Whether the text is like (5), which is a negative number only among other numbers."""
+    return text.startswith("(") and set(text).isdisjoint(UNITS)
+
+
+def _are_codes(others: Sequence[str], values: int) -> bool:
+    """Whether the values that are no numbers are like 007, or many and like AB 123."""
+    mixed = sum(bool(_DIGIT.search(text) and re.search("[A-Za-z]", text)) for text in others)
+    return mixed >= max(MANY_CODES, values / 10) or any(map(_PADDED.fullmatch, others))
 
 
 def _are_versions(texts: Sequence[str]) -> bool:
@@ -113,7 +132,7 @@ def without_marks(values: Floats, missing: Sequence[str]) -> Floats:
 
 def spelling(text: str, number: float) -> str:
     """One spelling for each number. Other texts, amounts and very long numbers stay."""
-    return label(number) if abs(number) < 2**53 and not re.search(_UNIT, text) else text
+    return label(number) if abs(number) < 2**53 and not re.search(f"[({UNITS}]", text) else text
 
 
 def of_cells(column: Column, decimal_comma: bool) -> Floats:

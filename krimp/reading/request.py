@@ -4,6 +4,8 @@ import shlex
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypedDict
 
+import numpy as np
+
 from krimp.base.errors import KrimpError
 from krimp.base.settings import is_integer
 from krimp.data.labels import name_label
@@ -30,6 +32,7 @@ class ReadingOptions(TypedDict, total=False):
     text: OneOrMore
     missing: OneOrMore
     skip_line: Iterable[int] | int | None
+    keep_case: bool
     bins: int
     sheet: str | None
     separator: str | None
@@ -50,6 +53,7 @@ class Request(NamedTuple):
     text: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     skip_line: tuple[int, ...] = ()
+    keep_case: bool = False
     bins: int = 5
     sheet: str | None = None
     separator: str | None = None
@@ -76,11 +80,14 @@ class Request(NamedTuple):
 
 
 class Unclear(KrimpError):
-    """The cells leave the reading open. Each choice holds options that may settle it."""
+    """The cells leave the reading open. Each choice holds options that may settle it.
 
-    def __init__(self, cause: str, *choices: Options) -> None:
+    A weak doubt does not stop the reading. It gets a line in the summary.
+    """
+
+    def __init__(self, cause: str, *choices: Options, is_weak: bool = False) -> None:
         super().__init__(cause)
-        self.choices = choices
+        self.choices, self.is_weak = choices, is_weak
 
 
 def request_of(options: Options) -> Request:
@@ -95,6 +102,10 @@ def request_of(options: Options) -> Request:
             spelled[name] = tuple(sorted(set(map(int, _several(value)))))
         elif Request._field_defaults[name] == ():
             spelled[name] = tuple(dict.fromkeys(map(name_label, _several(value))))
+        elif name in ("header", "keep_case"):
+            if not isinstance(value, bool | np.bool_):  # In pandas, header=0 means True.
+                raise KrimpError(f"{name} must be True, False or None, not {value!r}")
+            spelled[name] = bool(value)
         elif name == "separator":
             spelled[name] = (SEPARATORS | {"\\t": "\t"}).get(str(value), value)
     request = Request(**spelled)
@@ -109,8 +120,6 @@ def _several(value: Any) -> list[Any]:
 def _check(request: Request) -> None:
     if request.layout not in (None, *LAYOUTS):
         raise KrimpError(f"layout must be one of {', '.join(LAYOUTS)}, not {request.layout!r}")
-    if request.header not in (None, True, False):
-        raise KrimpError(f"header must be True, False or None, not {request.header!r}")
     if not (is_integer(request.bins) and (request.bins == 0 or 2 <= request.bins <= MAX_BINS)):
         raise KrimpError(f"bins must be 0 (no binning) or 2 to {MAX_BINS}, not {request.bins!r}")
     if not isinstance(request.like, Reading | None):

@@ -41,8 +41,9 @@ def read(data: Any, **options: Unpack[ReadingOptions]) -> Database:
     [('milk', 'tea'), ('tea', '7')]
     """
     if isinstance(data, Database):
-        _check_is_read_alike(data.reading, request_of(dict(options)))
-        return data
+        request = request_of(dict(options))
+        _check_is_read_alike(data.reading, request)
+        return _checked(data, request)
     return read_sheet(data, **options).database
 
 
@@ -69,7 +70,7 @@ class Sheet:
         reading, column = self.database.reading, self.body.column(self._position(name))
         if reading.roles[name] in ("number", "category"):
             return ~filled(self._items[name])
-        texts = (text * (text not in reading.missing) for text in column.texts)
+        texts = ("" if text in reading.missing else text for text in column.texts)
         return ~filled(Column(*merge(texts, column.codes), column.numbers))
 
     def _position(self, name: str) -> int:
@@ -125,18 +126,25 @@ def _sheet(cells: Cells, request: Request) -> Sheet:
         raise KrimpError("there are no rows, or there is no column")
     cells = without_skipped(cells, request)
     if not len(cells):
-        raise KrimpError("there are no rows" + ": the file is empty" * (cells.lines is not None))
+        raise KrimpError(f"there are no rows{'' if cells.lines is None else ': the file is empty'}")
     body, reading = follow(cells, request, request.like) if request.like else decide(cells, request)
-    database, groups = database_of(body, reading)
-    return _checked(Sheet(database, body, groups), request)
+    database, groups = database_of(body, _labelled_as_asked(reading, request))
+    return Sheet(_checked(database, request), body, groups)
 
 
-def _checked(sheet: Sheet, request: Request) -> Sheet:
-    if not len(sheet.database):
+def _labelled_as_asked(reading: Reading, request: Request) -> Reading:
+    """Whatever the layout of new data, its labels are made as the model's were."""
+    like = request.like or Reading()
+    keep_case = request.keep_case or like.keep_case
+    return replace(reading, version=like.version, keep_case=keep_case, spellings=like.spellings)
+
+
+def _checked(database: Database, request: Request) -> Database:
+    if not len(database):
         raise KrimpError("there are no rows")
-    if not len(sheet.database.items) and request.like is None:
+    if not len(database.items) and request.like is None:
         raise KrimpError("there are no items: every row is empty")
-    return sheet
+    return database
 
 
 def _object_cells(data: Any, request: Request) -> Cells:
@@ -146,9 +154,9 @@ def _object_cells(data: Any, request: Request) -> Cells:
     if pandas and isinstance(data, pandas.DataFrame):
         return objects.frame_cells(data)
     if hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema"):
-        from krimp.reading.sources.arrow import table_cells
+        from krimp.reading.sources.parquet import table_cells
 
-        return table_cells(data)
+        return table_cells(data, request.like)
     if isinstance(data, io.IOBase | bytes):
         raise KrimpError("pass the file's path, not the open file or its content")
     if isinstance(data, Mapping):
@@ -184,18 +192,22 @@ def _sparse_sheet(matrix: Any, request: Request) -> Sheet:
     if like:
         found = matched(Cells([Column.of([""])] * len(found)), request, like)
     found |= roles.stated(request, list(found))
-    names = (name * (role == "flag") for name, role in found.items())
+    names = (name if role == "flag" else "" for name, role in found.items())
     texts, codes = merge(names, np.where(rows.data > 0, rows.indices, EMPTY))
     cells = Cells(Grid(texts, rows.indptr.astype(np.int64), codes))
-    database, reading = database_of(cells, Reading())[0], Reading("onehot", "array", roles=found)
-    return _checked(Sheet(replace(database, reading=reading), cells), request)
+    database, _ = database_of(cells, _labelled_as_asked(Reading(), request))
+    reading = replace(
+        database.reading, layout="onehot", source="array", roles=found, punctuation=""
+    )
+    return Sheet(_checked(replace(database, reading=reading), request), cells)
 
 
 def _check_is_read_alike(own: Reading, request: Request) -> None:
     """A database has no cells left that an option could apply to."""
     given, like = request.given(), request.like
     bins = max((len(edges) + 1 for edges in own.edges.values()), default=request.bins)
-    if unmet := [n for n in given if given[n] != {"layout": own.layout, "bins": bins}.get(n)]:
+    met = {"layout": own.layout, "bins": bins, "keep_case": own.keep_case}
+    if unmet := [name for name in given if given[name] != met.get(name)]:
         raise KrimpError(f"a Database is read already, so {unmet[0]} cannot apply; pass its source")
     shared = set(own.numeric) & set(like.numeric) if like else set()
     if like and any(own.edges.get(name) != like.edges.get(name) for name in shared):

@@ -202,8 +202,10 @@ def test_preview_shows_roles_and_rows(save, capsys):
     path = save(lines(lambda n, row: f'{n},{n / 4},"{",".join(row)}"', "id,kg,all"))
     assert main(["preview", str(path), "--bins", "2"]) == 0
     shown = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
-    assert {"Data 30 rows, 10 items", "kg number, 2 bins '0.0', '0.25', '0.5'"} <= set(shown)
-    assert "id left out: id '0', '1', '2'" in shown
+    assert "Data 30 rows, 10 items" in shown
+    assert "kg number, 2 bins '0.0', '0.25', '0.5' measurements" in shown
+    assert "id left out: id '0', '1', '2' running numbers" in shown
+    assert "running numbers: its numbers count the rows" in shown
     assert any(line.startswith("Row 1") and BASKETS[0][0] in line for line in shown)
 
 
@@ -338,13 +340,11 @@ def test_a_sheet_knows_its_missing_cells_and_bins_have_medians(save):
 @pytest.mark.parametrize(
     ("encoding", "words"),
     [
-        ("cp1250", "masło żółty jabłka"),
         ("cp1251", "хлеб масло молоко"),
         ("gbk", "面包 牛奶 鸡蛋"),
-        ("euc-kr", "우유 계란 사과"),
     ],
 )
-def test_other_encodings_are_offered(save, encoding, words):
+def test_a_few_words_that_fit_two_alphabets_get_a_question(save, encoding, words):
     path = save([words, words.split()[0]], "data.txt", encoding)
     assert tuple(words.split()) in [offer.first_row for offer in offers(path)]
 

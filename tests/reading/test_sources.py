@@ -82,7 +82,7 @@ def in_chunks(monkeypatch):
 
     def switch():
         monkeypatch.setattr(files, "CHUNK", 30_000)
-        monkeypatch.setattr(delimited, "CHUNK", 0)
+        monkeypatch.setattr(delimited, "LARGE", 0)
         monkeypatch.setattr(arrow, "COLUMN_BYTES", 100)
         monkeypatch.setattr(arrow, "rectangle", spy)
         return taken

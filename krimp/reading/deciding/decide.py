@@ -1,19 +1,22 @@
 """The one place that decides how cells are read. Where the evidence leaves it open, it asks."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from krimp.base.errors import KrimpError
+from krimp.base.spelling import counted
 from krimp.data.reading import Reading, first_few
 from krimp.reading import lists
 from krimp.reading.cells import Cells
 from krimp.reading.deciding import orders, roles, shapes, strays
 from krimp.reading.deciding.fitting import fitted
 from krimp.reading.deciding.header import below_header, has_header
-from krimp.reading.deciding.roles import NamedColumns, Roles
-from krimp.reading.deciding.slots import has_slots
-from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear
+from krimp.reading.deciding.roles import NamedColumns, Roles, Signs
+from krimp.reading.deciding.signs import ROW_NAMES
+from krimp.reading.deciding.slots import has_slots, leading_roles
+from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear, spell_options
 
 
 def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
@@ -29,40 +32,58 @@ def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
     reading = replace(cells.origin, header=cells.names is not None)
     if has_slots(cells, request):
         return cells, _of_baskets(cells, request, reading)
+    return _of_columns(cells, request, reading)
+
+
+def _of_columns(cells: Cells, request: Request, reading: Reading) -> tuple[Cells, Reading]:
     names = roles.column_names(cells.names, width_of(cells, request))
-    if cells.names:
-        strays.check_below_header(cells, request)
+    hints = _hints(strays.doubts_below_header(cells, request) if cells.names else ())
     if request.wanted != "pairs":
         cells = strays.with_empty_rows(cells, len(names), request)
     columns = {name: cells.column(at) for at, name in enumerate(names)}
-    given = _row_names(cells, columns, request) | roles.stated(request, names)
+    index = _row_names(cells, columns, request)
+    given = _roles(index) | roles.stated(request, names)
     if request.wanted == "pairs":
         given = orders.key_and_items(columns, given)
         given = given if request.columns else dict.fromkeys(names, "unused") | given
-    found = roles.roles_of(columns, request, given)
+    signs = roles.signs_of(columns, request, given)
+    found = dict.fromkeys(names, "") | given | _roles(signs)
     if not request.wanted:
-        _check_is_table({n: c for n, c in columns.items() if n not in given}, found)
+        hints += _hints(_other_layouts({name: columns[name] for name in signs}, found))
+    reading = replace(reading, hints=hints, signs={n: s.name for n, s in (index | signs).items()})
     return cells, fitted(reading, columns, found, request)
 
 
-def _check_is_table(columns: NamedColumns, found: Roles) -> None:
-    """Refuse columns that make sense as a table, and more sense as something else."""
-    if nested := [name for name, column in columns.items() if lists.are_records(column.values)]:
+def _roles(signs: Signs) -> Roles:
+    return {name: sign.role for name, sign in signs.items()}
+
+
+def _hints(doubts: Iterable[Unclear]) -> tuple[str, ...]:
+    """A line for the summary for each weak doubt. A strong one is raised."""
+    hints = []
+    for doubt in doubts:
+        if not doubt.is_weak:
+            raise doubt
+        hints.append(f"{doubt}: if so, use {spell_options(doubt.choices[0])}")
+    return tuple(hints)
+
+
+def _other_layouts(columns: NamedColumns, found: Roles) -> Iterator[Unclear]:
+    """The doubts about columns that make sense as a table, and as something else too."""
+    if nested := tuple(name for name in columns if lists.are_records(columns[name].values)):
         cause = (
-            f"{first_few(nested)} holds lists of objects, whose "
-            f"fields are not read; give each object "
-            "a line of its own, as pandas.json_normalize does"
+            f"{first_few(nested)} holds lists of objects, whose fields are not read; "
+            "give each object a line of its own, as pandas.json_normalize does"
         )
-        raise Unclear(cause, {"exclude": tuple(nested)}, {"list": tuple(nested)})
-    if roles.are_counts(columns, {name: found[name] for name in columns}):
-        raise Unclear("the columns look like counts of items", ONEHOT, TABLE)
+        yield Unclear(cause, {"exclude": nested}, {"list": nested})
+    if roles.are_counts(columns, found):
+        yield Unclear("the columns look like counts of items", ONEHOT, TABLE)
     plain = {name: columns[name] for name in columns if found[name] not in ("flag", "list")}
-    orders.check_are_none(plain, TABLE)
+    yield from filter(None, [orders.doubt(plain, TABLE)])
     name, *others = [name for name in found if found[name] not in ("id", "excluded")] or [""]
     if name in plain and not others and lists.are_words(plain[name].values):
-        raise Unclear(
-            f"each word in {first_few([name])} may be an item", {"list": name}, {"text": name}
-        )
+        cause = f"each word in {first_few([name])} may be an item"
+        yield Unclear(cause, {"list": name}, {"text": name})
 
 
 def width_of(cells: Cells, request: Request, width: int = 0) -> int:
@@ -79,8 +100,7 @@ def width_of(cells: Cells, request: Request, width: int = 0) -> int:
     if wrong := np.flatnonzero(~fitting).tolist():
         count = min(cells.widths[wrong[0]], max(width, cells.filled_widths[wrong[0]]))
         others = "the header has" if cells.names else "most have"
-        values = f"{count} value{'s' * int(count != 1)}"
-        cause = f"{cells.place(wrong[0])} has {values}, but {others} {width}"
+        cause = f"{cells.place(wrong[0])} has {counted(int(count), 'value')}, but {others} {width}"
         raise Unclear(cause, *strays.skipping(cells, wrong), {"missing": ""}, BASKETS)
     return width
 
@@ -88,29 +108,34 @@ def width_of(cells: Cells, request: Request, width: int = 0) -> int:
 def _of_baskets(cells: Cells, request: Request, reading: Reading) -> Reading:
     """Slots, and any columns with other roles around them."""
     rows, marks = shapes.without_padding(cells.head)
-    by_custom = cells.custom == "baskets" and len(set(map(len, rows))) == 1
-    as_they_are = cells.names is None and (request.layout or by_custom)
-    lead = [] if as_they_are else roles.leading_roles(rows, cells.names or [])
-    places = [int(n) + 1 for n in (*request.exclude, *request.text) if n.isdecimal() and len(n) < 6]
-    widest = int(cells.widths.max()) if request.columns else 0
-    names = roles.column_names(cells.names, max(len(cells.names or ()), len(lead), widest, *places))
+    is_rectangle = cells.custom == "baskets" and len(set(map(len, rows))) == 1
+    as_they_are = cells.names is None and (request.layout or is_rectangle)
+    lead = [] if as_they_are else leading_roles(rows, cells.names or [])
+    names = _names_of_slots(cells, request, len(lead))
     found = dict.fromkeys(names, "slot") | dict(zip(names, lead, strict=False))
     found |= dict.fromkeys(roles.chosen(request, "columns", names), "slot")
     series = None if request.layout else shapes.series_of(cells.names or [])
-    others = [at for at in range(len(lead), len(names)) if series and at not in series]
-    columns = {names[at]: cells.column(at) for at in others}
+    others = set(range(len(lead), len(names))).difference(series) if series else ()
+    columns = {names[at]: cells.column(at) for at in sorted(others)}
     if columns:
-        slots = {name: role for name, role in found.items() if name not in columns}
-        found |= roles.roles_of(columns, Request(missing=request.missing), slots)
+        slots = dict.fromkeys(found.keys() - columns.keys(), "slot")
+        found |= _roles(roles.signs_of(columns, Request(missing=request.missing), slots))
     found |= roles.stated(request, names)
     return fitted(replace(reading, missing=marks), columns, found, request, "baskets")
 
 
-def _row_names(cells: Cells, columns: NamedColumns, request: Request) -> Roles:
+def _names_of_slots(cells: Cells, request: Request, leading: int) -> list[str]:
+    """The header, and a number for each further place that has a role or an option names."""
+    places = [int(n) + 1 for n in (*request.exclude, *request.text) if n.isdecimal() and len(n) < 6]
+    widest = int(cells.widths.max()) if request.columns else 0
+    return roles.column_names(cells.names, max(leading, widest, *places))
+
+
+def _row_names(cells: Cells, columns: NamedColumns, request: Request) -> Signs:
     """The index that pandas and R write as a first column without a name."""
     name, column = next(iter(columns.items()))
     is_unnamed = cells.names and len(columns) > 1 and cells.names[0] in ("", "Unnamed: 0")
     is_meant = name in (*request.columns, *request.text, *request.transaction, *request.item)
     if is_unnamed and not is_meant and len(orders.grouped_by([column])[1]) == len(cells):
-        return {name: "id"}
+        return {name: ROW_NAMES}
     return {}

@@ -1,5 +1,6 @@
 """From roles to a whole reading: missing marks, the decimal mark, bins and their medians."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from krimp.base.threads import mapped
-from krimp.data.bins import bin_names, inner_quantiles, quantile_edges
+from krimp.data.bins import FEW_VALUES, bin_names, inner_quantiles, quantile_edges
 from krimp.data.labels import label
 from krimp.data.reading import GIVING, Reading, first_few
 from krimp.reading import lists, numbers
 from krimp.reading.cells import Column
 from krimp.reading.deciding import orders
-from krimp.reading.deciding.roles import NamedColumns, Roles, is_measured
+from krimp.reading.deciding.roles import NamedColumns, Roles
+from krimp.reading.deciding.signs import is_measured
 from krimp.reading.request import Request, Unclear
 
 
@@ -31,29 +33,36 @@ def fitted(
         raise Unclear(
             f"no column is left to read; left out: {first_few(reading.exclude)}", *choices
         )
-    telling = (columns[name] for name in reading.having("number", "flag") if name in columns)
-    marks = marks_of(telling)
-    numeric = {name: columns[name] for name in reading.numeric}
-    commas = decimal_commas(numeric, reading)
-    many = [
-        n for n, c in numeric.items() if len(c.values) > numbers.FEW_VALUES and is_measured(n, c)
-    ]
-    cells = sum(len(numeric[name].codes) for name in many)
-    fields: dict[str, Any] = defaultdict(dict)
-    bins = mapped(lambda name: _bins(name, numeric[name], commas[name], request), many, cells)
-    for found in bins:
-        for key, values in found.items():
-            fields[key] |= values
-    has_marks = any("," in text or "." in text for c in numeric.values() for text in c.values)
+    marks = marks_of(columns[name] for name in reading.having("number", "flag") if name in columns)
+    are_stated = any(request.missing)  # The empty mark only lets lines end early.
+    missing = (
+        request.missing if are_stated else sorted({*request.missing, *reading.missing, *marks})
+    )
     keys = reading.transaction
     return replace(
         reading,
-        **fields,
-        lists={name: list_separator(columns[name]) for name in reading.having("list")},
-        missing=request.missing or tuple(sorted({*reading.missing, *marks})),
-        decimal_comma=any(commas.values()) if has_marks else None,
+        **_of_numbers({name: columns[name] for name in reading.numeric}, reading, request),
+        **_of_lists({name: columns[name] for name in reading.having("list")}),
+        missing=tuple(missing),
         fill_down=bool(keys) and orders.is_named_once(columns[keys[0]]),
     )
+
+
+def _of_lists(columns: NamedColumns) -> dict[str, Any]:
+    bare = tuple(name for name in columns if not lists.are_printed(columns[name].values))
+    return {"lists": {name: list_separator(columns[name]) for name in columns}, "bare_lists": bare}
+
+
+def _of_numbers(columns: NamedColumns, reading: Reading, request: Request) -> dict[str, Any]:
+    commas = decimal_commas(columns, reading)
+    many = [n for n, c in columns.items() if len(c.values) > FEW_VALUES and is_measured(n, c)]
+    cells = sum(len(columns[name].codes) for name in many)
+    fields: dict[str, Any] = defaultdict(dict)
+    for found in mapped(lambda n: _bins(n, columns[n], commas[n], request), many, cells):
+        for key, values in found.items():
+            fields[key] |= values
+    has_marks = any(re.search("[.,]", "".join(column.values)) for column in columns.values())
+    return fields | {"decimal_comma": any(commas.values()) if has_marks else None}
 
 
 def marks_of(columns: Iterable[Column]) -> set[str]:

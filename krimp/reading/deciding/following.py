@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from krimp.base.errors import KrimpError
+from krimp.base.spelling import counted
 from krimp.data.reading import GIVING, Reading, first_few
-from krimp.reading.cells import Cells
+from krimp.reading.cells import Cells, TextRows
 from krimp.reading.deciding import roles, shapes, strays
 from krimp.reading.deciding.decide import decide, width_of
 from krimp.reading.deciding.fitting import list_separator, marks_of
 from krimp.reading.deciding.header import below_header
-from krimp.reading.deciding.roles import MANY_ROWS, Roles
+from krimp.reading.deciding.roles import Roles
+from krimp.reading.deciding.signs import MANY_ROWS
 from krimp.reading.numbers import is_flag, is_word
 from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear
+
+_FILES = ("text", "excel")
 
 
 def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Reading]:
@@ -23,20 +27,11 @@ def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Readin
     if not is_followed or cells.origin.source in ("spmf", "db"):
         return decide(cells, request)
     if cells.names is None:
-        names = roles.column_names(cells.row(0))
-        header = request.header
-        if header is None and cells.origin.source in ("text", "excel"):
-            # An array saved through pandas has its column numbers as a header.
-            header = like.header or (tuple(names) == like.columns and len(names) > 2)
-        elif header is None:
-            header = like.header and len(cells) > 1 and tuple(names) == like.columns
+        header = _has_header(cells, like) if request.header is None else request.header
         if not (request.wanted or request.header) and _lists_items(cells, like, header):
-            may_be_lines = like.layout == "onehot" and _has_columns(cells, like)
-            return (
-                _follow_baskets(cells, request, cells.origin)
-                if may_be_lines
-                else (cells, cells.origin)
-            )
+            if like.layout == "onehot" and _has_columns(cells, like):  # They may be order lines.
+                return _follow_baskets(cells, request, cells.origin)
+            return cells, cells.origin
         cells = below_header(cells, like) if header else cells
     found = matched(cells, request, like)
     if like.layout != "pairs":
@@ -44,8 +39,16 @@ def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Readin
     return cells, _reading(cells, request, like, found)
 
 
-def matched(cells: Cells, request: Request, like: Reading) -> Roles:
-    """The role of each column, found by its name or else by its position."""
+def _has_header(cells: Cells, like: Reading) -> bool:
+    has_its_names = tuple(roles.column_names(cells.row(0))) == like.columns
+    if cells.origin.source in _FILES:
+        # An array saved through pandas has its column numbers as a header.
+        return like.header or (has_its_names and len(like.columns) > 2)
+    return like.header and len(cells) > 1 and has_its_names
+
+
+def _names(cells: Cells, request: Request, like: Reading) -> list[str]:
+    """The columns' own names, or else the model's."""
     request = request._replace(missing=(*request.missing, *like.missing))
     widths = (n for n in (len(like.columns), len(like.kept)) if cells.fits(n).all())
     if isinstance(cells.store, list):
@@ -53,13 +56,19 @@ def matched(cells: Cells, request: Request, like: Reading) -> Roles:
     else:
         names = roles.column_names(cells.names, width_of(cells, request, next(widths, 0)))
     is_named = cells.names is not None and request.header is not False
-    if not (is_named and (like.header or set(like.kept) <= set(names))):
-        if len(names) not in (len(like.columns), len(like.kept)):
-            raise KrimpError(
-                f"there are {len(names):,} columns without names, but a row of the model needs "
-                f"{len(like.kept):,} cell{'s' * (len(like.kept) > 1)}: {first_few(like.kept)}"
-            )
-        names = list(like.columns if len(names) == len(like.columns) else like.kept)
+    if is_named and (like.header or set(like.kept) <= set(names)):
+        return names
+    if len(names) not in (len(like.columns), len(like.kept)):
+        raise KrimpError(
+            f"there are {len(names):,} columns without names, but a row of the model needs "
+            f"{counted(len(like.kept), 'cell')}: {first_few(like.kept)}"
+        )
+    return list(like.columns if len(names) == len(like.columns) else like.kept)
+
+
+def matched(cells: Cells, request: Request, like: Reading) -> Roles:
+    """The role of each column, found by its name or else by its position."""
+    names = _names(cells, request, like)
     present = {*names, *request.exclude}
     absent = [name for name in like.kept if name not in present]
     if absent and not (like.layout == "onehot" and _are_mostly_known(names, like)):
@@ -80,25 +89,28 @@ def _are_mostly_known(names: Sequence[str], like: Reading) -> bool:
     return 2 * len(set(like.kept).intersection(names)) > max(len(names), 2)
 
 
-def _reading(cells: Cells, request: Request, like: Reading, found: Roles) -> Reading:
+def _restated(found: Roles, request: Request, layout: str) -> Roles:
+    """The model's roles, with those that the options give in their place."""
     if request.given():
         for option in ("transaction", "item"):
             if getattr(request, option):
                 found = {name: "unused" if r == option else r for name, r in found.items()}
-        found |= roles.stated(request, list(found))
-    names, origin = list(found), cells.origin
-    listed = [name for name in names if found[name] == "list"]
-    separators = {
-        n: like.lists.get(n) or list_separator(cells.column(names.index(n))) for n in listed
-    }
-    # A file may be the first to have gaps, or come from a program that marks them otherwise.
-    is_marked = origin.source == "text" and like.layout == "table" and like.version > 1
-    telling = [at for at, name in enumerate(names) if is_marked and found[name] == "number"]
-    marks = sorted(marks_of(map(cells.column, telling)))
-    if like.layout != "baskets" and not any(role in GIVING for role in found.values()):
+        found = found | roles.stated(request, list(found))
+    if layout != "baskets" and set(GIVING).isdisjoint(found.values()):
         raise KrimpError("there is no column left to read")
-    if like.layout == "pairs" and "transaction" not in found.values():
+    if layout == "pairs" and "transaction" not in found.values():
         raise KrimpError("the transaction column cannot be left out")
+    return found
+
+
+def _reading(cells: Cells, request: Request, like: Reading, found: Roles) -> Reading:
+    found, origin = _restated(found, request, like.layout), cells.origin
+    listed = {name: at for at, name in enumerate(found) if found[name] == "list"}
+    separators = {n: like.lists.get(n) or list_separator(cells.column(listed[n])) for n in listed}
+    # A file may be the first to have gaps, or come from a program that marks them otherwise.
+    is_marked = (origin.source, like.layout) == ("text", "table") and like.version > 1
+    telling = [at for at, name in enumerate(found) if is_marked and found[name] == "number"]
+    marks = sorted(marks_of(map(cells.column, telling)))
     return replace(
         origin,
         layout=like.layout,
@@ -110,7 +122,7 @@ def _reading(cells: Cells, request: Request, like: Reading, found: Roles) -> Rea
         quantiles=like.quantiles,
         lists=separators,
         missing=tuple(dict.fromkeys((*like.missing, *(request.missing or marks)))),
-        version=like.version,
+        bare_lists=like.bare_lists,
         decimal_comma=like.decimal_comma if like.separator == origin.separator else None,
         fill_down=like.fill_down,
     )
@@ -120,49 +132,69 @@ def _lists_items(cells: Cells, like: Reading, header: bool) -> bool:
     """Whether rows list the items of a model that was fitted on columns."""
     if cells.origin.source == "array":
         return False
-    rows, is_file = cells.head, cells.origin.source in ("text", "excel")
-    fits = cells.fits(len(like.columns)).all() or cells.fits(len(like.kept)).all()
-    is_loose = not is_file and not fits
+    rows, is_file = cells.head, cells.origin.source in _FILES
+    fits = bool(cells.fits(len(like.columns)).all() or cells.fits(len(like.kept)).all())
     if like.layout == "table":
-        values = shapes.values_of(rows if is_loose else rows[:9])
-        # Flags and the parts of lists are items without a column's name before them.
-        may_be_bare = not values or like.lists or not values.isdisjoint(like.having("flag"))
-        return bool(is_loose and may_be_bare) or any(map(like.cell_of, values - {*like.roles}))
-    if is_loose:
+        return _are_labels(rows, like, not is_file and not fits)
+    if not is_file and not fits:
         return True
-    has_names = header and set(like.kept) <= set(rows[0])
-    if like.layout == "baskets":
-        has_lists = any(mark in cell for cell in rows[0] for mark in (*like.lists.values(), "["))
-        is_alike = fits and not like.header and (is_file or has_lists)
-        return not (has_names or is_alike)
     if like.layout == "onehot":
-        are_flags = all(map(is_flag, rows[-1])) or shapes.repeating(rows) > 0
-        is_pivot = is_file and all(cells.fits(len(rows[0]))) and shapes.repeating(rows[1:]) > 0.5
-        has_names = has_names or (header and is_pivot and _are_mostly_known(rows[0], like))
-        has_names = has_names and not set(rows[-1]) <= set(like.kept)
-        return not ((fits and are_flags) or has_names or (is_file and shapes.are_flags(rows[1:])))
+        return not _are_flags(cells, like, header, fits)
+    if like.layout == "baskets":
+        return not _are_lists(cells, like, header, fits)
     if not is_file:
         return like.source not in ("rows", "array")
-    is_pairs = fits and (len(rows) > 1 or not header)
-    return set(like.kept).isdisjoint(rows[0]) and not is_pairs
+    return set(like.kept).isdisjoint(rows[0]) and not (fits and (len(rows) > 1 or not header))
+
+
+def _are_labels(rows: TextRows, like: Reading, is_loose: bool) -> bool:
+    values = shapes.values_of(rows if is_loose else rows[:9])
+    # Flags and the parts of lists are items without a column's name before them.
+    may_be_bare = not values or like.lists or not values.isdisjoint(like.having("flag"))
+    return bool(is_loose and may_be_bare) or any(map(like.cell_of, values - {*like.roles}))
+
+
+def _are_lists(cells: Cells, like: Reading, header: bool, fits: bool) -> bool:
+    first = cells.head[0]
+    has_lists = any(mark in cell for cell in first for mark in (*like.lists.values(), "["))
+    is_alike = fits and not like.header and (cells.origin.source in _FILES or has_lists)
+    return is_alike or (header and set(like.kept) <= set(first))
+
+
+def _are_flags(cells: Cells, like: Reading, header: bool, fits: bool) -> bool:
+    rows, is_file, kept = cells.head, cells.origin.source in _FILES, set(like.kept)
+    is_pivot = is_file and cells.fits(len(rows[0])).all() and shapes.repeating(rows[1:]) > 0.5
+    has_names = kept <= set(rows[0]) or (is_pivot and _are_mostly_known(rows[0], like))
+    if header and has_names and not set(rows[-1]) <= kept:
+        return True
+    are_flags = all(map(is_flag, rows[-1])) or shapes.repeating(rows) > 0
+    return (fits and are_flags) or (is_file and shapes.are_flags(rows[1:]))
 
 
 def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Reading]:
     """A model of baskets says nothing about columns, unless its baskets came in these."""
-    if cells.names is None and request.header is not False:
-        names = roles.column_names(cells.row(0))
-        is_named = like.header and set(names) == set(like.columns[: len(names)])
-        is_telling = len(cells) > 1 and (len(names) > 2 or any(map(is_word, names)))
-        if request.header or (is_named and is_telling):
-            cells = below_header(cells, like)
+    if cells.names is None and (request.header or _has_heading(cells, request, like)):
+        cells = below_header(cells, like)
     names = roles.column_names(cells.names)
     has_its_names = bool(names) and tuple(names) == like.columns[: len(names)]
-    if has_its_names or request.wanted or not _has_columns(cells, like):
-        # Plain lists of items have no ids to leave out.
-        is_alike = has_its_names or (not names and _starts_alike(cells, like))
-        if request.exclude or request.columns or not is_alike:
-            return decide(cells, request.plus(BASKETS))
-        return cells, _reading(cells, request, like, dict(like.roles))
+    if not (has_its_names or request.wanted) and _has_columns(cells, like):
+        return _decide_for_baskets(cells, request)
+    # Plain lists of items have no ids to leave out.
+    is_alike = has_its_names or (not names and _starts_alike(cells, like))
+    if request.exclude or request.columns or not is_alike:
+        return decide(cells, request.plus(BASKETS))
+    return cells, _reading(cells, request, like, dict(like.roles))
+
+
+def _has_heading(cells: Cells, request: Request, like: Reading) -> bool:
+    names = roles.column_names(cells.row(0))
+    is_named = like.header and set(names) == set(like.columns[: len(names)])
+    is_telling = len(cells) > 1 and (len(names) > 2 or any(map(is_word, names)))
+    return request.header is None and is_named and is_telling
+
+
+def _decide_for_baskets(cells: Cells, request: Request) -> tuple[Cells, Reading]:
+    """As without a model, but a table is no answer."""
     try:
         body, reading = decide(cells, request)
     except Unclear as unclear:
@@ -171,7 +203,8 @@ def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cell
         body, reading = decide(cells, request.plus(unclear.choices[0]))
     if reading.layout == "table":
         cause = f"this looks like a table of {first_few(reading.kept)}, but the model is of baskets"
-        raise Unclear(cause, BASKETS, *[{"layout": "pairs"}] * (len(reading.kept) == 2))
+        may_be_lines = len(reading.kept) == 2 or reading.hints
+        raise Unclear(cause, *([BASKETS, {"layout": "pairs"}] if may_be_lines else [BASKETS]))
     return body, reading
 
 

@@ -7,58 +7,47 @@ import numpy as np
 
 from krimp.base.errors import KrimpError
 from krimp.data.reading import Reading
-from krimp.reading.cells import Cells
+from krimp.reading.cells import Cells, TextRows
 from krimp.reading.deciding import orders, shapes, strays
 from krimp.reading.numbers import is_flag, is_word
 from krimp.reading.request import BASKETS, TABLE, Options, Request, Unclear
 
 HEADER: Options = {"header": True}
+# A header has as many cells as this share of the rows below it.
+FITTING = 0.75
 _RESPONSES = {"Response", "Open-Ended Response"}
 
 
 def has_header(cells: Cells, request: Request) -> bool:
-    rows, layout = cells.head, request.wanted
-    first, body = rows[0], [row for row in rows if row != rows[0]]
-    if layout == "baskets" or not first:
-        return False
-    if len(first) > 1 and body and not all(map(is_flag, first)) and shapes.are_flags(body):
-        return True
-    if _has_survey_header(cells):
-        return True
-    if cells.lines is None and (layout or not shapes.is_plain_header(rows)):
-        return False  # Python's rows have no custom of a header.
-    strays.check_no_title(cells)
-    if layout or request.list:
-        return _as_asked(cells, request)
-    if len(rows) > 2 and shapes.is_heading(first, body) and cells.custom != "baskets":
-        return True
-    if cells.custom == "baskets" or max(map(len, rows)) == 1:
-        if len(first) == 1 and shapes.have_lists(body):
-            return shapes.is_header(first, body)
-        if cells.fits(len(first)).all() and shapes.is_plain_header(rows):
-            raise Unclear(f"{strays.quoted(cells, 0)} looks like a header", HEADER, BASKETS)
-        return False
-    if len(rows) == 1 and all(map(is_word, first)):
-        raise Unclear(f"{strays.quoted(cells, 0)} may be a header, with no rows below it", BASKETS)
-    if len(first) == 1 or not shapes.is_header(first, body):
-        return False
-    # The first row is like no other: a header, or a basket of rare items.
-    fitting, lengths = cells.fits(len(first))[1:].mean(), set(map(len, body))
-    has_numbers = any(map(shapes.holds_numbers, shapes.columns_of(body)))
-    if shapes.are_slots(body) and (len(lengths) > 2 or not has_numbers):
-        if fitting < 0.75 or len(first) < max(lengths):
-            return False
-        cause = f"{strays.quoted(cells, 0)} looks like column names, but the rows like baskets"
-        raise Unclear(cause, BASKETS | HEADER, BASKETS, TABLE | HEADER)
-    is_named = shapes.is_plain_header(rows) or (has_numbers and all(map(is_word, first)))
-    return bool(fitting >= 0.75 or is_named)
-
-
-def _as_asked(cells: Cells, request: Request) -> bool:
-    """With options that need columns: a header, unless the first row is plainly data."""
+    """The answer of the first sign that has one. A sign may also raise a question."""
     first, body = cells.head[0], [row for row in cells.head if row != cells.head[0]]
+    if request.wanted == "baskets" or not first:
+        return False
+    signs = (_by_form, _by_source, _as_asked, _above_baskets, _as_only_row, _as_unlike_the_rest)
+    answers = (sign(cells, request, first, body) for sign in signs)
+    return next(answer for answer in answers if answer is not None)
+
+
+def _by_form(cells: Cells, request: Request, first: list[str], body: TextRows) -> bool | None:
+    """Words above flags are a header, and so are the two lines that SurveyMonkey writes."""
+    above_flags = len(first) > 1 and not all(map(is_flag, first)) and shapes.are_flags(body)
+    return True if above_flags or _has_survey_header(cells) else None
+
+
+def _by_source(cells: Cells, request: Request, first: list[str], body: TextRows) -> bool | None:
+    """Python's rows have no custom of a header, and a file's may stand below a title."""
+    if cells.lines is None and (request.wanted or not shapes.is_plain_header(cells.head)):
+        return False
+    strays.check_no_title(cells)
+    return None
+
+
+def _as_asked(cells: Cells, request: Request, first: list[str], body: TextRows) -> bool | None:
+    """With options that need columns there is a header, unless the first row is plainly data."""
+    if not (request.wanted or request.list):
+        return None
     named = {*request.transaction, *request.item, *request.list}
-    if any(is_word(name) and name in first for name in named) or shapes.is_header(first, body):
+    if any(map(is_word, named.intersection(first))) or shapes.is_header(first, body):
         return True
     if request.wanted == "onehot":
         return not all(map(is_flag, first))
@@ -70,12 +59,45 @@ def _as_asked(cells: Cells, request: Request) -> bool:
     return True
 
 
+def _above_baskets(cells: Cells, request: Request, first: list[str], body: TextRows) -> bool | None:
+    """Words between spaces, and single cells, have a header only if it plainly is one."""
+    rows = cells.head
+    if cells.custom != "baskets" and len(rows) > 2 and shapes.is_heading(first, body):
+        return True
+    if cells.custom != "baskets" and max(map(len, rows)) > 1:
+        return None
+    if len(first) == 1 and shapes.have_lists(body):
+        return shapes.is_header(first, body)
+    if cells.fits(len(first)).all() and shapes.is_plain_header(rows):
+        raise Unclear(f"{strays.quoted(cells, 0)} looks like a header", HEADER, BASKETS)
+    return False
+
+
+def _as_only_row(cells: Cells, request: Request, first: list[str], body: TextRows) -> None:
+    if len(cells) == 1 and all(map(is_word, first)):
+        raise Unclear(f"{strays.quoted(cells, 0)} may be a header, with no rows below it", BASKETS)
+
+
+def _as_unlike_the_rest(cells: Cells, request: Request, first: list[str], body: TextRows) -> bool:
+    """A first row that is like no other is a header, or a basket of rare items."""
+    if len(first) == 1 or not shapes.is_header(first, body):
+        return False
+    fits, lengths = cells.fits(len(first))[1:].mean() >= FITTING, set(map(len, body))
+    has_numbers = any(map(shapes.holds_numbers, shapes.columns_of(body)))
+    if shapes.are_slots(body) and (len(lengths) > 2 or not has_numbers):
+        if not fits or len(first) < max(lengths):
+            return False
+        cause = f"{strays.quoted(cells, 0)} looks like column names, but the rows like baskets"
+        raise Unclear(cause, BASKETS | HEADER, BASKETS, TABLE | HEADER)
+    is_named = shapes.is_plain_header(cells.head) or (has_numbers and all(map(is_word, first)))
+    return bool(fits or is_named)
+
+
 def headerless(cells: Cells, request: Request) -> Options:
     """The options for a table without names. Most such files are the UCI's, with "?" for a gap."""
     has_gaps = not request.missing and "?" in shapes.values_of(cells.head)
-    return ({} if cells.lines is None else {"header": False}) | (
-        {"missing": "?"} if has_gaps else {}
-    )
+    options: Options = {} if cells.lines is None else {"header": False}
+    return options | {"missing": "?"} if has_gaps else options
 
 
 def below_header(cells: Cells, like: Reading | None = None) -> Cells:

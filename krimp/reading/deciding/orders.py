@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 
 import numpy as np
 
@@ -10,25 +11,32 @@ from krimp.base.errors import KrimpError
 from krimp.data.reading import LEFT_OUT, first_few
 from krimp.reading import dates, numbers
 from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Column, filled, merge
-from krimp.reading.deciding import roles, shapes
-from krimp.reading.deciding.roles import MANY_ROWS, ORDER_WORDS, NamedColumns, Roles
+from krimp.reading.deciding import signs
+from krimp.reading.deciding.roles import NamedColumns, Roles
+from krimp.reading.deciding.signs import MANY_ROWS, MOST, ORDER_WORDS
 from krimp.reading.request import Options, Unclear
 
 Key = tuple[str, ...]
 
 # Enough lines to see keys repeat even where they are in random order.
 LINES = 50_000
-# Patterns for whole names, as `roles.words_of` spells them.
+# A key repeats in this share of the lines; in the smaller one if it has further marks of a key.
+REPEATS, FEW_REPEATS = 0.25, 0.05
+# Larger groups, or more columns that change within a group, are more likely a table's.
+LARGEST_ORDER, MOST_CHANGING = 25, 5
+# Patterns for whole names, as `signs.words_of` spells them.
 _ID = "( ?(id|no|nr|num|number|code|key|ref|#))"
 _ORDERS = f"(?!total |.* (of|per|since) )(.* )?({ORDER_WORDS})s?{_ID}?"
 _BUYERS = f"(customer|member|user|client|visitor|patient|household|card)( name|.*{_ID})?"
 _GOODS = "(line)?item|product|article|sku|stock|description|good|title|movie|page|tag|track"
 _ITEMS = f"((.* )?({_GOODS})s?( ?name| ?purchased|{_ID})?|code)"
 _AMOUNTS = r".*\b(qty|quantity|count|price|amount|total|cost|line|type|rating|year|age)\b.*"
+_HAS_DIGIT, _YEAR = re.compile("[0-9]"), re.compile("(18|19|20)[0-9]{2}")
+_CODE = re.compile(r"(?=.*[0-9])[-+#/.\w]+")
 
 
 def _is_named(pattern: str, name: str) -> bool:
-    return re.fullmatch(pattern, roles.words_of(name)) is not None
+    return re.fullmatch(pattern, signs.words_of(name)) is not None
 
 
 def grouped_by(key: Sequence[Column], fill_down: bool = False) -> tuple[Int64s, Int64s]:
@@ -92,7 +100,7 @@ class OrderEvidence:
     def are_adjacent(self, name: str) -> bool:
         codes = self.groups(name)[0]
         adjacent = np.count_nonzero((codes[1:] == codes[:-1]) & (codes[1:] != EMPTY))
-        return bool(adjacent > 0.8 * self.repeats(name))
+        return bool(adjacent > MOST * self.repeats(name))
 
     def variety(self, key: Key, name: str) -> float:
         """The share of the repeats of a key that bring a new value of this column."""
@@ -109,49 +117,77 @@ class OrderEvidence:
 
     def likely_keys(self) -> list[Key]:
         """The columns that could be transactions, the likeliest first."""
-        if orders := [(n,) for n in self.columns if _is_named(_ORDERS, n) and self._is_key(n)]:
-            return list(orders)
+        if orders := self._named_keys(_ORDERS):
+            return sorted(orders, key=lambda key: -len(self.groups(*key)[1]))
         keys: list[Key] = []
-        for name in [n for n in self.columns if _is_named(_BUYERS, n) and self._is_key(n)]:
-            visits = [(name, date) for date in self.dates[:1] if self.variety((name,), date) > 0.1]
-            keys += [*(key for key in visits if self._is_key(*key)), (name,)]
+        for buyer in self._named_keys(_BUYERS):
+            visits = [(*buyer, date) for date in self.dates[:1] if self.variety(buyer, date) > 0.1]
+            keys += [*filter(self._is_key, visits), buyer]
         return keys or [(name,) for name in self.columns if self._looks_like_key(name)]
 
-    def _is_key(self, *key: str) -> bool:
+    def _named_keys(self, pattern: str) -> list[Key]:
+        return [(n,) for n in self.columns if _is_named(pattern, n) and self._is_key((n,))]
+
+    def _is_key(self, key: Key) -> bool:
         """Whether keys repeat more often than a few in a table would by accident."""
-        is_telling = self.count == LINES or (len(key) == 1 and self.are_adjacent(key[0]))
-        repeat = self.repeats(*key) >= (0.05 if is_telling else 0.25) * self.count
-        is_measured = self.columns[key[0]].share(numbers.is_fraction) > 0.1
-        return repeat and len(self.groups(*key)[1]) > 1 and not is_measured
+        share, name = self.repeats(*key) / self.count, key[0]
+        is_measured = self.columns[name].share(numbers.is_fraction) > 0.1
+        if share < FEW_REPEATS or len(self.groups(*key)[1]) < 2 or is_measured:
+            return False
+        if share >= REPEATS or self.count == LINES or (len(key) == 1 and self.are_adjacent(name)):
+            return True
+        others = (other for other in self.columns if other != name)
+        return _is_named(_ORDERS, name) and any(self.determines(name, other) for other in others)
 
     def _looks_like_key(self, name: str) -> bool:
         """For a column whose name does not tell. Tables are often sorted by a year or a price."""
-        values = [value for value in self.columns[name].values[:50] if not numbers.is_mark(value)]
-        is_numbered = all(re.search("[0-9]", value) for value in values)
-        if len(values) <= (2 if is_numbered else MANY_ROWS) or _is_named(_AMOUNTS, name):
-            return False
+        values = list(filterfalse(numbers.is_mark, self.columns[name].values[:50]))
+        is_numbered = all(map(_HAS_DIGIT.search, values))
         is_pair, is_first = len(self.columns) == 2, name == next(iter(self.columns))
-        is_long = is_numbered and min(map(len, values)) > 3
-        if all(re.fullmatch("(18|19|20)[0-9]{2}", value) for value in values) and not is_pair:
+        is_other = _is_named(_AMOUNTS, name) or (all(map(_YEAR.fullmatch, values)) and not is_pair)
+        if len(values) <= (2 if is_numbered else MANY_ROWS) or is_other:
             return False
-        if not (is_long or is_pair or self.items_named or (is_first and is_numbered)):
-            return roles.names_ids(name) and self._is_key(name) and self.are_adjacent(name)
-        if not self._is_key(name):
+        is_long = is_numbered and min(map(len, values)) > 3
+        if not any((is_long, is_pair, self.items_named, is_first and is_numbered)):
+            return signs.names_ids(name) and self._is_key((name,)) and self.are_adjacent(name)
+        if not self._is_key((name,)):
             return False
         if self.are_adjacent(name):
-            cells = self.columns[name].cells(slice(SAMPLE_ROWS))
-            steps = np.diff(np.unique([float(cell) for cell in cells if cell.isdecimal()]))
-            if self.items_named or roles.names_ids(name) or len(steps) < 3:
-                return True
-            # Sorted measurements leave gaps, and a few of them are equal by chance.
-            by_chance = (steps == 1).mean() < 0.8 and 3 * self.repeats(name) < self.count
-            return not by_chance and (is_first or is_pair or bool(np.median(steps) <= 5))
+            return self._runs_like_key(name, is_first or is_pair)
+        return self._is_scattered_key(name, is_long, is_first)
+
+    def _runs_like_key(self, name: str, stands_out: bool) -> bool:
+        cells = self.columns[name].cells(slice(SAMPLE_ROWS))
+        steps = np.diff(np.unique([float(cell) for cell in cells if cell.isdecimal()]))
+        if self.items_named or signs.names_ids(name) or len(steps) < 3:
+            return True
+        # Sorted measurements leave gaps, and a few of them are equal by chance.
+        by_chance = (steps == 1).mean() < MOST and 3 * self.repeats(name) < self.count
+        return not by_chance and (stands_out or bool(np.median(steps) <= 5))
+
+    def _is_scattered_key(self, name: str, is_long: bool, is_first: bool) -> bool:
+        is_pair = len(self.columns) == 2
         if not is_long or name in self.dates:
-            return is_pair and roles.names_ids(name)
-        is_plain = is_pair and len(values) >= MANY_ROWS
+            return is_pair and signs.names_ids(name)
+        is_plain = is_pair and len(self.columns[name].values) >= MANY_ROWS
         sorted_by = filter(self.are_adjacent, self.columns if is_first else ())
         is_by_item = any(self.variety((name,), other) > 0.98 for other in sorted_by)
         return is_plain or is_by_item or any(self.determines(name, other) for other in self.dates)
+
+    def is_strong(self, key: Key, item: str) -> bool:
+        """Whether these are order lines beyond much doubt. In many a table, a date repeats too."""
+        name, column = key[0], self.columns[key[0]]
+        has_items = item in self.items_named
+        if len(self.columns) == 2 or (has_items and names_transactions(name)):
+            return True
+        if name in self.dates:
+            return has_items and column.share(dates.has_clock) > MOST
+        is_code = column.share(_CODE.fullmatch) > MOST
+        if not is_code or _is_named(_ORDERS, name):
+            return is_code
+        changing = sum(self.variety(key, other) > 0.1 for other in self.columns)
+        is_small = self.count <= LARGEST_ORDER * len(self.groups(*key)[1])
+        return is_small and (has_items or changing <= MOST_CHANGING)
 
     def items(self, key: Key) -> list[str]:
         """The columns that could be the items of these transactions, the likeliest first."""
@@ -170,7 +206,7 @@ class OrderEvidence:
         if is_alone or name in self.items_named:
             return recur or self.count < 2 * MANY_ROWS
         is_other = _is_named(_AMOUNTS, name) or name in self.dates
-        return recur and kinds > 2 and not is_other and (not is_numeric or roles.names_ids(name))
+        return recur and kinds > 2 and not is_other and (not is_numeric or signs.names_ids(name))
 
     def readings(self, keys: Iterable[Key]) -> list[tuple[Key, str]]:
         """The likeliest keys with their likeliest items."""
@@ -188,13 +224,15 @@ def names_transactions(name: str) -> bool:
     return _is_named(_ORDERS, name) or _is_named(_BUYERS, name) or name.lower() == "id"
 
 
-def check_are_none(columns: NamedColumns, *others: Options) -> None:
-    """Refuse what looks like order lines, since they are a table too."""
-    if len(columns) > 1 and (
-        found := (lines := OrderEvidence(columns)).readings(lines.likely_keys())
-    ):
-        choices = ({"transaction": key, "item": item} for key, item in found)
-        raise Unclear("these look like order lines, with a line for each item", *choices, *others)
+def doubt(columns: NamedColumns, *others: Options) -> Unclear | None:
+    """The question whether a table is order lines, if anything speaks for that."""
+    lines = OrderEvidence(columns) if len(columns) > 1 else None
+    if not lines or not (found := lines.readings(lines.likely_keys())):
+        return None
+    strong = [each for each in found if lines.is_strong(*each)]
+    choices = ({"transaction": key, "item": item} for key, item in strong or found)
+    cause = f"these {'look like' if strong else 'may be'} order lines, with a line for each item"
+    return Unclear(cause, *choices, *others, is_weak=not strong)
 
 
 def key_and_items(columns: NamedColumns, given: Roles) -> Roles:
@@ -202,23 +240,31 @@ def key_and_items(columns: NamedColumns, given: Roles) -> Roles:
     columns = {name: column for name, column in columns.items() if given.get(name) not in LEFT_OUT}
     key = tuple(name for name in columns if given.get(name) == "transaction")
     items = [name for name in columns if given.get(name) in ("item", "list")]
+    return given if key and items else _completed(columns, key, items) | given
+
+
+def _completed(columns: NamedColumns, key: Key, items: list[str]) -> Roles:
     rest = [name for name in columns if name not in (*key, *items)]
-    if key and items:
-        return given
     if len(rest) < (not key) + (not items):
         raise KrimpError(f"pairs need a transaction and an item, not just {first_few(columns)}")
-    lines = OrderEvidence(columns)
-    if not key and len(columns) == 2:
-        key = (rest[0] if items else _transaction_of_pair(lines, *rest),)
-    keys = [key] if key else [each for each in lines.likely_keys() if set(each).isdisjoint(items)]
-    if key and len(columns) == len(key) + 1:
-        items = [name for name in columns if name not in key]
-    found = [(each, items[0]) for each in keys] if items else lines.readings(keys)
+    found = _possible(OrderEvidence(columns), key, items, rest)
     if len(found) == 1:
-        return {found[0][1]: "item"} | given | dict.fromkeys(found[0][0], "transaction")
+        return {found[0][1]: "item"} | dict.fromkeys(found[0][0], "transaction")
     choices: list[Options] = [{"transaction": each, "item": item} for each, item in found]
     choices = choices or [{"item" if key else "transaction": name} for name in rest[:6]]
     raise Unclear(f"name the transaction and the item among {first_few(rest, 12)}", *choices)
+
+
+def _possible(
+    lines: OrderEvidence, key: Key, items: list[str], rest: list[str]
+) -> list[tuple[Key, str]]:
+    """The keys and items that go with those that are given."""
+    if not key and len(lines.columns) == 2:
+        key = (rest[0] if items else _transaction_of_pair(lines, *rest),)
+    if key and len(lines.columns) == len(key) + 1:
+        return [(key, next(name for name in lines.columns if name not in key))]
+    keys = [key] if key else list(filter(set(items).isdisjoint, lines.likely_keys()))
+    return [(each, items[0]) for each in keys] if items else lines.readings(keys)
 
 
 def _transaction_of_pair(lines: OrderEvidence, first: str, second: str) -> str:
@@ -229,9 +275,8 @@ def _transaction_of_pair(lines: OrderEvidence, first: str, second: str) -> str:
     if lines.are_adjacent(first) or not lines.are_adjacent(second):
         return first
     # Lines may be sorted by item too, so the values must also look like a transaction's.
-    numbered = [
-        n for n in (first, second) if all("0" in shapes.form_of(v) for v in lines.columns[n].values)
-    ]
+    values = {name: lines.columns[name].values for name in (first, second)}
+    numbered = [name for name in values if all(map(_HAS_DIGIT.search, values[name]))]
     if len(numbered) == 1:
         return numbered[0]
     if lines.repeats(second) < lines.repeats(first):

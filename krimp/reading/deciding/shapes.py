@@ -7,10 +7,11 @@ from itertools import chain, groupby, pairwise, takewhile, zip_longest
 
 from krimp.reading import lists
 from krimp.reading.cells import TextRows
+from krimp.reading.deciding.signs import ENOUGH_ROWS
 from krimp.reading.numbers import is_flag, is_fraction, is_mark, is_number, is_word
 
-# Fewer rows than this may have any shape by chance.
-ENOUGH_ROWS = 6
+# A shape is that of all rows if this share of them has it.
+NEARLY_ALL = 0.9
 _HEADING = (
     r"(?i)((item|product|basket|transaction|article|good)s?|v|x|col(umn)?)[ _.]?(\(s\)|[0-9]*)"
 )
@@ -121,22 +122,11 @@ def is_header(names: Sequence[str], body: TextRows) -> bool:
         return not all(map(is_flag, names))
     if list(names) == ["", *map(str, range(len(names) - 1))]:  # As pandas numbers its columns.
         return True
-    tail = [int(name) for name in names[-4:] if name.isdecimal() and len(name) < 9]
-    if (
-        names
-        and is_word(names[0])
-        and {b - a for a, b in pairwise(tail)} in ({1}, {-1})
-        and len(tail) == 4
-    ):
-        names = list(takewhile(is_word, names))  # The others are years, or item numbers.
+    names = _before_years(names)
     below = list(zip(names, columns_of(body), strict=False))
-    for name, column in below:
-        if separator := lists.separator_of(list(set(column) - {""})):
-            known = {part for cell in column for part in lists.parts(cell, separator)}
-            return name not in known and lists.parts(name, separator) == [name] and is_word(name)
-    over_numbers = {name for name, column in below if holds_numbers(column)}
-    if any(is_word(name) for name, column in below if name in over_numbers and name not in column):
-        return sum(map(is_number, names)) < len(names) - 1 or not any(map(is_number, over_numbers))
+    for sign in (_above_lists, _above_numbers):
+        if (found := sign(below)) is not None:
+            return found
     if any(_is_like_its_column(name, column) for name, column in below):
         return False
     # A name may be a value too, as in a column "bruises" of "bruises" and "no", but few are.
@@ -145,14 +135,36 @@ def is_header(names: Sequence[str], body: TextRows) -> bool:
     return 2 * sum(name in values for name in names) < max(1, categories)
 
 
+def _before_years(names: Sequence[str]) -> Sequence[str]:
+    """The names without a run of years or item numbers at their end."""
+    tail = [int(name) for name in names[-4:] if name.isdecimal() and len(name) < 9]
+    is_run = len(tail) == 4 and {b - a for a, b in pairwise(tail)} in ({1}, {-1})
+    return list(takewhile(is_word, names)) if is_run and is_word(names[0]) else names
+
+
+def _above_lists(below: list[tuple[str, tuple[str, ...]]]) -> bool | None:
+    for name, column in below:
+        if separator := lists.separator_of(list(set(column) - {""})):
+            parts = {part for cell in column for part in lists.parts(cell, separator)}
+            return name not in parts and lists.parts(name, separator) == [name] and is_word(name)
+    return None
+
+
+def _above_numbers(below: list[tuple[str, tuple[str, ...]]]) -> bool | None:
+    over_numbers = {name: column for name, column in below if holds_numbers(column)}
+    if not any(is_word(name) and name not in column for name, column in over_numbers.items()):
+        return None
+    is_worded = sum(is_number(name) for name, _ in below) < len(below) - 1
+    return is_worded or not any(map(is_number, over_numbers))
+
+
 def is_plain_header(rows: TextRows) -> bool:
     """A stricter `is_header`, for the first row of what would otherwise be baskets."""
     if len(rows) < ENOUGH_ROWS or not rows[0] or not all(map(is_word, rows[0])):
         return False
     values = values_of(rows[1:])
-    recur = 2 * len(values) < sum(map(len, rows[1:])) or any(
-        map(holds_numbers, columns_of(rows[1:]))
-    )
+    has_numbers = any(map(holds_numbers, columns_of(rows[1:])))
+    recur = has_numbers or 2 * len(values) < sum(map(len, rows[1:]))
     return values.isdisjoint(rows[0]) and recur and is_header(rows[0], rows[1:])
 
 

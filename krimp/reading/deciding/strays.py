@@ -3,27 +3,31 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from krimp.base.arrays import Int64s
 from krimp.base.errors import KrimpError
-from krimp.data.reading import first_few
+from krimp.data.reading import Reading, first_few
 from krimp.reading.cells import EMPTY, Cells, Column, TextRows, check_size, filled
 from krimp.reading.deciding import shapes
-from krimp.reading.deciding.roles import are_distinct
-from krimp.reading.deciding.shapes import ENOUGH_ROWS, values_of
+from krimp.reading.deciding.shapes import NEARLY_ALL, values_of
+from krimp.reading.deciding.signs import ENOUGH_ROWS, are_distinct
 from krimp.reading.numbers import is_mark, is_number, is_set, is_word
 from krimp.reading.request import BASKETS, Options, Request, Unclear
 
 MAX_TITLE_ROWS = 20
 MAX_OFFERED_LINES = 100
+_IMPORT_ID = re.compile(r"""\{["']ImportId["']:""")
 _TOTAL = r"(?i)((grand |sub)?totals?|summe|gesamt|sum):?"
 
 
 def without_skipped(cells: Cells, request: Request) -> Cells:
     """The cells without the lines to skip, and without any that the model's data had too."""
+    if survey := _lines_of_qualtrics(cells, request.like):
+        request = request.plus({"skip_line": survey})
     earlier = set(request.like.skipped.values()) - {0} if request.like else set()
     if not (request.skip_line or earlier) or not len(cells):
         return cells
@@ -38,6 +42,18 @@ def without_skipped(cells: Cells, request: Request) -> Cells:
     skipped = dict.fromkeys(map(str, request.skip_line), 0)
     skipped |= {str(lines[row]): _checksum(cells.row(row)) for row in top}
     return replace(cells.take(np.flatnonzero(~skip)), origin=replace(cells.origin, skipped=skipped))
+
+
+def _lines_of_qualtrics(cells: Cells, like: Reading | None) -> list[int]:
+    """Below a file's header, Qualtrics writes a line of questions and a line of its own ids."""
+    if cells.lines is None or cells.names is not None or (like and like.version < 3):
+        return []
+    ends = (row for row in (1, 2) if row < len(cells) and _are_import_ids(cells.row(row)))
+    return list(map(cells.line, range(1, next(ends, 0) + 1)))
+
+
+def _are_import_ids(row: Sequence[str]) -> bool:
+    return 2 * sum(bool(_IMPORT_ID.match(cell)) for cell in row) > len(row)
 
 
 def with_empty_rows(cells: Cells, width: int, request: Request) -> Cells:
@@ -63,7 +79,7 @@ def _may_be_empty(columns: list[Column]) -> bool:
     if not columns or any(len(c.codes) >= ENOUGH_ROWS and are_distinct(c) for c in columns):
         return False
     are_ticks = all(len(column.values) == 1 and is_set(column.values[0]) for column in columns)
-    return are_ticks or bool(np.mean([filled(column).mean() for column in columns]) < 0.9)
+    return are_ticks or bool(np.mean([filled(column).mean() for column in columns]) < NEARLY_ALL)
 
 
 def _checksum(row: Sequence[str]) -> int:
@@ -105,7 +121,7 @@ def check_no_title(cells: Cells) -> None:
     # pandas and R leave the first name blank, which is no sign of a title.
     if top == 0 or len(body) < 2 or (top == 1 and all(rows[0][1:]) and len(rows[0]) == len(names)):
         return
-    if cells.fits(len(names))[top:].mean() < 0.9 or shapes.is_padded(rows[top:]):
+    if cells.fits(len(names))[top:].mean() < NEARLY_ALL or shapes.is_padded(rows[top:]):
         return
     is_apart = values_of(rows[:top]).isdisjoint(values_of(body))
     if is_apart and shapes.is_header(names, body) and not shapes.are_slots(body):
@@ -117,9 +133,8 @@ def check_no_title_above_baskets(cells: Cells) -> None:
     rows = cells.head
     if len(rows) < 3 or cells.lines is None or not is_word(rows[0][0] if rows[0] else ""):
         return
-    gaps = (np.flatnonzero(np.diff(cells.lines[: len(rows)]) > 1) + 1).tolist()
-    is_set_off = 0 < len(gaps) < 3 and gaps[-1] <= min(MAX_TITLE_ROWS, len(rows) // 2)
-    top = gaps[-1] if is_set_off else 1
+    top = _end_of_title(cells.lines[: len(rows)])
+    is_set_off, top = top > 0, max(top, 1)
     below = Counter(cell for row in rows[top:] for cell in row)
     if not values_of(rows[:top]).isdisjoint(below):
         return
@@ -131,44 +146,63 @@ def check_no_title_above_baskets(cells: Cells) -> None:
         raise question(cells, range(top), problem, BASKETS)
 
 
-def check_below_header(cells: Cells, request: Request) -> None:
-    """Refuse copies of the header, which joining files leaves, second headers and totals."""
-    names = cells.names or []
-    if len(names) > 1 and all(is_word(name) for name in names if name):
-        column = cells.column(len(names) - 1)
-        if names[-1] in column.texts:
-            alike = np.flatnonzero(column.codes == column.texts.index(names[-1]))
-            pairs = zip(alike.tolist(), cells.rows(alike[:10_000]), strict=False)
-            if copies := [at for at, row in pairs if row == names]:
-                raise Unclear(
-                    f"{cells.place(copies[0])} repeats the header", *skipping(cells, copies)
-                )
-    if request.layout or len(cells) < 4:
+def _end_of_title(lines: Int64s) -> int:
+    """The number of rows that blank lines set off from all others, or 0."""
+    gaps = (np.flatnonzero(np.diff(lines) > 1) + 1).tolist()
+    return gaps[-1] if 0 < len(gaps) < 3 and gaps[-1] <= min(MAX_TITLE_ROWS, len(lines) // 2) else 0
+
+
+def doubts_below_header(cells: Cells, request: Request) -> Iterator[Unclear]:
+    """Copies of the header, which joining files leaves, second headers and totals."""
+    if copies := _copies_of_header(cells, cells.names or []):
+        yield Unclear(f"{cells.place(copies[0])} repeats the header", *skipping(cells, copies))
+    if len(cells) < 4:
         return
-    keep = {"layout": request.wanted or "table"}
-    if second := _second_header(cells.head):
-        raise question(cells, range(second), "looks like units or a second header", keep)
-    last = cells.row(len(cells) - 1)
+    # An index has no name, and numbers a second header like any other row.
+    rows = [row[1:] for row in cells.head] if cells.names and not cells.names[0] else cells.head
+    odd = {
+        "looks like units or a second header": range(_second_header(rows)),
+        "looks like totals or a note": [len(cells) - 1] if _ends_in_totals(cells) else [],
+    }
+    for problem in filter(odd.get, odd):
+        doubt = question(cells, odd[problem], problem, {"layout": request.wanted or "table"})
+        doubt.is_weak = bool(request.layout)  # A layout says what every line holds.
+        yield doubt
+
+
+def _copies_of_header(cells: Cells, names: list[str]) -> list[int]:
+    if len(names) < 2 or not all(map(is_word, filter(None, names))):
+        return []
+    column = cells.column(len(names) - 1)
+    if names[-1] not in column.texts:
+        return []
+    alike = np.flatnonzero(column.codes == column.texts.index(names[-1]))
+    pairs = zip(alike.tolist(), cells.rows(alike[:10_000]), strict=False)
+    return [at for at, row in pairs if row == names]
+
+
+def _ends_in_totals(cells: Cells) -> bool:
+    last, others = cells.row(len(cells) - 1), cells.head[:-1]
     start = next(filter(None, last), "")
-    is_note = (
-        len(last) == 1
-        and bool(re.search(r"[^\W\d] ", start))
-        and all(len(row) > 1 for row in cells.head[:-1])
-    )
-    if (is_note or re.fullmatch(_TOTAL, start)) and start not in values_of(cells.head[:-1]):
-        raise question(cells, [len(cells) - 1], "looks like totals or a note", keep)
+    is_note = len(last) == 1 and re.search(r"[^\W\d] ", start) and min(map(len, others)) > 1
+    return bool(is_note or re.fullmatch(_TOTAL, start)) and start not in values_of(others)
 
 
 def _second_header(rows: TextRows) -> int:
     """How many of the first rows have only words that the columns below them never have."""
-    for at, row in enumerate(rows[: min(3, len(rows) - 3)]):
+    most = max(0, min(3, len(rows) - 3))
+    for at, row in enumerate(rows[:most]):
         below = shapes.columns_of(rows[max(at + 1, min(3, len(rows) - ENOUGH_ROWS)) :])
-        cells = [(cell, column) for cell, column in zip(row, below, strict=False) if cell]
-        if not cells or any(cell in column or is_number(cell) for cell, column in cells):
+        if not _is_unlike([each for each in zip(row, below, strict=False) if each[0]], at > 0):
             return at
-        if any(not is_mark(cell) and shapes.holds_numbers(column) for cell, column in cells):
-            continue
-        odd = [cell for cell, column in cells if 2 * len(set(column)) <= len(column)]
-        if not (len(odd) > 3 or len(set(odd)) < len(odd) or (at and odd)):
-            return at
-    return max(0, min(3, len(rows) - 3))
+    return most
+
+
+def _is_unlike(cells: list[tuple[str, tuple[str, ...]]], follows_another: bool) -> bool:
+    """Whether cells are words above numbers, or new words above columns of categories."""
+    if not cells or any(cell in column or is_number(cell) for cell, column in cells):
+        return False
+    if any(not is_mark(cell) and shapes.holds_numbers(column) for cell, column in cells):
+        return True
+    odd = [cell for cell, column in cells if 2 * len(set(column)) <= len(column)]
+    return len(odd) > 3 or len(set(odd)) < len(odd) or (follows_another and bool(odd))

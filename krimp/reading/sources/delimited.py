@@ -5,15 +5,22 @@ import io
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
-from krimp.data.reading import SEPARATORS, Reading, first_few, is_separator
-from krimp.reading.cells import Cells, cells_of_lines
+from krimp.base.errors import KrimpError
+from krimp.base.spelling import csv_cell
+from krimp.data.reading import SEPARATORS, Reading, first_few
+from krimp.reading.cells import Cells, cells_of_lines, check_size
 from krimp.reading.request import Request, Unclear
 from krimp.reading.sources.digits import digit_grid
-from krimp.reading.sources.files import CHUNK, Text
+from krimp.reading.sources.files import Text
 
 SAMPLE_CHARACTERS = 20_000
+# Importing Arrow pays only for a file of more characters than this.
+LARGE = 1 << 19
+# A separator gives columns if this share of the lines has it equally often.
+EVEN = 0.9
 DELIMITERS = "\t;|,"
 _QUOTED = re.compile(r'"[^"]*"')
 _PRINTED_LIST = re.compile(r"(?:^|(?<=[\t;|,])) *(\[.*\]|\{.*\})(?= *(?:[\t;|,]|$))")
@@ -22,34 +29,38 @@ Records = Iterator[tuple[int, list[str]]]
 
 
 def delimited_cells(text: Text, request: Request) -> Cells:
-    """The cells of a text, by the quickest parser that can read it."""
+    """The cells that `records` or `words` find, by a quicker way where that gives the same."""
     sample = _sample(text.head, request.skip_line)
-    separator = request.separator or _declared(text.head)
-    separator = separator or _separator_of(sample, request, text.file.is_csv)
-    origin = Reading(source="text", separator=separator)
-    custom = "baskets" if separator == " " else None
+    separator = request.separator or text.separator or _separator_of(sample, request, text)
+    origin, prints_lists = Reading(source="text", separator=separator), _prints_lists(sample)
     if separator == " " and (found := digit_grid(text.chunks())):
-        return Cells(found[0], origin, lines=found[1], custom=custom)
-    if separator != " " and len(text.head) > CHUNK // 2 and not _prints_lists(sample):
-        from krimp.reading.sources.arrow import rectangle  # Its import pays only for a large file.
+        return Cells(found[0], origin, lines=found[1], custom="baskets")
+    if len(text.head) > LARGE:
+        if separator != " " and not prints_lists:
+            from krimp.reading.sources.arrow import rectangle
 
-        head = records(io.StringIO(text.head), separator, request.skip_line)
-        if cells := rectangle(text, separator, head, request):
-            return cells
-    cells = cells_of_lines(typed_lines(text, separator, request.skip_line), origin)
-    return replace(cells, custom=custom)
-
-
-def typed_lines(text: Text, separator: str, skipped: Container[int]) -> Records:
-    """Each record's line, and its cells before any cleaning."""
-    lines: Iterable[str] = text.lines()
-    if _declared(text.head):
-        lines = (line if number else "\n" for number, line in enumerate(lines))
+            if cells := rectangle(
+                text, separator, records(io.StringIO(text.head), separator), request
+            ):
+                return cells
+        check_size(sum(map(_least_rows, text.chunks())), 0)  # Before the slow way begins.
     if separator == " ":
-        return words(lines)
-    if _prints_lists(_sample(text.head, skipped)):
-        lines = (_PRINTED_LIST.sub(_quote, line, count=1) for line in lines)
-    return records(lines, separator, skipped)
+        return replace(cells_of_lines(words(text.lines()), origin), custom="baskets")
+
+    def parsed(broken: Container[int]) -> Cells:
+        lines: Iterable[str] = text.lines()
+        if prints_lists:
+            lines = (_PRINTED_LIST.sub(_quote, line, count=1) for line in lines)
+        return cells_of_lines(records(lines, separator, broken), origin)
+
+    if request.skip_line:
+        with suppress(Unclear):  # Only then is a line skipped for its open quote.
+            return parsed(())
+    return parsed(request.skip_line)
+
+
+def _least_rows(chunk: bytes) -> int:
+    return 0 if b'"' in chunk else chunk.count(b"\n") - 2 * chunk.count(b"\n\n")
 
 
 def words(lines: Iterable[str]) -> Records:
@@ -61,14 +72,21 @@ def words(lines: Iterable[str]) -> Records:
             yield number, line.split()
 
 
-def records(lines: Iterable[str], separator: str, skipped: Container[int] = ()) -> Records:
-    # Strict parsing catches a quote that is never closed, but would also refuse padding.
-    padding = re.compile(f'" +(?={re.escape(separator)}|$)')
+def records(lines: Iterable[str], separator: str, broken: Container[int] = ()) -> Records:
+    """Each CSV record's first line and its cells. The quotes of broken lines are ignored."""
+    # Strict parsing catches a quote that is never closed, but would also refuse padding after one.
+    edge = re.escape(separator)
+    padded = re.compile(f'((?:^|{edge}) *"(?:[^"]|"")*+"?)(?: +(?={edge}|$))?')
 
-    def tidy(number: int, line: str) -> str:
-        return line.replace('"', "") if number in skipped else padding.sub('"', line)
+    def tidy(number: int, text: str) -> str:
+        if number in broken:
+            return text.replace('"', "")
+        if '" ' not in text:
+            return text
+        is_inside_quotes = number > line
+        return padded.sub(r"\1", '"' + text)[1:] if is_inside_quotes else padded.sub(r"\1", text)
 
-    tidied = (tidy(number, line) if '"' in line else line for number, line in enumerate(lines, 1))
+    tidied = (tidy(number, text) if '"' in text else text for number, text in enumerate(lines, 1))
     reader = csv.reader(tidied, delimiter=separator, strict=True, skipinitialspace=True)
     line = 1
     try:
@@ -78,11 +96,6 @@ def records(lines: Iterable[str], separator: str, skipped: Container[int] = ()) 
     except csv.Error as error:
         cause = f"line {line} is not valid CSV ({error}): is a quote open, or the file cut off?"
         raise Unclear(cause, {"skip_line": line}) from None
-
-
-def _declared(head: str) -> str | None:
-    """Excel's way to name the separator."""
-    return head[4] if re.match(r"sep=(.)\1*\n", head) and is_separator(head[4]) else None
 
 
 def _sample(head: str, skipped: Container[int]) -> list[str]:
@@ -101,31 +114,55 @@ def _prints_lists(lines: list[str]) -> bool:
 
 
 def _quote(found: re.Match[str]) -> str:
-    return '"' + found[1].replace('"', '""') + '"'
+    return csv_cell(
+        found[1], found[1][0]
+    )  # With its own bracket as separator, it is always quoted.
 
 
-def _separator_of(lines: list[str], request: Request, is_csv: bool) -> str:
-    bare = [_QUOTED.sub("x", line) for line in lines]
+def _separator_of(lines: list[str], request: Request, text: Text) -> str:
+    bare, is_csv = _QUOTED.sub("x", "\n".join(lines)).split("\n"), text.file.is_csv
     if _prints_lists(lines):
         bare, is_csv = [_PRINTED_LIST.sub("x", line, count=1) for line in bare], True
-    joined, like = "\n".join(line.strip() for line in bare), request.like
-    found = [character for character in SEPARATORS.values() if character in joined]
+    joined, like = "\n".join(map(str.strip, bare)), request.like
+    found = list(filter(joined.__contains__, SEPARATORS.values()))
     if like and (known := _separator_like(like, found, joined)):
         return known
-    delimiters = [character for character in DELIMITERS if character in found]
-    has_columns = request.wanted not in (None, "baskets") or request.header is not None
-    if not joined.strip("0123456789 \t\n") and not (delimiters and (has_columns or like)):
-        return " " if found or not like else ","
+    delimiters = list(filter(found.__contains__, DELIMITERS))
+    if not joined.strip("0123456789 \t\n"):
+        return _between_numbers(found, request)
     if not like and len(lines) > 2 and _has_colons(bare, delimiters):
         return ":"
     if not delimiters:
         return _without_delimiter(lines, " " in found and not like, is_csv)
-    separator = _best_delimiter(bare, delimiters) if delimiters[1:] else delimiters[0]
+    _check_is_not_resaved(lines)
+    separator = _best_delimiter(bare, delimiters)
+    _check_is_not_rare(separator, lines, is_csv)
+    return separator
+
+
+def _between_numbers(found: list[str], request: Request) -> str:
+    """Item numbers stand between any white space. Tabs part columns only where those are wanted."""
+    has_columns = request.wanted not in (None, "baskets") or request.header is not None
+    if "\t" in found and (has_columns or request.like):
+        return "\t"
+    return "," if request.like and not found else " "
+
+
+def _check_is_not_rare(separator: str, lines: list[str], is_csv: bool) -> None:
     spaced = sum(" " in line for line in lines if separator not in line)
     if (not is_csv or len(lines) >= 20) and spaced > 0.7 * len(lines):
         cause = f"most lines have spaces, and only a few have {separator!r}"
         raise Unclear(cause, {"separator": " "}, {"separator": separator})
-    return separator
+
+
+def _check_is_not_resaved(lines: list[str]) -> None:
+    """A spreadsheet that expects semicolons splits a comma file in the wrong places."""
+    commas = lines[0].count(",") if re.fullmatch("[^;]*;+", lines[0]) else 0
+    if commas > 1 and len(lines) > 2 and all(line.count(",") >= commas for line in lines[:20]):
+        raise KrimpError(
+            "this is a file of commas that a spreadsheet has saved again with semicolons, "
+            "which breaks its cells; use the original file"
+        )
 
 
 def _has_colons(lines: list[str], delimiters: list[str]) -> bool:
@@ -151,18 +188,20 @@ def _separator_like(like: Reading, found: list[str], text: str) -> str | None:
 
 
 def _best_delimiter(lines: list[str], delimiters: list[str]) -> str:
-    """The one that gives columns, in which the others then part lists; else a library's choice."""
-    for delimiter in delimiters:
-        [(count, times)] = Counter(line.count(delimiter) for line in lines).most_common(1)
-        if count and times >= 0.9 * len(lines) and delimiter in lines[0]:
-            return delimiter
-    import clevercsv
+    """The one that gives columns, in which others part lists; else the one whose cells recur."""
+    usual = {d: Counter(line.count(d) for line in lines).most_common(1)[0] for d in delimiters}
+    even = [d for d, (count, times) in usual.items() if count and times >= EVEN * len(lines)]
+    if even:
+        return next((each for each in even if each in lines[0]), even[0])
 
-    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=delimiters)
-    if dialect is None or not dialect.delimiter:
+    def distinct_characters(delimiter: str) -> int:
+        return sum(map(len, {cell.strip() for line in lines for cell in line.split(delimiter)}))
+
+    best, *others = sorted(delimiters, key=distinct_characters)
+    if others and distinct_characters(others[0]) == distinct_characters(best):
         cause = f"it is not clear which of {first_few(delimiters)} separates the values"
         raise Unclear(cause, *({"separator": each} for each in delimiters))
-    return dialect.delimiter
+    return best
 
 
 def _without_delimiter(lines: list[str], spaced: bool, is_csv: bool) -> str:

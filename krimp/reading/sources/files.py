@@ -23,8 +23,8 @@ FilePath = str | os.PathLike[str]
 CHUNK = 1 << 20
 KEPT_BYTES = 1 << 26
 WESTERN = "cp1252"
-WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
-LEGACY = (*(f"cp{1250 + n}" for n in range(8)), "cp874", "cp932", "cp949", "gb18030", "big5")
+# A few accents say little, so another encoding must be this many times as likely as Windows-1252.
+CLEAR_LEAD = 5
 # What "surrogateescape" makes of each byte, and what the byte means in Windows-1252.
 _STRAY_BYTES = {0xDC00 + n: bytes([n]).decode(WESTERN, "ignore") or chr(n) for n in range(128, 256)}
 
@@ -74,9 +74,10 @@ class File:
     def _unpacked(self, stream: IO[bytes], stack: ExitStack) -> Any:
         start = stream.read(4)
         if start == b"PK\x03\x04":
+            import lzma
             import zipfile  # Slow to import.
 
-            stack.enter_context(_damage_named(zipfile.BadZipFile))
+            stack.enter_context(_damage_named(zipfile.BadZipFile, lzma.LZMAError))
             archive = stack.enter_context(zipfile.ZipFile(stream))
             names = [n for n in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", n)]
             if len(names) == 1:
@@ -126,6 +127,8 @@ class Text:
             "a".encode(self.encoding)
         except (LookupError, TypeError, ValueError):
             raise KrimpError(f"{encoding!r} is not a known text encoding") from None
+        self.separator: str | None = None
+        """What a first line such as `sep=;` names, as Excel has it. That line is read as blank."""
         self.head = next(self.chunks(), b"").decode()
 
     def chunks(self) -> Iterator[bytes]:
@@ -136,6 +139,8 @@ class Text:
             if b"\r" in block:  # A last one waits for the line feed that may follow it.
                 body = block[:-1] if block.endswith(b"\r") else block
                 block = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n") + block[len(body) :]
+            if not number and (declared := re.match(rb'sep=([^"\n])\1*(?=\n)', block)):
+                self.separator, block = declared[1].decode(), block[declared.end() :]
             end = block.rfind(b"\n") + 1
             limits.check("bytes in a line", len(rest := block[end:]))
             if end:
@@ -181,32 +186,39 @@ def _in_utf8(text: str) -> bytes:
 
 
 def _encoding_of(block: bytes, earlier: str | None, is_first: bool) -> str:
-    """Unicode if the text is that, but for stray bytes; else what chardet makes of it."""
+    """UTF-8 if the text is that, but for stray bytes; else the model's encoding, or chardet's."""
     if is_first and (block.startswith((codecs.BOM_LE, codecs.BOM_BE)) or b"\0" in block[:200]):
-        if found := _detect(block[: 1 << 16], WIDE):
-            return next(iter(found))
+        if (wide := next(iter(_detect(block)), "")).startswith(("utf-16", "utf-32")):
+            return wide
         raise KrimpError("this is not a text file, nor another format that is read")
     sample = b"\n".join(line for line in block.splitlines() if not line.isascii())[: 1 << 16]
     text = sample.decode(errors="surrogateescape")
     if len(re.findall("[\udc80-\udcff]", text)) <= len(re.findall("[^\0-\x7f\udc80-\udcff]", text)):
         return "utf-8"
-    if earlier and not earlier.lower().startswith(("utf", "ascii")):
-        return earlier
-    western, found = sample.decode(WESTERN, "replace"), _detect(sample, LEGACY)
-    rivals = [name for name in found if sample.decode(name, "replace") != western]
-    # A few accents say little, so a rival must be well ahead of the usual encoding.
-    least = max(0.012, 2 * max((found[name] for name in found if name not in rivals), default=0))
-    if "\ufffd" not in western and all(found[name] < least for name in rivals):
+    return earlier if earlier and not earlier.lower().startswith(("utf", "ascii")) else _old(sample)
+
+
+def _old(sample: bytes) -> str:
+    """The encoding of text that is not Unicode. Asks if two alphabets are about as likely."""
+    found = _detect(sample)
+    texts = {name: sample.decode(name, "replace") for name in (*found, WESTERN)}
+    best = next(iter(found), WESTERN)
+    western = max((found[name] for name in found if texts[name] == texts[WESTERN]), default=0)
+    if found.get(best, 0) <= CLEAR_LEAD * western:
         return WESTERN
-    choices = [*rivals[:2], WESTERN]
-    shown = (f"{first_few([sample.splitlines()[0].decode(n, 'replace')])} in {n}" for n in choices)
-    cause = f"its encoding is not clear: one line is {', '.join(shown)}"
-    raise Unclear(cause, *({"encoding": name} for name in choices))
+    letters = set(re.findall("[^\0-\x7f]", texts[best]))
+    rivals = [n for n in found if 2 * found[n] > found[best] and letters.isdisjoint(texts[n])]
+    if not rivals:
+        return best
+    shown = (f"{first_few(texts[name].splitlines()[:1])} in {name}" for name in (best, rivals[0]))
+    cause = f"its encoding is not clear: one line is {' and '.join(shown)}"
+    raise Unclear(cause, *({"encoding": name} for name in (best, *rivals[:2], WESTERN)))
 
 
-def _detect(sample: bytes, among: tuple[str, ...]) -> dict[str, float]:
+def _detect(sample: bytes) -> dict[str, float]:
     """Each encoding that could be the sample's, with its confidence, the likeliest first."""
     import chardet
 
-    found = chardet.detect_all(sample, ignore_threshold=True, compat_names=False)
-    return {n: each["confidence"] for each in found if (n := each["encoding"] or "") in among}
+    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.DOS
+    found = chardet.detect_all(sample, True, encoding_era=era, compat_names=False)
+    return {name: each["confidence"] for each in found if (name := each["encoding"])}

@@ -1,8 +1,10 @@
 """Files that say what they are, and the choice of a reader for any file."""
 
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from krimp.base.errors import KrimpError
 from krimp.data.labels import clean
@@ -21,18 +23,22 @@ _NOT_DATA = {
     r"fic-(?![0-9.]+\s+mi:)": "of the authors' .db files, only the text of version 1.5 on is read",
     r"<\?xml|<!DOCTYPE|<html": "this is XML or HTML; save its table as CSV",
     r"[^\n,;]* -1 -2 *\n": "SPMF's sequences are not read",
+    r"(([0-9]+\([01]?\.?[0-9]+\) *)+\n){2}": "SPMF's items with probabilities are not read",
     r"(?=[0-9 :.\n]*[0-9] [0-9]+:)([0-9 ]+:[0-9.]+:[0-9. ]+\n)+": "SPMF's utilities are not read",
 }
 
 
 def file_cells(file: File, request: Request) -> Cells:
-    start = first_bytes(file)
-    if start.startswith(b"PAR1") and b"\0" in start:
-        from krimp.reading.sources.arrow import parquet_cells
+    is_folder = file.path != "-" and (path := Path(os.fsdecode(file.path))).is_dir()
+    start = b"" if is_folder else first_bytes(file)
+    if is_folder or (start.startswith(b"PAR1") and b"\0" in start):
+        from krimp.reading.sources.parquet import parquet_cells
 
-        return parquet_cells(b"".join(file.blocks()))
+        return parquet_cells(path if is_folder else b"".join(file.blocks()), request.like)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return documents.sheet_cells(b"".join(file.blocks()), request)
+        from krimp.reading.sources.sheets import sheet_cells
+
+        return sheet_cells(b"".join(file.blocks()), request)
     if request.sheet:
         raise KrimpError("only a spreadsheet has sheets")
     text = Text(file, request.encoding, request.like.encoding if request.like else None)

@@ -20,29 +20,35 @@ def row_cells(data: Iterable[Any], like: Reading | None) -> Cells:
     """Lists of items, or dictionaries, in which an absent key is an empty cell."""
     rows = iter(data)
     first = list(islice(rows, 1))
-    if not (first and isinstance(first[0], Mapping)):
-        rows = chain(first, rows)
-        if like and like.layout == "table" and like.lists:
-            rows = (
-                list(map(cell_label, row)) if type(row) in (list, tuple) else row for row in rows
-            )
-        return Cells(item_grid(rows), custom="baskets")
-    records = [*first, *rows]
+    if first and isinstance(first[0], Mapping):
+        return _record_cells([*first, *rows], like)
+    rows = chain(first, rows)
+    if like and like.layout == "table" and like.lists:
+        rows = (list(map(cell_label, row)) if type(row) in (list, tuple) else row for row in rows)
+    return Cells(item_grid(rows), custom="baskets")
+
+
+def _record_cells(records: list[Any], like: Reading | None) -> Cells:
     for number, record in enumerate(records):
         if not isinstance(record, Mapping):
             raise KrimpError(f"row {number} (counted from 0) is not a dictionary, as the first is")
     named = {key: name_label(key) for key in dict.fromkeys(chain.from_iterable(records))}
     if like and like.layout == "table":
-        unknown = [name for name in named.values() if name not in like.roles]
-        absent = [n for n in like.having("category", "number", "list") if n not in named.values()]
-        if unknown and absent:
-            raise KrimpError(
-                f"the model has no column {first_few(unknown)}; not given: {first_few(absent)}"
-            )
+        _check_keys(list(named.values()), like)
     names = list(dict.fromkeys(chain(like.kept if like else (), named.values())))
     check_size(len(records), len(records) * len(names))
     cells = [{named[key]: cell_label(value) for key, value in row.items()} for row in records]
     return Cells([Column.of([row.get(name, "") for row in cells]) for name in names], names=names)
+
+
+def _check_keys(keys: list[str], like: Reading) -> None:
+    """A key may be absent, or new, but both at once is most likely a typing error."""
+    unknown = [key for key in keys if key not in like.roles]
+    absent = [name for name in like.having("category", "number", "list") if name not in keys]
+    if unknown and absent:
+        raise KrimpError(
+            f"the model has no column {first_few(unknown)}; not given: {first_few(absent)}"
+        )
 
 
 def item_grid(rows: Iterable[Any]) -> Grid:

@@ -1,0 +1,188 @@
+"""The signs by which a column gets its role. The first one that holds decides."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from krimp.data.reading import LEFT_OUT
+from krimp.reading import lists, numbers
+from krimp.reading.cells import Column, filled
+from krimp.reading.dates import has_clock, is_time
+from krimp.reading.numbers import FEW_VALUES, is_flag, is_mark, is_whole
+
+# Fewer rows than this may have any shape by chance.
+ENOUGH_ROWS = 6
+# With fewer rows than this, values may all differ by chance.
+MANY_ROWS = 20
+# Shares of a column's rows or values.
+ALL_BUT_A_FEW = 0.95
+MOST = 0.8
+HARDLY_REPEAT = 0.7
+STRAY_WORDS = 0.1
+# Measurements among which this many ties are to be expected have none once in 150 times.
+EXPECTED_TIES = 5
+
+ORDER_WORDS = "tid|trans|transaction|txn|order|basket|invoice|receipt|bill|billno|cart|session"
+_IDS = re.compile(
+    "(.* )?(id|uuid|nr|#|no|zip)|(id|uuid) .+|index|unnamed 0"
+    r"|(?!.*\b(years|age|total)\b).+(?<! of)(?<! per) (number|key|code)"
+    f"|({ORDER_WORDS}|user)(id)?"
+)
+
+
+def words_of(name: str) -> str:
+    """A name in small words: "InvoiceNo" and "invoice_no" are "invoice no"."""
+    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|#", name)).lower()
+
+
+def names_ids(name: str) -> bool:
+    return _IDS.fullmatch(words_of(name)) is not None and name.lower() != "no"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A column that is being judged."""
+
+    name: str
+    column: Column
+    missing: Sequence[str] = ()
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return numbers.is_numeric([v for v in self.column.values if v not in self.missing])
+
+    @cached_property
+    def hardly_repeats(self) -> bool:
+        """Whether most values are in one row only, where they can be in no pattern."""
+        column = self.column.spelled()
+        count, distinct = np.count_nonzero(filled(column)), len(column.texts)
+        if self.is_numeric and max(map(len, column.texts)) <= 2:  # Too few to tell rows apart.
+            return False
+        if count >= MANY_ROWS:
+            return bool(distinct > HARDLY_REPEAT * count)
+        is_series = all(re.fullmatch(r"(\D+ )?\S*[0-9]\S*", text) for text in column.texts)
+        is_telling = is_series or len(column.codes) >= MANY_ROWS or column.share(is_time) > MOST
+        return bool(distinct == count >= ENOUGH_ROWS and is_telling)
+
+
+class Sign(NamedTuple):
+    name: str
+    role: str
+    reason: str
+    holds: Callable[[Subject], object] = lambda subject: True
+
+
+def first_sign(subject: Subject, is_wanted: bool = False) -> Sign:
+    """The sign that decides. A column that is asked for, or of declared categories, stays in."""
+    stays = is_wanted or subject.column.categorical
+    return next(s for s in SIGNS if not (stays and s.role in LEFT_OUT) and s.holds(subject))
+
+
+def _flags(subject: Subject) -> bool:
+    """A few words among flags are errors to report, not values."""
+    column, texts = subject.column, subject.column.texts
+    if column.numbers is not None or len(texts) > FEW_VALUES:
+        return False
+    odd = [at for at, text in enumerate(texts) if not (is_flag(text) or text in subject.missing)]
+    words = {texts[at].lower() for at in odd}
+    if not odd or (len(odd) == len(texts) and len(words) > 1):
+        return not odd
+    rows = column.counts[odd].sum()
+    if len(words) == 1 and words <= numbers.TICKS and rows < len(column.codes):
+        return all(map(is_mark, filter(is_flag, texts)))
+    return rows <= STRAY_WORDS * column.counts.sum() and not any(map(numbers.is_number, words))
+
+
+def counts_up(column: Column) -> bool:
+    """Whether whole numbers run on: one by one, or in small steps with never a tie."""
+    cells = column.cells(slice(0, 200))
+    if len(cells) < ENOUGH_ROWS or not all(map(str.isdecimal, cells[:ENOUGH_ROWS])):
+        return False
+    steps = np.diff(list(map(float, filter(str.isdecimal, cells))))
+    is_sorted = len(cells) >= MANY_ROWS and abs(np.sign(steps).mean()) > ALL_BUT_A_FEW
+    is_long_and_close = len(cells[0]) > 5 and np.median(abs(steps)) <= 3
+    lacks_ties = steps.all() and steps.std() and len(steps) >= 2 * EXPECTED_TIES * abs(steps).mean()
+    runs_on = (steps == 1).mean() > MOST or (is_sorted and (is_long_and_close or lacks_ties))
+    return bool(runs_on) and are_whole(column) and are_distinct(column)
+
+
+def is_measured(name: str, column: Column) -> bool:
+    """Whether numbers say how much, so that they may be binned, or which one."""
+    return not (column.categorical or (names_ids(name) and are_whole(column)))
+
+
+def are_whole(column: Column) -> bool:
+    return column.share(lambda text: is_whole(text) or is_mark(text)) > 0.9
+
+
+def are_distinct(column: Column) -> bool:
+    """Whether every row has a value of its own, but for the odd one."""
+    rows = len(column.codes)
+    if column.numbers is None:
+        return rows > 1 and len(column.texts) > ALL_BUT_A_FEW * rows
+    return len(column.texts) + len(np.unique(column.numbers)) > ALL_BUT_A_FEW * rows
+
+
+def _clock_times(subject: Subject) -> bool:
+    column = subject.column
+    return len(column.texts) > 2 * FEW_VALUES and column.share(has_clock) > MOST
+
+
+def _are_words(column: Column) -> bool:
+    return column.share(lambda text: " " in text or text.isalpha()) > 0.5
+
+
+SIGNS = (
+    Sign("flags", "flag", "it holds only 0 and 1, true and false, or ticks", _flags),
+    Sign(
+        "lists",
+        "list",
+        "its cells have parts that recur",
+        lambda s: lists.separator_of(s.column.values),
+    ),
+    Sign(
+        "running numbers",
+        "id",
+        "its numbers count the rows",
+        lambda s: s.is_numeric and counts_up(s.column),
+    ),
+    Sign(
+        "named id",
+        "id",
+        "every row has a value of its own, and the name is an id's",
+        lambda s: names_ids(s.name) and are_distinct(s.column),
+    ),
+    Sign(
+        "measurements",
+        "number",
+        "most of its values are numbers",
+        lambda s: s.is_numeric and is_measured(s.name, s.column),
+    ),
+    Sign("clock times", "time stamp", "it holds many different times of day", _clock_times),
+    Sign(
+        "single dates",
+        "time stamp",
+        "its dates hardly repeat",
+        lambda s: s.hardly_repeats and s.column.share(is_time) > MOST,
+    ),
+    Sign(
+        "single texts",
+        "free text",
+        "its texts hardly repeat",
+        lambda s: s.hardly_repeats and _are_words(s.column),
+    ),
+    Sign("single codes", "id", "its codes hardly repeat", lambda s: s.hardly_repeats),
+    Sign("numbered", "number", "its numbers say which one, not how much", lambda s: s.is_numeric),
+    Sign("words", "category", "no other sign holds"),
+)
+# These depend on the other columns or on the options, and roles.py gives them.
+ROW_NAMES = Sign("row names", "id", "it comes first, and names each row")
+LONE_FLAG = Sign("lone flag", "category", "it is a flag in a table whose columns are mostly not")
+COUNTS = Sign("counts", "flag", "it holds counts or ticks in a table of flags")
+CONSTANT = Sign("constant", "constant", "it has one value in a table of flags")
+OPTION = Sign("option", "", "an option gives it this role, or the layout does")
+REASONS = {s.name: s.reason for s in (*SIGNS, ROW_NAMES, LONE_FLAG, COUNTS, CONSTANT, OPTION)}
