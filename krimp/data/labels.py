@@ -12,7 +12,6 @@ import numpy as np
 
 from krimp.base.errors import KrimpError
 
-_WORD = re.compile(r"(?!inf[,)])[^\W\d_]{3}")  # The inf of a bin is no word.
 _STAMP = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(\.\d+)?(Z|[-+]\d\d:\d\d)?")
 
 
@@ -68,16 +67,6 @@ def clean(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\ufeff", "")
     return text.strip()
-
-
-def case_key(label: str) -> str:
-    """What a word's spellings in all letter cases share. A code of one or two letters has none.
-
-    >>> [case_key(label) for label in ("MILK", "Size=Large", "Size=XL")]
-    ['milk', 'Size=large', '']
-    """
-    name, equals, value = label.rpartition("=")
-    return name + equals + value.lower() if _WORD.search(value) else ""
 
 
 def plain_stamp(text: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import math
 import operator
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +11,6 @@ from typing import Any, TypeGuard
 
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import counted, quoted
-from krimp.data.labels import case_key
 
 LAYOUTS = ("baskets", "table", "onehot", "pairs")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -18,6 +18,7 @@ GIVING = ("category", "number", "flag", "list", "slot", "item")
 """The roles of the columns that give items."""
 LEFT_OUT = ("id", "time stamp", "free text", "count of items", "constant", "unused", "excluded")
 """The other roles but "transaction". Each is the reason why its column gives no item."""
+_WORD = re.compile(r"(?!inf[,)])[^\W\d_]{3}")  # The inf of a bin is no word.
 _ORIGINS = {
     "text": None,
     "rows": "from Python rows",
@@ -228,6 +229,16 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         roles[old.get("transaction") or items[0]] = "transaction"
     kept = {key: value for key, value in old.items() if key not in _VALID_IN_VERSION_1}
     return {"version": 1} | kept | {"roles": roles}
+
+
+def case_key(label: str) -> str:
+    """What a word's spellings in all letter cases share. A code of one or two letters has none.
+
+    >>> [case_key(label) for label in ("MILK", "Size=Large", "Size=XL")]
+    ['milk', 'Size=large', '']
+    """
+    name, equals, value = label.rpartition("=")
+    return name + equals + value.lower() if _WORD.search(value) else ""
 
 
 def shortened(text: str, width: int) -> str:

@@ -22,8 +22,8 @@ from krimp.base.arrays import (
 from krimp.base.threads import mapped
 from krimp.data.bins import bin_names
 from krimp.data.database import Database
-from krimp.data.labels import case_key, plain_stamp
-from krimp.data.reading import GIVING, Reading, first_few, punctuation_of
+from krimp.data.labels import plain_stamp
+from krimp.data.reading import GIVING, Reading, case_key, first_few, punctuation_of
 from krimp.reading import limits, lists, numbers
 from krimp.reading.cells import EMPTY, Cells, Codes, Column, Grid, check_size, merge, used
 from krimp.reading.deciding import orders

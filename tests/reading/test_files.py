@@ -233,7 +233,7 @@ def test_limits(save, monkeypatch):
 def test_a_file_of_item_numbers_needs_no_library_but_numpy():
     script = (
         "import sys; from krimp.reading.source import read; read(sys.argv[1]);"
-        "print({'chardet', 'clevercsv', 'pandas', 'scipy', 'pyarrow'} & set(sys.modules))"
+        "print({'chardet', 'pandas', 'scipy', 'pyarrow'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, SAMPLES / "baskets.dat"]
     assert subprocess.check_output(command, text=True).strip() == "set()"

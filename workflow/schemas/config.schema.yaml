@@ -123,6 +123,7 @@ $defs:
           text: {$ref: "#/$defs/names"}
           missing: {$ref: "#/$defs/names"}
           skip_line: {type: [integer, array], minimum: 1, items: {$ref: "#/$defs/count"}}
+          keep_case: {type: boolean}
           sheet: {type: string}
           bins: {type: integer, minimum: 0}
           separator: {type: string}
