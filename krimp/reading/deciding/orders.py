@@ -182,7 +182,8 @@ class OrderEvidence:
             return True
         if name in self.dates:
             return has_items and column.share(dates.has_clock) > MOST
-        is_code = column.share(_CODE.fullmatch) > MOST
+        largest = np.bincount(self.groups(*key)[0] + 1)[1:].max()
+        is_code = column.share(_CODE.fullmatch) > MOST and largest <= max(MANY_ROWS, self.count / 2)
         if not is_code or _is_named(_ORDERS, name):
             return is_code
         changing = sum(self.variety(key, other) > 0.1 for other in self.columns)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from krimp.data.labels import plain_stamp
 from krimp.data.reading import LEFT_OUT
 from krimp.reading import lists, numbers
 from krimp.reading.cells import Column, filled
@@ -129,7 +130,8 @@ def are_distinct(column: Column) -> bool:
 
 def _clock_times(subject: Subject) -> bool:
     column = subject.column
-    return len(column.texts) > 2 * FEW_VALUES and column.share(has_clock) > MOST
+    are_many = len(column.texts) > 2 * FEW_VALUES
+    return are_many and column.share(lambda text: has_clock(plain_stamp(text))) > MOST
 
 
 def _are_words(column: Column) -> bool:

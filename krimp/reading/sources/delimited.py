@@ -136,7 +136,7 @@ def _separator_of(lines: list[str], request: Request, text: Text) -> str:
         return _without_delimiter(lines, " " in found and not like, is_csv)
     _check_is_not_resaved(lines)
     separator = _best_delimiter(bare, delimiters)
-    _check_is_not_rare(separator, lines, is_csv)
+    _check_is_not_rare(separator, bare, is_csv)
     return separator
 
 
