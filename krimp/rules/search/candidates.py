@@ -16,6 +16,7 @@ from krimp.rules.search.state import CANDIDATES, Job, State
 PROMISE = 0.8
 # The most that an estimate may exceed what is surely gained. An outcome that never occurs does.
 MOST_HOPE = 2.6
+RARE = 0.25
 VECTOR = 8
 
 
@@ -75,7 +76,7 @@ def _offer(state: State, job: Job, offer: tuple[int, int, int], sums: Sums, step
         key += _scrambled(state.conditions[parent, i])
     slot = _scrambled(key + outcome) % CANDIDATES
     candidate, least = state.rules[slot], PROMISE * job.costs[size + 1]
-    if _may_gain(sums, least + candidate.gain / step):
+    if _may_gain(sums, least + candidate.gain / step) and not _is_mirror(state, offer, sums.excess):
         gain = (estimate(sums) - least) * step
         if gain > candidate.gain:
             candidate.gain, candidate.outcome = gain, outcome
@@ -84,6 +85,22 @@ def _offer(state: State, job: Job, offer: tuple[int, int, int], sums: Sums, step
                 other = state.conditions[parent, i]
                 state.conditions[slot, i], condition = min(other, condition), max(other, condition)
             state.conditions[slot, size] = condition
+
+
+@inline
+def _is_mirror(state: State, offer: tuple[int, int, int], excess: float) -> bool:
+    """With a column of two values, a rule for either says the same. Only one of them is tried.
+
+    That is the one for a rare value, or else the one that goes on in the direction of its parent
+    or makes a rare outcome more likely. Further conditions can then sharpen it.
+    """
+    (parent, condition, outcome), layout = offer, state.layout
+    column, share = layout.sets[condition].column, layout.sets[condition].support / layout.row_count
+    lean = layout.row_count / 2 + 0.1 - layout.sets[outcome].support
+    if parent != NONE:
+        lean = state.rules[parent].weight if state.rules[parent].outcome == outcome else 0.0
+    is_pair = layout.set_starts[column + 1] - layout.set_starts[column] == 2 and lean != 0
+    return bool(is_pair and share >= RARE and (share > 1 - RARE or excess * lean < 0))
 
 
 @inline

@@ -39,6 +39,8 @@ SHARE_FOR_RULES = 0.3
 TRIES_PER_RULE = 4
 # Other rules may make up for one that seems to save less than this many times its cost.
 DOUBTFUL = 4
+# They give up once a sweep leaves this share of what the rule saves.
+SETTLED = 0.8
 MOST_ROUNDS = 40
 # The most sweeps of a fit, and the gain at which it ends: within a search, and at its end.
 SWEEPS, ROUGHLY = 3, 1.0
@@ -66,7 +68,7 @@ def search_column(state: State, job: Job) -> float:
         is_stuck = _take_best(state, job)
         if not is_stuck:
             fit(state, job, SWEEPS, ROUGHLY)
-            _drop(state, job)
+            _drop(state, job, False)
         if (is_fresh and is_stuck) or _is_spent(state, job):
             break
         is_fresh = is_stuck
@@ -75,7 +77,7 @@ def search_column(state: State, job: Job) -> float:
         if progress.slope and progress.slope_gain < job.costs[0]:
             step_slope(state, job, True)
         fit(state, job, SWEEPS if _is_spent(state, job) else LAST_SWEEPS, CLOSELY)
-        _drop(state, job)
+        _drop(state, job, True)
         fit(state, job, 1 if _is_spent(state, job) else LAST_SWEEPS, CLOSELY)
     return _data_size(state, job)
 
@@ -107,6 +109,7 @@ def _data_size(state: State, job: Job) -> float:
         size -= state.observed[symbol] * job.bases[symbol]
     for rule in range(CANDIDATES, progress.rules):
         size -= state.rules[rule].observed * state.rules[rule].weight
+    progress.work += 8 * progress.groups
     return float(size)
 
 
@@ -232,7 +235,7 @@ def _add(state: State, job: Job, slot: int, parent: int, weight: float, outer: f
 
 
 @routine
-def _drop(state: State, job: Job) -> None:
+def _drop(state: State, job: Job, is_last: bool) -> None:
     """Take out each rule that no longer pays. The others note what they save."""
     for number in range(CANDIDATES, state.progress[0].rules):
         rule = state.rules[number]
@@ -241,7 +244,10 @@ def _drop(state: State, job: Job) -> None:
             groups = members(state, number)
             gather(state, job, groups, outcome, 0)
             rule.gain = -gain_of(state, len(groups), rule.observed, -rule.weight) - cost
-            if rule.gain < 0 or (rule.gain < DOUBTFUL * cost and not _is_spent(state, job)):
+            is_broad = is_last and rule.rows > LARGE_PART * state.layout.row_count
+            if rule.gain < 0:
+                _set_weight(state, job, number, 0.0)
+            elif is_broad or (rule.gain < DOUBTFUL * cost and not _is_spent(state, job)):
                 _try_without(state, job, number)
 
 
@@ -249,35 +255,30 @@ def _drop(state: State, job: Job) -> None:
 def _try_without(state: State, job: Job, number: int) -> None:
     """Take a rule out, and put it back unless other weights for its symbols make up for it."""
     rule, end = state.rules[number], state.progress[0].rules
-    outcome = state.layout.sets[rule.outcome]
+    outcome, size = state.layout.sets[rule.outcome], _data_size(state, job)
     for other in range(CANDIDATES, end):
         state.kept[other] = state.rules[other].weight
     for symbol in range(outcome.low, outcome.high):
         state.kept_bases[symbol] = job.bases[symbol]
     _set_weight(state, job, number, 0.0)
-    if rule.gain < 0:
-        return
-    for _ in range(2):
-        gain = step_bases(state, job, outcome.low, outcome.high)
-        for other in range(CANDIDATES, end):
-            symbols = state.layout.sets[state.rules[other].outcome]
-            if (
-                state.rules[other].weight
-                and symbols.low < outcome.high
-                and outcome.low < symbols.high
-            ):
-                gain += step_rule(state, job, other)
-        rule.gain -= gain
-        if rule.gain < 0 or gain < rule.gain / 2:
+    for _ in range(LAST_SWEEPS):
+        step_bases(state, job, outcome.low, outcome.high)
+        for other in range(CANDIDATES, 0 if _is_spent(state, job) else end):
+            its = state.layout.sets[state.rules[other].outcome]
+            if state.rules[other].weight and its.low < outcome.high and outcome.low < its.high:
+                step_rule(state, job, other)
+        before, rule.gain = rule.gain, _data_size(state, job) - size - job.costs[rule.size]
+        if rule.gain < 0:
+            return
+        if rule.gain > SETTLED * before:
             break
-    if rule.gain >= 0:
-        for other in range(CANDIDATES, end):
-            if state.rules[other].weight != state.kept[other]:
-                _set_weight(state, job, other, state.kept[other])
-        for symbol in range(outcome.low, outcome.high):
-            change = state.kept_bases[symbol] - job.bases[symbol]
-            move(state, job, members(state, NONE), symbol, symbol + 1, change)
-            job.bases[symbol] += change
+    for other in range(CANDIDATES, end):
+        if state.rules[other].weight != state.kept[other]:
+            _set_weight(state, job, other, state.kept[other])
+    for symbol in range(outcome.low, outcome.high):
+        change = state.kept_bases[symbol] - job.bases[symbol]
+        move(state, job, members(state, NONE), symbol, symbol + 1, change)
+        job.bases[symbol] += change
 
 
 @routine

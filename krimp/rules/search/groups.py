@@ -56,7 +56,7 @@ def first_groups(state: State, job: Job, by_length: bool) -> None:
     first, rows, progress.groups = layout.item_starts[job.column], 0.0, 0
     for length in range(progress.longest + 1):
         size = state.rows_of_length[length]
-        if size and (not rows or (by_length and progress.groups < job.odds.shape[1])):
+        if size and (not rows or by_length):
             state.sizes[progress.groups], state.log_lengths[progress.groups] = 0, log1p(length)
             progress.groups += 1
         if size:

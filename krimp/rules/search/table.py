@@ -128,7 +128,8 @@ class _Search:
             first, count = first + column.items.index(self._plan.target), 1
         groups = min(len(state.odds) // symbols, len(state.sizes))
         odds = state.odds[: symbols * groups].reshape(symbols, groups)
-        may_slope, work = bool(self._may_slope[number]), float(share * self._work[number])
+        has_room = groups >= min(len(state.rows_of_length), len(state.rows))
+        may_slope, work = bool(self._may_slope[number] and has_room), share * self._work[number]
         return Job(number, first, first + count, may_slope, work, costs, np.zeros(symbols), odds)
 
     def _column(self, state: State, job: Job) -> _Found:
