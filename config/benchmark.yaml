@@ -16,3 +16,4 @@ benchmark:
     classes: [iris, breast, pima, led7, tictactoe, wine, anneal, nursery, ionosphere, chess, mushroom, chessBig, adult, pendigits]
     filling: [breast, pima, wine, anneal, nursery, ionosphere, chess, mushroom, adult, pendigits]
     outliers: [anomalies/aid362, anomalies/apascal, anomalies/bank, anomalies/cmc, anomalies/krkopt, anomalies/reuters, anomalies/solar]
+    odd_baskets: [groceries, bms2]

@@ -279,10 +279,7 @@ def test_the_command_compares_files(run, people):
     assert "2023.csv (150 rows), 2024.csv (150 rows)" in run("2023.csv 2024.csv")
     assert "No pattern or item differs" in run("2023.csv 2023.csv")
     people[["sex", "pet"]].to_csv("short.csv", index=False)
-    for files in ("2023.csv short.csv", "short.csv 2023.csv"):
-        assert "'height' (unused)" in " ".join(run(files).split())
-    people[["sex", "pet"]].add_prefix("other ").to_csv("other.csv", index=False)
-    assert "cannot read other.csv as 2023.csv was read" in run("2023.csv other.csv", 2)
+    assert "cannot read short.csv as 2023.csv was read" in run("2023.csv short.csv", 2)
 
 
 def test_many_groups_show_the_one_that_stands_out(run):

@@ -106,6 +106,16 @@ def test_the_blank_of_a_tick_box_or_a_pivot_table_means_no(ticks):
     assert found.loc[0, ["share_a", "share_b"]].tolist() == pytest.approx([0.5, 0.1], abs=0.006)
 
 
+def test_who_ticks_no_box_of_a_question_has_skipped_it():
+    question = "Which of these do you serve? Select all that apply."
+    ticks = {"Peas": ["Peas", None] * 50, "Corn": [None, "Corn", "Corn", "Corn"] * 25}
+    a = pd.DataFrame({f"{question} - {box}": cells for box, cells in ticks.items()}).assign(
+        at="inn"
+    )
+    found = krimp.compare(a, a.reindex(range(300)).assign(at="inn"))
+    assert found.pattern.tolist() == [(f"{question}=(blank)",)]
+
+
 @pytest.mark.parametrize("form", ["table", "dummies", "baskets"])
 def test_a_finding_comes_without_its_mirror(form):
     sex = pd.Series(["female"] * 70 + ["male"] * 30 + ["female"] * 10 + ["male"] * 90, name="sex")

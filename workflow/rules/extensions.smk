@@ -9,6 +9,7 @@ include: "extensions/planted.smk"
 include: "extensions/searches.smk"
 include: "extensions/noise.smk"
 include: "extensions/outliers.smk"
+include: "extensions/odd_baskets.smk"
 include: "extensions/filling.smk"
 include: "extensions/accuracy.smk"
 

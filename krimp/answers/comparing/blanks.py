@@ -1,9 +1,11 @@
 """The cells of a table that hold no answer. They say neither yes nor no to any of its items."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
+from krimp.answers.listing.names import question_and_option
 from krimp.base.arrays import Bools, Int64s, blocks, row_of_each
 from krimp.data.database import Database
 from krimp.data.reading import Reading
@@ -20,13 +22,13 @@ _LEAST_WRITTEN = 0.05
 class Blanks(NamedTuple):
     reading: Reading
     rows: dict[str, Bools]
-    """For each column that has any, which rows are blank."""
+    """Which rows are blank, for each column that has any, and each question of tick boxes."""
 
     def column_of(self, item: str) -> str:
-        """The column that gives this item."""
+        """The column that gives this item, or the question that it is a tick box of."""
         lists = self.reading.lists
         if cell := self.reading.cell_of(item):
-            return cell[0]
+            return cell[0] if cell[0] in self.rows else question_and_option(cell[0])[0]
         if self.reading.roles.get(item) == "flag":
             return item
         # The parts of a single list column go without its name.
@@ -65,21 +67,24 @@ def cleaned(column: Column, missing: tuple[str, ...]) -> Column:
 
 
 def _of_cells(database: Database) -> dict[str, Bools]:
-    """A column with just one value is a tick box, whose blanks mean no."""
+    """A column with one value is a tick box. Its blanks mean no, unless all of a question's are."""
     if (column_of := database.column_of) is None:
         return {}
     names, occurs = database.reading.columns, (column_of >= 0) & (database.supports > 0)
     values = np.bincount(column_of[occurs], minlength=len(names))
-    answers = np.bincount(column_of[occurs], database.supports[occurs], len(names))
-    gappy = np.flatnonzero((values > 1) & (answers < len(database)))
+    boxes = {at: question_and_option(names[at])[0] for at in np.flatnonzero(values == 1).tolist()}
+    sizes = Counter(boxes.values())
+    asked = {at: names[at] for at in np.flatnonzero(values > 1).tolist()}
+    asked |= {at: question for at, question in boxes.items() if sizes[question] > 1}
+    questions = {question: line for line, question in enumerate(dict.fromkeys(asked.values()))}
     # The items of all other columns go to a spare last line.
-    line_of = np.full(len(names) + 1, len(gappy))
-    line_of[gappy] = np.arange(len(gappy))
-    blank, starts = np.ones((len(gappy) + 1, len(database)), bool), database.starts
+    line_of = np.full(len(names) + 1, len(questions))
+    line_of[list(asked)] = [questions[question] for question in asked.values()]
+    blank, starts = np.ones((len(questions) + 1, len(database)), bool), database.starts
     for first, end in blocks(starts):
         lines = line_of[column_of[database.items[starts[first] : starts[end]]]]
         blank[lines, first + row_of_each(starts[first : end + 1])] = False
-    return {names[column]: blank[line] for line, column in enumerate(gappy.tolist())}
+    return {question: blank[line] for question, line in questions.items() if blank[line].any()}
 
 
 def _of_flags_and_lists(sheet: Sheet) -> dict[str, Bools]:

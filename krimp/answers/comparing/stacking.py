@@ -1,10 +1,8 @@
-"""Read several sources as if they were one, so that their order changes nothing."""
+"""Read several sources as if they were one, so that no single one decides what its columns mean."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
@@ -22,28 +20,30 @@ from krimp.reading.cells import EMPTY, Column, filled, merge
 from krimp.reading.deciding.fitting import decimal_commas
 from krimp.reading.deciding.roles import are_distinct
 from krimp.reading.request import request_of
-from krimp.reading.source import Sheet, read, read_sheet, sheet_reader
+from krimp.reading.source import Sheet, read, read_sheet
 
-Readers = dict[str, Callable[..., Sheet | Database]]
 # These options have done their work once a source has become cells.
 _OF_FILES = dict.fromkeys(("skip_line", "sheet", "separator", "encoding"))
 
 
 def by_source(sources: Mapping[Any, Any], options: dict[str, Any]) -> Pool:
-    """Each source is a group."""
-    readers: Readers = {
-        name_label(name): partial(read, data) if isinstance(data, Database) else sheet_reader(data)
-        for name, data in sources.items()
-    }
-    parts = _read_alike(readers, options)
+    """Each source is a group. The first one settles the layout, and all together the roles."""
+    names, like = list(map(name_label, sources)), options.get("like")
+    parts: list[Sheet | Database] = []
+    for name, data in zip(names, sources.values(), strict=True):
+        try:
+            reader = read if isinstance(data, Database) else read_sheet
+            parts.append(reader(data, **options | {"like": like}))
+        except KrimpError as error:
+            if not parts:
+                raise
+            raise KrimpError(f"cannot read {name} as {names[0]} was read: {error}") from None
+        like = like or database_in(parts[0]).reading
     sheets = [part for part in parts if isinstance(part, Sheet) and _has_roles(part)]
-    pooled: Sheet | Database
-    if len(sheets) == len(parts) and not options.get("like"):
-        pooled = _stacked(sheets, options)
-    else:
-        pooled = _joined(list(map(database_in, parts)))
+    is_stacked = len(sheets) == len(parts) and not options.get("like")
+    pooled = _stacked(sheets, options) if is_stacked else _joined(list(map(database_in, parts)))
     of_row = np.repeat(np.arange(len(parts)), [len(database_in(part)) for part in parts])
-    return Pool(database_in(pooled), checked(Groups(list(readers), of_row)), blanks_of(pooled))
+    return Pool(database_in(pooled), checked(Groups(names, of_row)), blanks_of(pooled))
 
 
 def named(sources: Sequence[Any]) -> dict[str, Any]:
@@ -56,28 +56,6 @@ def named(sources: Sequence[Any]) -> dict[str, Any]:
     return {ascii_lowercase[at] if few else str(at): source for at, source in enumerate(sources)}
 
 
-def _read_alike(readers: Readers, options: dict[str, Any]) -> list[Sheet | Database]:
-    """All as the first source is read or, if the others do not fit that, as the last is."""
-    first, last = next(iter(readers)), next(reversed(readers))
-    try:
-        return _read_like(first, readers, options)
-    except KrimpError:
-        with suppress(KrimpError):
-            return _read_like(last, readers, options)
-        raise
-
-
-def _read_like(leader: str, readers: Readers, options: dict[str, Any]) -> list[Sheet | Database]:
-    own, parts = readers[leader](**options), []
-    options = options | {"like": options.get("like") or database_in(own).reading}
-    for name, reader in readers.items():
-        try:
-            parts.append(own if name == leader else reader(**options))
-        except KrimpError as error:
-            raise KrimpError(f"cannot read {name} as {leader} was read: {error}") from None
-    return parts
-
-
 def _has_roles(sheet: Sheet) -> bool:
     """Whether the values of some column decide how it is read."""
     return bool(sheet.database.reading.having("category", "number", "flag")) and has_columns(sheet)
@@ -85,36 +63,24 @@ def _has_roles(sheet: Sheet) -> bool:
 
 def _stacked(sheets: list[Sheet], options: dict[str, Any]) -> Sheet:
     """The lines of all sheets as one table, whose roles and bins are decided anew."""
-    first = sheets[0].database.reading
     roles = {name: role for sheet in sheets for name, role in sheet.database.reading.roles.items()}
-    places = [{name: at for at, name in enumerate(sheet.names)} for sheet in sheets]
+    own = [{name: s.body.column(at) for at, name in enumerate(s.names)} for s in sheets]
     columns, left_out = [], {}
     for name, role in roles.items():
-        parts = [
-            s.body.column(at[name]) if name in at else None
-            for s, at in zip(sheets, places, strict=True)
-        ]
-        present = list(filter(None, parts))
-        if len(present) < len(parts) and role != "flag":
+        present = [each[name] for each in own if name in each]
+        if len(present) < len(sheets) and role != "flag":
             left_out[name] = "unused"
         elif role in ("id", "time stamp", "free text") and all(map(are_distinct, present)):
             left_out[name] = role  # The same people in two years would look like a category.
         # A pivot table has no column for what was not sold. It gets what says so in the others.
         unsold = "0" if filled(present[0]).all() else ""
-        whole = [
-            part or Column.of([unsold] * len(s.body)) for part, s in zip(parts, sheets, strict=True)
-        ]
-        columns.append(_one_column(_spelled_alike(whole, sheets, role)))
-    are_named = first.header or not all(name == str(at) for at, name in enumerate(roles))
-    cells = replace(
-        sheets[0].body,
-        store=columns,
-        names=list(roles) if are_named else None,
-        lines=None,
-        spacers=(),
-    )
+        pairs = zip(own, sheets, strict=True)
+        parts = [each.get(name) or Column.of([unsold] * len(s.body)) for each, s in pairs]
+        columns.append(_one_column(_spelled_alike(parts, sheets, role)))
+    names = list(roles) if sheets[0].database.reading.header else None
+    cells = replace(sheets[0].body, store=columns, names=names, lines=None, spacers=())
     exclude = (*request_of(options).exclude, *left_out)
-    sheet = read_sheet(cells, **options | _OF_FILES | {"exclude": exclude, "header": are_named})
+    sheet = read_sheet(cells, **options | _OF_FILES | {"exclude": exclude, "header": bool(names)})
     reading = replace(sheet.database.reading, roles=sheet.database.reading.roles | left_out)
     return replace(sheet, database=replace(sheet.database, reading=reading))
 
@@ -128,28 +94,18 @@ def _spelled_alike(parts: list[Column], sheets: list[Sheet], role: str) -> list[
     commas = [
         role == "number" and decimal_commas({"": p}, s.database.reading)[""] for p, s in pairs
     ]
-    if all(commas):
-        return parts
-    return [
-        replace(part, texts=[label(numbers.value(t, True)) or t for t in part.texts])
-        if comma
-        else part
-        for part, comma in zip(parts, commas, strict=True)
-    ]
+    for at in np.flatnonzero(commas if not all(commas) else []).tolist():
+        texts = [label(numbers.value(text, True)) or text for text in parts[at].texts]
+        parts[at] = replace(parts[at], texts=texts)
+    return parts
 
 
 def _one_column(parts: list[Column]) -> Column:
     offsets = starts_of([len(part.texts) for part in parts])
-    codes = [
-        np.where(p.codes == EMPTY, EMPTY, p.codes + at)
-        for p, at in zip(parts, offsets, strict=False)
-    ]
+    codes = [np.where(p.codes < 0, EMPTY, p.codes + offsets[at]) for at, p in enumerate(parts)]
     texts, merged = merge((text for part in parts for text in part.texts), np.concatenate(codes))
-    values = None
-    if any(part.numbers is not None for part in parts):
-        values = np.concatenate(
-            [np.full(len(p.codes), np.nan) if p.numbers is None else p.numbers for p in parts]
-        )
+    each = (np.full(len(p.codes), np.nan) if p.numbers is None else p.numbers for p in parts)
+    values = np.concatenate([*each]) if any(p.numbers is not None for p in parts) else None
     return Column(texts, merged, values, any(part.categorical for part in parts))
 
 

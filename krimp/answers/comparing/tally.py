@@ -68,11 +68,7 @@ def mirrors(table: PlainTable, pool: Pool, counts: Tally, among: list[int]) -> s
     suspects = [at for at in among if reverse[at] in with_key]
     found = _rows_with(table, pool.database, [itemsets[at] for at in suspects])
     rows = dict(zip(suspects, map(np.packbits, found), strict=True))
-    # Of two equally common sides, one must stay whole: the one with the first name.
-    first_name: dict[bytes, tuple[str, ...]] = {}
-    for at in sorted(suspects, key=itemsets.__getitem__):
-        first_name.setdefault(rows[at].tobytes(), itemsets[at])
-    rank = {at: (held[at].sum(), first_name[rows[at].tobytes()]) for at in suspects}
+    rank = {at: (held[at].sum(), held[at].tolist()) for at in suspects}
     return {
         at
         for at in suspects

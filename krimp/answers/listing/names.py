@@ -35,7 +35,7 @@ class Names:
         lists = ["list"] if len(reading.lists) > 1 else []
         columns = reading.having("category", "number", "flag", *lists)
         self.stacked = any(len(column) > LONGEST_NAME for column in columns)
-        self._parts = {column: _question_and_option(column) for column in columns}
+        self._parts = {column: question_and_option(column) for column in columns}
         self.of = cache(self._of)
         self.searched = cache(self._searched)
 
@@ -101,7 +101,7 @@ def searchable(text: str) -> str:
     return re.sub(r"[\s=]+", " ", unicodedata.normalize("NFC", bare).lower())
 
 
-def _question_and_option(column: str) -> tuple[str, str]:
+def question_and_option(column: str) -> tuple[str, str]:
     parts = _OPTION.fullmatch(column) if len(column) > LONGEST_NAME else None
     return (parts[1], parts[2] or parts[3]) if parts else (column, "")
 

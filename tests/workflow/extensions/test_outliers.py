@@ -7,7 +7,8 @@ import pytest
 import krimp
 from benchmark.quality.outliers import labelled_outliers
 from extensions.outliers.measure import kinds
-from lib.evaluation.outliers import outlier_auc
+from lib.evaluation.outliers import outlier_auc, rank_random_baskets, with_random_baskets
+from lib.evaluation.synthetic import Planting, planted
 
 
 @pytest.mark.parametrize(("detector", "auc"), [("krimp", 1), ("forest", 1), ("independent", 0.5)])
@@ -15,6 +16,23 @@ def test_a_wrong_pairing_of_common_values_is_an_outlier(detector, auc):
     colours = ["red", "green", "blue"]
     frame = pd.DataFrame({"coat": colours * 31, "hat": colours * 30 + colours[1:] + colours[:1]})
     assert outlier_auc(detector, krimp.read(frame), np.arange(93) >= 90, 0, 1) == auc
+
+
+def test_random_baskets_have_the_lengths_and_the_items_of_the_others():
+    rows = [["a", "b", "c"], ["d"], []] * 5
+    added = list(with_random_baskets(krimp.read(rows), 0))[len(rows) :]
+    assert len(added) == 100
+    assert {len(row) for row in added} == {1, 3}
+    assert {item for row in added for item in row} == set("abcd")
+
+
+def test_bits_alone_follow_the_length_and_the_detector_does_not():
+    database, _ = planted(Planting(1500, 100, 4, 0), 0)
+    ours, bits, rarity = (
+        rank_random_baskets(d, database, 0, 1) for d in ("krimp", "bits", "rarity")
+    )
+    assert abs(ours[1]) < 0.1 < 0.9 < bits[1]
+    assert min(ours[0], rarity[0]) > bits[0] + 0.1
 
 
 def test_outliers_of_another_class_do_not_show_their_class():

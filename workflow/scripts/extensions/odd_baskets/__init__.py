@@ -1,0 +1,1 @@
+"""Whether odd baskets are found, rather than long ones."""
