@@ -18,7 +18,7 @@ from krimp.data.labels import label, name_label
 from krimp.reading import numbers
 from krimp.reading.cells import EMPTY, Column, filled, merge
 from krimp.reading.deciding.fitting import decimal_commas
-from krimp.reading.deciding.roles import are_distinct
+from krimp.reading.deciding.signs import are_distinct
 from krimp.reading.request import request_of
 from krimp.reading.source import Sheet, read, read_sheet
 
