@@ -138,7 +138,7 @@ def _lines(shown: list[Difference], names: list[str]) -> Iterator[Line]:
         if not d.explained_by:
             more = blanks[d.items]
             note = f"+ {counted(more, 'column')} that these rows often leave blank too"
-            yield Line(_cells(d, names), d.items, note=note if more else "")
+            yield Line(_cells(d, names), d.items, notes=[note] if more else ())
         elif d.kind != "blank" and not array_equal(d.shares, shares_of[d.explained_by], True):
             yield Line(_cells(d, names), d.items, BELOW)
 
