@@ -77,3 +77,10 @@ def as_sets(starts: Int64s, values: NDArray[Any]) -> tuple[Int64s, Int32s]:
         new_starts[first : end + 1] = done + np.searchsorted(keys, np.arange(end - first + 1) << 32)
         kept[done : done + len(keys)] = keys
     return new_starts, kept[: new_starts[-1]]
+
+
+def as_bitmap(rows: NDArray[Any], words: int) -> Int64s:
+    """So many words of 64 bits, in which the bits with these numbers are set."""
+    flags = np.zeros(64 * words, bool)
+    flags[rows] = True
+    return np.packbits(flags, bitorder="little").view("<i8")

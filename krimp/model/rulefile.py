@@ -17,16 +17,17 @@ def rules_to_json(table: RuleTable) -> dict[str, Any]:
         "columns": [column._asdict() for column in table.columns],
         "rules": [rule._asdict() for rule in table.rules],
         "skips": table.skips,
+        "singly": [rule._asdict() for rule in table.singly],
     }
 
 
 def rules_from_json(stored: Any, reading: Reading) -> RuleTable:
     try:
         columns = tuple(RuleColumn(**_with_tuples(record)) for record in stored["columns"])
-        rules = tuple(_rule(**record) for record in stored["rules"])
+        rules, singly = (tuple(_rule(**r) for r in stored[key]) for key in ("rules", "singly"))
         skips = tuple(_skip(*skip) for skip in stored["skips"])
         head = {name: stored[name] for name in _HEAD}
-        table = RuleTable(columns, rules, reading=reading, skips=skips, **head)
+        table = RuleTable(columns, rules, reading=reading, skips=skips, singly=singly, **head)
         _check(table)
     except (AttributeError, KeyError, TypeError):
         raise KrimpError("the rules are incomplete") from None
@@ -63,7 +64,7 @@ def _check(table: RuleTable) -> None:
         "a column of the rules is not valid",
     )
     require(
-        all(_is_rule(rule, table) for rule in table.rules)
+        all(_is_rule(rule, table) for rule in (*table.rules, *table.singly))
         and all(a.outcome.column <= b.outcome.column for a, b in pairwise(table.rules)),
         "a rule is not valid",
     )

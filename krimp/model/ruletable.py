@@ -133,6 +133,10 @@ class RuleTable(Deriving):
     """The column or item that was asked about. Its column is the last."""
     reading: Reading = field(default_factory=Reading)
     skips: tuple[Skip, ...] = ()
+    singly: tuple[Rule, ...] = ()
+    """With a target: links that pay on their own, though the code needs no rule for them.
+
+    Their weight is only a sign."""
 
     def __len__(self) -> int:
         return len(self.rules)

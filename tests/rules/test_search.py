@@ -1,4 +1,4 @@
-"""The search for rules: its sizes against the slow reference, and its findings against crosstabs."""
+"""The search for rules: its sizes against the slow reference, its findings against crosstabs."""
 
 import json
 import pickle
@@ -133,14 +133,17 @@ def test_one_rule_says_that_smokers_are_more_often_ill():
 
 
 def one_link(seed):
-    """Ten columns of two to five values. In the rows with one value, another is more or less likely."""
+    """Ten columns of two to five values. One value makes another more or less likely."""
     random = np.random.default_rng(seed)
     rows, sizes = int(random.choice([200, 1000, 5000])), random.integers(2, 6, 10)
     columns = [random.choice(size, rows, p=random.dirichlet([3] * size)) for size in sizes]
     changed = (columns[0] == 0) & (random.random(rows) < random.uniform(3, 20) / rows**0.5)
     columns[1][changed] = 0 if seed % 2 else random.integers(1, sizes[1], changed.sum())
     frame = pd.DataFrame({f"q{n}": np.array(list("abcde"))[c] for n, c in enumerate(columns)})
-    table = [[((columns[0] == 0) == a) @ ((columns[1] == 0) == b).astype(int) for b in (0, 1)] for a in (0, 1)]
+    table = [
+        [((columns[0] == 0) == a) @ ((columns[1] == 0) == b).astype(int) for b in (0, 1)]
+        for a in (0, 1)
+    ]
     return frame, fisher_exact(table).pvalue
 
 
@@ -213,6 +216,17 @@ def test_with_an_item_as_the_target_every_rule_is_about_that_item():
     rules = krimp.find_rules(survey(0, 1000), "SALOON")
     assert rules.target == "car=saloon"
     assert {named(rules, rule)[-1] for rule in rules.rules} == {("car=saloon",)}
+
+
+def test_a_column_that_repeats_the_target_hides_no_other_link():
+    frame = SMOKERS.assign(treated=SMOKERS.ill, side=["left", "right"] * 200)
+    rules = krimp.find_rules(frame, "ill")
+    assert linked_columns(rules) == [{"treated", "ill"}]
+    (link,) = rules.singly
+    assert named(rules, link)[0][0].startswith("smoker=")
+    assert link.counts == reference.crosstab(rules, link, list(krimp.read(frame)))
+    assert link.saves == pytest.approx(739.4 - 716.2 - rules.table_bits, abs=0.1)
+    assert pickle.loads(pickle.dumps(rules)) == rules
 
 
 def test_an_item_is_told_from_those_that_it_never_meets():

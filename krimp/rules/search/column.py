@@ -41,6 +41,8 @@ TRIES_PER_RULE = 4
 DOUBTFUL = 4
 # They give up once a sweep leaves this share of what the rule saves.
 SETTLED = 0.8
+# Past this share of the work, that test waits for the end of the search.
+SHARE_FOR_DOUBTS = 0.1
 MOST_ROUNDS = 40
 # The most sweeps of a fit, and the gain at which it ends: within a search, and at its end.
 SWEEPS, ROUGHLY = 3, 1.0
@@ -237,6 +239,7 @@ def _add(state: State, job: Job, slot: int, parent: int, weight: float, outer: f
 @routine
 def _drop(state: State, job: Job, is_last: bool) -> None:
     """Take out each rule that no longer pays. The others note what they save."""
+    most_work = job.max_work * (1 if is_last else SHARE_FOR_DOUBTS)
     for number in range(CANDIDATES, state.progress[0].rules):
         rule = state.rules[number]
         if rule.weight and not stopped(state.signals):
@@ -247,7 +250,7 @@ def _drop(state: State, job: Job, is_last: bool) -> None:
             is_broad = is_last and rule.rows > LARGE_PART * state.layout.row_count
             if rule.gain < 0:
                 _set_weight(state, job, number, 0.0)
-            elif is_broad or (rule.gain < DOUBTFUL * cost and not _is_spent(state, job)):
+            elif is_broad or (rule.gain < DOUBTFUL * cost and state.progress[0].work < most_work):
                 _try_without(state, job, number)
 
 

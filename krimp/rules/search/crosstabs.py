@@ -5,53 +5,45 @@ from functools import cache, reduce
 
 import numpy as np
 
-from krimp.base.arrays import Bools, Int64s
+from krimp.base.arrays import Int64s, as_bitmap
 from krimp.model.ruletable import Crosstab, Rule, RuleColumn, SymbolSet
 from krimp.rules.search.layout import Layout
 
 
-def among_answers(
-    rules: Sequence[Rule], columns: Sequence[RuleColumn], layout: Layout
-) -> list[Rule]:
-    """The rules, whose counts are of all rows, with counts of the rows that answered instead."""
-    rows = layout.rows
+class Counter:
+    """Counts the rows that are in all of some sets."""
 
-    def packed(flags: Bools) -> Int64s:
-        return np.packbits(np.append(flags, np.zeros(-len(flags) % 64, bool))).view(np.uint64)
+    def __init__(self, columns: Sequence[RuleColumn], layout: Layout) -> None:
+        self.columns, self._layout, weights = columns, layout, layout.rows.weights
+        self.asked = {
+            at for at, c in enumerate(columns) if c.has_blanks and layout.can_be_empty[at]
+        }
+        """The columns that some rows leave blank."""
+        self._words, self._holding = len(weights) // 64 + 1, cache(self._bitmap)
+        # A bitmap of the rows for each binary digit of their weights.
+        places = range(int(weights.max()).bit_length() if self.asked else 0)
+        self._digits = [as_bitmap(np.flatnonzero(weights >> p & 1), self._words) for p in places]
 
-    @cache
-    def holding(symbols: SymbolSet) -> Int64s:
-        column, first, last = symbols
-        if first == columns[column].none:
-            return ~holding(SymbolSet(column, 0, first - 1))
-        start, end = rows.holder_starts[layout.item_starts[column] + np.array([first, last + 1])]
-        flags = np.zeros(len(rows.weights), bool)
-        flags[rows.holders[start:end]] = True
-        return packed(flags)
+    def count(self, *sets: SymbolSet) -> int:
+        bitmap = reduce(np.bitwise_and, map(self._holding, sets))
+        ones = (np.bitwise_count((digit & bitmap).view(np.uint64)).sum() for digit in self._digits)
+        return sum(int(count) << place for place, count in enumerate(ones))
 
-    @cache
-    def digits() -> Int64s:
-        """A bitmap of the rows for each binary digit of their weights."""
-        places = range(int(rows.weights.max()).bit_length())
-        return np.array([packed(rows.weights >> place & 1 > 0) for place in places])
-
-    @cache
-    def count(*sets: SymbolSet) -> int:
-        bitmap = reduce(np.bitwise_and, map(holding, sets))
-        ones = np.bitwise_count(digits() & bitmap).sum(axis=1).tolist()
-        return sum(count << place for place, count in enumerate(ones))
-
-    def recounted(rule: Rule) -> Rule:
-        asked = [
-            SymbolSet(column, 0, columns[column].none - 1)
+    def among_answers(self, rule: Rule) -> Rule:
+        """The rule, whose counts are of all rows, with those of the rows that answered."""
+        answered = [
+            SymbolSet(column, 0, self.columns[column].none - 1)
             for column, first, _ in (*rule.conditions, rule.outcome)
-            if columns[column].has_blanks
-            and layout.can_be_empty[column]
-            and first < columns[column].none
+            if column in self.asked and first < self.columns[column].none
         ]
-        if not asked:
+        if not answered:
             return rule
-        counts = count(*asked), count(*asked, *rule.conditions), count(*asked, rule.outcome)
-        return rule._replace(counts=Crosstab(*counts, rule.counts.both))
+        counts = (self.count(*answered, *sets) for sets in ((), rule.conditions, (rule.outcome,)))
+        return rule._replace(counts=Crosstab._make((*counts, rule.counts.both)))
 
-    return list(map(recounted, rules))
+    def _bitmap(self, symbols: SymbolSet) -> Int64s:
+        (column, first, last), rows = symbols, self._layout.rows
+        if first == self.columns[column].none:
+            return ~self._holding(SymbolSet(column, 0, first - 1))
+        start, end = rows.holder_starts[self._layout.item_starts[column] + [first, last + 1]]
+        return as_bitmap(rows.holders[start:end], self._words)

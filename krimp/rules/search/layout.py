@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from krimp.base.arrays import NONE, Bools, Int32s, Int64s, Records, blocks, starts_of
+from krimp.base.arrays import NONE, Bools, Int32s, Int64s, Records, as_bitmap, blocks, starts_of
 from krimp.data.bins import bin_names
 from krimp.data.reading import Reading
 from krimp.engine.distinct import DistinctRows, flipped, supports_of, transposed
-from krimp.model.ruletable import RuleColumn
+from krimp.model.ruletable import RuleColumn, SymbolSet
 from krimp.reading.numbers import is_number, value
 from krimp.search.columns import column_bits
 
@@ -97,9 +97,9 @@ def lay_out(columns: Sequence[RuleColumn], labels: Sequence[str], rows: Distinct
     sets["first"] = np.where(is_none, first, first + low)
     sets["end"] = np.where(is_none, end, first + last + 1)
     lengths = np.diff(rows.starts) * rows.weights
-    sets["support"] = _by_set(supports, count, sets)
-    own_lengths = _by_set(_by_item(lengths, rows), lengths.sum(), sets)
-    sets["stretch"] = own_lengths / sets["support"] / max(lengths.sum() / count, 1e-9)
+    sets["support"] = sum_by_set(rows.weights, rows, sets)
+    mean_length = max(lengths.sum() / count, 1e-9)
+    sets["stretch"] = sum_by_set(lengths, rows, sets) / sets["support"] / mean_length
     return Layout(
         rows=rows,
         row_count=count,
@@ -119,23 +119,22 @@ def _bitmaps(rows: DistinctRows) -> Int64s:
     words, items = len(rows.weights) // 64 + 1, len(rows.holder_starts) - 1
     bitmaps = np.zeros((items if items * words * DENSE < len(rows.items) else 0, words), np.int64)
     for item, bitmap in enumerate(bitmaps):
-        flags = np.zeros(64 * words, bool)
-        flags[rows.holders[rows.holder_starts[item] : rows.holder_starts[item + 1]]] = True
-        bitmap[:] = np.packbits(flags).view(np.int64)
+        bitmap[:] = as_bitmap(rows.holders[slice(*rows.holder_starts[item : item + 2])], words)
     return bitmaps
 
 
-def _by_item(amounts: Int64s, rows: DistinctRows) -> Int64s:
-    """For each item, the sum of an amount over the rows that hold it."""
-    sums = np.zeros(len(rows.holder_starts) - 1, np.int64)
+def sum_by_set(amounts: Int64s, rows: DistinctRows, sets: Records) -> Int64s:
+    """For each set, the sum of an amount over the rows that are in it."""
+    by_item = np.zeros(len(rows.holder_starts) - 1, np.int64)
     for first, end in blocks(rows.holder_starts):
         starts = rows.holder_starts[first : end + 1]
         held = amounts[rows.holders[starts[0] : starts[-1]]]
-        sums[first:end] = np.add.reduceat(held, starts[:-1] - starts[0])
-    return sums
-
-
-def _by_set(by_item: Int64s, whole: int, sets: Records) -> Int64s:
+        by_item[first:end] = np.add.reduceat(held, starts[:-1] - starts[0])
     before = starts_of(by_item)
     inside = before[sets["end"]] - before[sets["first"]]
-    return np.asarray(np.where(sets["is_none"], whole - inside, inside))
+    return np.asarray(np.where(sets["is_none"], amounts.sum() - inside, inside))
+
+
+def symbol_set(layout: Layout, number: int) -> SymbolSet:
+    column, low, high, *_ = layout.sets[number].item()
+    return SymbolSet(column, low, high - 1)

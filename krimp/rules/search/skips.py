@@ -5,10 +5,8 @@ The rules link such blanks in a chain, each to another, so the whole group is co
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from krimp.model.ruletable import Rule, RuleColumn, Skip, SymbolSet
-from krimp.rules.search.layout import Layout
+from krimp.rules.search.crosstabs import Counter
 
 # An answer explains a column's blanks if nearly all its rows leave the column blank, far fewer of
 # the other rows do, and its rows hold a good part of the column's blanks.
@@ -16,25 +14,15 @@ NEARLY_ALL, FAR_FEWER, GOOD_PART = 0.95, 0.8, 0.25
 MOST_TRIED = 10
 
 
-def find_skips(
-    rules: Sequence[Rule], columns: Sequence[RuleColumn], layout: Layout
-) -> tuple[Skip, ...]:
+def find_skips(rules: Sequence[Rule], counter: Counter, rows: int) -> tuple[Skip, ...]:
     """The answer that explains the most columns comes first."""
-    rows, found = layout.rows, []
-    asked = [at for at, c in enumerate(columns) if c.has_blanks and layout.can_be_empty[at]]
-
-    def holders(column: int, first: int, last: int) -> slice:
-        ends = rows.holder_starts[layout.item_starts[column] + np.array([first, last + 1])]
-        return slice(*ends)
-
+    columns, found = counter.columns, []
     for answer in list(dict.fromkeys(_suspects(rules, columns)))[:MOST_TRIED]:
-        weights, own = np.zeros_like(rows.weights), rows.holders[holders(*answer)]
-        weights[own] = rows.weights[own]
-        size, skipped = int(weights.sum()), []
-        for at in asked:
-            blank = size - weights[rows.holders[holders(at, 0, columns[at].none - 1)]].sum()
-            every = layout.row_count - sum(columns[at].supports)
-            is_special = every - blank < FAR_FEWER * (layout.row_count - size)
+        size, skipped = columns[answer.column].supports[answer.first], []
+        for at in sorted(counter.asked):
+            none = SymbolSet(at, columns[at].none, columns[at].none)
+            blank, every = counter.count(answer, none), counter.count(none)
+            is_special = every - blank < FAR_FEWER * (rows - size)
             if is_special and blank >= max(NEARLY_ALL * size, GOOD_PART * every):
                 skipped.append(at)
         if skipped:

@@ -1,6 +1,7 @@
 """From a database to its rules: which columns are searched, at what cost and for how long."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import log, log2
 from typing import NamedTuple
 
@@ -15,14 +16,14 @@ from krimp.model.ruletable import (
     RuleColumn,
     RuleCosts,
     RuleTable,
-    SymbolSet,
 )
 from krimp.rules.search.column import search_column
-from krimp.rules.search.crosstabs import among_answers
+from krimp.rules.search.crosstabs import Counter
 from krimp.rules.search.groups import UNSEEN
-from krimp.rules.search.layout import Layout, lay_out, rule_columns
+from krimp.rules.search.layout import Layout, lay_out, rule_columns, symbol_set
 from krimp.rules.search.skips import find_skips
 from krimp.rules.search.state import CANDIDATES, Job, State, new_state
+from krimp.rules.search.target import single_links
 from krimp.search.columns import column_bits
 from krimp.search.run import Run
 from krimp.search.select import Prepared
@@ -69,7 +70,9 @@ def search_rules(data: Prepared, columns: Sequence[RuleColumn], plan: Plan, run:
     seen = sum(len(each.rules) for each in found.values())
     found |= search.columns(every, 1 + (seen - 1) * step if seen else 0, 1)
     whole = [found.get(at) or _independent(c, layout.row_count) for at, c in enumerate(columns)]
-    rules = tuple(among_answers([rule for f in whole for rule in f.rules], columns, layout))
+    counter = Counter(columns, layout)
+    rules = tuple(counter.among_answers(rule) for each in whole for rule in each.rules)
+    singly = search.single_links(rules) if plan.target else ()
     return RuleTable(
         columns=tuple(
             c._replace(bases=f.bases, slope=f.slope) for c, f in zip(columns, whole, strict=True)
@@ -80,7 +83,8 @@ def search_rules(data: Prepared, columns: Sequence[RuleColumn], plan: Plan, run:
         finished=not run.stopped(),
         target=plan.target,
         reading=data.reading,
-        skips=find_skips(rules, columns, layout),
+        skips=find_skips(rules, counter, layout.row_count),
+        singly=tuple(map(counter.among_answers, singly)),
     )
 
 
@@ -121,25 +125,32 @@ class _Search:
             run.on_lanes(search_lane, min(run.threads, len(numbers)))
         return found
 
-    def _job(self, state: State, number: int, costs: Floats, share: float) -> Job:
+    def single_links(self, rules: Sequence[Rule]) -> list[Rule]:
+        outcomes = range(*self._outcomes(len(self._columns) - 1))
+        said = {rule.conditions[0].column for rule in rules if len(rule.conditions) == 1}
+        links = single_links(self._layout, outcomes, self._costs[1])
+        return [link for link in links if link.conditions[0].column not in said]
+
+    def _outcomes(self, number: int) -> tuple[int, int]:
         column, first = self._columns[number], int(self._layout.set_starts[number])
-        count, symbols = len(column.outcomes(self._layout.row_count)), column.none + 1
+        count = len(column.outcomes(self._layout.row_count))
         if self._plan.target in column.items and count > 1:
             first, count = first + column.items.index(self._plan.target), 1
+        return first, first + count
+
+    def _job(self, state: State, number: int, costs: Floats, share: float) -> Job:
+        first, end = self._outcomes(number)
+        symbols = self._columns[number].none + 1
         groups = min(len(state.odds) // symbols, len(state.sizes))
         odds = state.odds[: symbols * groups].reshape(symbols, groups)
         has_room = groups >= min(len(state.rows_of_length), len(state.rows))
         may_slope, work = bool(self._may_slope[number] and has_room), share * self._work[number]
-        return Job(number, first, first + count, may_slope, work, costs, np.zeros(symbols), odds)
+        return Job(number, first, end, may_slope, work, costs, np.zeros(symbols), odds)
 
     def _column(self, state: State, job: Job) -> _Found:
         bits = search_column(state, job) / log(2)
         progress, sets, rules = state.progress[0], self._layout.sets, []
-
-        def symbols(at: int) -> SymbolSet:
-            column, low, high, *_ = sets[at].item()
-            return SymbolSet(column, low, high - 1)
-
+        symbols = partial(symbol_set, self._layout)
         for number in range(CANDIDATES, progress["rules"]):
             gain, weight, rows, both, _, outcome, size, *_ = state.rules[number].item()
             if weight:

@@ -1,8 +1,14 @@
 """The column or item that a user asks about. It is written last, so all else can predict it."""
 
+from typing import Any
+
+import numpy as np
+
 from krimp.base.errors import KrimpError
+from krimp.base.settings import MARGIN
 from krimp.data.reading import LEFT_OUT, Reading, first_few
-from krimp.model.ruletable import RuleColumn
+from krimp.model.ruletable import Crosstab, Rule, RuleColumn
+from krimp.rules.search.layout import Layout, sum_by_set, symbol_set
 
 
 def target_last(
@@ -49,3 +55,32 @@ def _full_name(asked: str, columns: list[str], items: list[str], reading: Readin
         else f"items include {first_few(items[::-1])}"
     )
     raise KrimpError(f"the target {first_few([asked])} is no column or item; the {known}")
+
+
+def single_links(layout: Layout, outcomes: range, cost: float) -> list[Rule]:
+    """For each other column, its best rule for the target, if that would pay as the only rule.
+
+    Of two columns that say much the same, the code needs one. A crosstab would show both.
+    """
+    rows, count, best = layout.rows, layout.row_count, dict[int, Rule]()
+    sets = layout.sets[: layout.set_starts[-2]]
+    for outcome in outcomes:
+        *_, first, end, is_none, support, _ = layout.sets[outcome].item()
+        is_held = np.zeros(len(rows.weights), bool)
+        is_held[rows.holders[rows.holder_starts[first] : rows.holder_starts[end]]] = True
+        both, inside = sum_by_set(rows.weights * (is_held != is_none), rows, sets), sets["support"]
+        saves = _bits(support, count) - _bits(both, inside) - _bits(support - both, count - inside)
+        for at in np.flatnonzero(saves > cost).tolist():
+            condition, gain = symbol_set(layout, at), float(saves[at] - cost)
+            if condition.column not in best or gain > best[condition.column].saves + MARGIN:
+                counts = Crosstab(count, int(inside[at]), int(support), int(both[at]))
+                sign = float(np.sign(both[at] * count - inside[at] * support))
+                best[condition.column] = Rule(
+                    (condition,), symbol_set(layout, outcome), sign, gain, counts
+                )
+    return list(best.values())
+
+
+def _bits(some: Any, rows: Any) -> Any:
+    """What it takes to say of each of these rows whether it is among some of them."""
+    return sum(n * np.log2(np.maximum(rows, 1) / np.maximum(n, 1)) for n in (some, rows - some))
