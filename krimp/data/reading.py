@@ -187,14 +187,16 @@ class Reading:
         for key, value in obj.items():
             if key not in valid or not valid[key](value):
                 raise KrimpError(f"the reading option {key!r} is unknown or has a wrong value")
-        obj = {"version": 2} | obj if "roles" in obj else _from_version_1(obj)
-        if obj.pop("keeps_marks", False):  # This is how version 2 stored a reading of version 1.
-            obj["version"] = 1
-        fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in obj.items()}
+        stored = obj if "roles" in obj else _from_version_1(obj)
+        fields: dict[str, Any] = {"version": 2}
+        fields |= {key: tuple(v) if isinstance(v, list) else v for key, v in stored.items()}
+        if fields.pop("keeps_marks", False):  # This is how version 2 stored a reading of version 1.
+            fields["version"] = 1
         for key in ("edges", "quantiles"):
             fields[key] = {name: tuple(values) for name, values in obj.get(key, {}).items()}
         fields["spellings"] = {case_key(label): label for label in obj.get("spellings", ())}
-        reading = cls(**{"keep_case": obj["version"] < 3} | fields)
+        fields.setdefault("keep_case", fields["version"] < 3)
+        reading = cls(**fields)
         if set(reading.edges) - set(reading.numeric) or {*reading.lists} != {
             *reading.having("list")
         }:

@@ -211,23 +211,24 @@ def _slots(grid: Grid, reading: Reading) -> Grid:
 
 def _side_by_side(columns: list[tuple[Int32s, Codes]]) -> Ragged:
     """Rows of the items of columns, each of which is a lookup table and codes for it."""
-    rows, step = len(columns[0][1]), max(1024, BLOCK // len(columns))
-    lengths = np.full(rows, len(columns), np.int32)
-    for _, codes in columns:
-        if codes.min(initial=0) == EMPTY:
-            lengths -= codes == EMPTY
-    starts = starts_of(lengths)
-    items = np.empty(starts[-1], np.int32)
+    rows, width = len(columns[0][1]), len(columns)
+    gaps = sum(codes == EMPTY for _, codes in columns if codes.min(initial=0) == EMPTY)
+    starts = starts_of(width - gaps) if np.ndim(gaps) else np.arange(rows + 1) * width
+    items, step = np.empty(starts[-1], np.int32), max(1024, BLOCK // width)
+    # Where no two columns share an item, as in a table, a lookup is only an addition.
+    are_runs = all((np.diff(lookup[:-1]) == 1).all() for lookup, _ in columns)
+    firsts = np.array([lookup[0] for lookup, _ in columns])
 
     def write(first: int) -> None:
-        block = np.array([lookup.take(codes[first : first + step]) for lookup, codes in columns]).T
-        own = items[starts[first] : starts[first + len(block)]]
+        parts = [(lookup, codes[first : first + step]) for lookup, codes in columns]
+        block = np.array([codes if are_runs else lookup.take(codes) for lookup, codes in parts]).T
+        own, offsets = items[starts[first] : starts[first + len(block)]], firsts if are_runs else 0
         if len(own) == block.size:
-            own.reshape(block.shape)[:] = block
+            np.add(block, offsets, out=own.reshape(block.shape))
         else:
-            own[:] = block[block != EMPTY]
+            own[:] = (block + offsets)[block != EMPTY]
 
-    mapped(write, range(0, rows, step), rows * len(columns))
+    mapped(write, range(0, rows, step), rows * width)
     return starts, items
 
 

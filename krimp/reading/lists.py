@@ -56,8 +56,8 @@ def _part(in_double_quotes: str, in_single_quotes: str, bare: str) -> str:
 
 def are_printed(values: Sequence[str]) -> bool:
     """Whether these distinct cells stand in brackets, as programs print lists."""
-    values = list(filterfalse(is_mark, values))
-    return sum(_inside(value) is not None for value in values) > BRACKETED * len(values)
+    enclosed = sum(_inside(value) is not None for value in values if value[-1:] in ")]}")
+    return enclosed > 0 and enclosed > BRACKETED * len(list(filterfalse(is_mark, values)))
 
 
 def separator_of(values: Sequence[str], *, is_list: bool = False) -> str | None:

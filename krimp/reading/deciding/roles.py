@@ -8,7 +8,7 @@ import numpy as np
 from krimp.base.errors import KrimpError
 from krimp.data.reading import LEFT_OUT, first_few
 from krimp.reading import numbers
-from krimp.reading.cells import SAMPLE_ROWS, Column
+from krimp.reading.cells import SAMPLE_ROWS, Column, filled
 from krimp.reading.deciding import signs
 from krimp.reading.deciding.signs import MANY_ROWS, MOST, Sign, Subject
 from krimp.reading.numbers import is_flag, is_mark, is_set, is_whole
@@ -100,14 +100,16 @@ def _among_flags(
         if _may_count(column) if is_onehot else is_pivot and _share_set(column) <= 0.5:
             found[name] = signs.COUNTS
         elif len(column.values) == 1 and name not in wanted:
-            is_tick = column.values[0].lower() in numbers.TICKS
-            found[name] = signs.COUNTS if is_tick else signs.CONSTANT
+            if column.values[0].lower() in numbers.TICKS:
+                found[name] = signs.COUNTS
+            elif filled(column).all():
+                found[name] = signs.CONSTANT
     return found
 
 
 def _lone_flags(columns: NamedColumns, flags: list[str], request: Request) -> Signs:
-    filled = {name for name in flags if columns[name].texts}
-    dummies = set() if request.layout == "table" else _dummies(columns, filled)
+    ticked = {name for name in flags if columns[name].texts}
+    dummies = set() if request.layout == "table" else _dummies(columns, ticked)
     lone = (Subject(n, columns[n], request.missing) for n in flags if n not in dummies)
     as_number = signs.LONE_FLAG._replace(role="number")
     return {each.name: as_number if each.is_numeric else signs.LONE_FLAG for each in lone}

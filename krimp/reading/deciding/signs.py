@@ -54,6 +54,8 @@ class Subject:
 
     @cached_property
     def is_numeric(self) -> bool:
+        if self.column.numbers is not None and not self.column.texts:
+            return True
         return numbers.is_numeric([v for v in self.column.values if v not in self.missing])
 
     @cached_property
@@ -144,7 +146,7 @@ SIGNS = (
         "lists",
         "list",
         "its cells have parts that recur",
-        lambda s: lists.separator_of(s.column.values),
+        lambda s: s.column.texts and lists.separator_of(s.column.values),
     ),
     Sign(
         "running numbers",

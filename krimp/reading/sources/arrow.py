@@ -36,7 +36,7 @@ from krimp.reading.request import Request, Unclear
 from krimp.reading.sources.files import Text
 
 BLOCK_BYTES = 1 << 27
-COLUMN_BYTES = 80_000
+COLUMN_BYTES = 160_000
 # With more distinct numbers than this in its first rows, a column is kept as numbers, not as texts.
 MANY_NUMBERS = 100
 _PLAIN = re.compile(r" ?-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+][0-9]+)?")
@@ -48,7 +48,7 @@ def rectangle(
 ) -> Cells | None:
     """The cells of a CSV text; None if its rows differ in length, or its quotes are irregular."""
     first: dict[int, list[str]] = {}
-    with suppress(Unclear):  # The head may end inside quotes.
+    with suppress(Unclear):  # The plain way will say what is wrong.
         first.update(islice(((n, row) for n, row in head if row), SAMPLE_ROWS))
     top = min(first.keys() - request.skip_line, default=1)
     rows = [row for line, row in first.items() if line >= top]
@@ -110,6 +110,7 @@ def _parts(
             pa.csv.ParseOptions(
                 delimiter=separator,
                 quote_char=quote,
+                double_quote=bool(quote),
                 newlines_in_values=bool(quote),
                 ignore_empty_lines=False,
             ),
@@ -220,7 +221,7 @@ def _plain_numbers(cells: Any, kind: Any) -> Floats:
     first, second = characters.take(starts, mode="clip"), characters.take(starts + 1, mode="clip")
     lengths = ends[1:] - starts
     plain = (first - ord("0") < 10) & (lengths > 0)
-    plain &= (first != ord("0")) | (lengths == 1) | (second == ord("."))
+    plain &= (first != ord("0")) | np.where(lengths == 1, signs == first, second == ord("."))
     values = np.full(len(cells), np.nan)
     with suppress(pa.ArrowInvalid):  # Then they all stay texts, which is slower and no less right.
         places, chosen = (..., cells) if plain.all() else (plain, cells.filter(_mask(plain)))

@@ -1,7 +1,6 @@
 """Text whose cells stand between separators or white space."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
@@ -39,9 +38,7 @@ def delimited_cells(text: Text, request: Request) -> Cells:
         if separator != " " and not prints_lists:
             from krimp.reading.sources.arrow import rectangle
 
-            if cells := rectangle(
-                text, separator, records(io.StringIO(text.head), separator), request
-            ):
+            if cells := rectangle(text, separator, records(text.lines(), separator), request):
                 return cells
         check_size(sum(map(_least_rows, text.chunks())), 0)  # Before the slow way begins.
     if separator == " ":

@@ -151,7 +151,7 @@ class Text:
 
     def lines(self) -> Iterator[str]:
         for chunk in self.chunks():
-            yield from io.StringIO(chunk.decode())
+            yield from map(bytes.decode, io.BytesIO(chunk))
 
     def _recoded(self) -> Iterator[bytes]:
         decoder = None

@@ -44,7 +44,8 @@ def sheet_cells(content: bytes, request: Request) -> Cells:
             is_filled = first >= top and 0 <= at - left < sheet.width
             for row in rows[first - top + 1 : last - top + 1] if is_filled else ():
                 row[at - left] = rows[first - top][at - left]
-    labels = (list(map(_shown if as_shown else label, row)) for row in rows)
+    text_of = _shown if as_shown else label
+    labels = ([cell if type(cell) is str else text_of(cell) for cell in row] for row in rows)
     return cells_of_lines(enumerate(labels, top + 1), Reading(source="excel", sheet=sheet.name))
 
 
@@ -72,8 +73,6 @@ def _loaded(book: Any, name: str) -> Any:
 
 
 def _shown(value: object) -> str:
-    if isinstance(value, str):
-        return value
     if isinstance(value, float) and not value.is_integer():
         return label(float(f"{value:.15g}"))  # A sheet shows 15 digits.
     return value.value if isinstance(value, CellError) else label(value)
