@@ -53,6 +53,26 @@ class RuleSet(RuleTable):
 
         return to_html(self)
 
+    def suggest(
+        self, baskets: Any, top: int = 5, **reading: "Unpack[ReadingOptions]"
+    ) -> "DataFrame":
+        """The `top` likeliest further items of each basket: `row`, `item`, `chance`, `because`.
+
+        `baskets` are read as by `score`, so one basket is `[["bread", "butter"]]`.
+        """
+        from krimp.show.rule_answers import suggestions_frame
+
+        return suggestions_frame(self, baskets, top, **reading)
+
+    def sample(self, rows: int, seed: int = 0) -> "DataFrame | list[list[str]]":
+        """Made-up rows like the real ones: a frame for a table, and lists of items for baskets.
+
+        Ids, free text, rare values and extremes stay out. That is no formal guarantee of privacy.
+        """
+        from krimp.show.rule_answers import made_up_rows
+
+        return made_up_rows(self, rows, seed)
+
     def __reduce__(self) -> tuple[Any, ...]:
         stored = {"version": VERSION, "reading": self.reading.to_json(), **rules_to_json(self)}
         return from_stored, (json.dumps(stored),)

@@ -1,9 +1,9 @@
-"""Fill in missing cells by the shortest code."""
+"""Fill in missing cells by the rules."""
 
 import os
+import warnings
 from collections.abc import Iterator, Mapping
 from functools import cache
-from math import isnan
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -12,31 +12,33 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
+from sklearn.exceptions import ConvergenceWarning
 
-from krimp.answers.filling.filler import Filler, Filling, first_rows, fit_tables
+from krimp.answers.binned import plain_number
+from krimp.answers.filling.filler import Filler, Filling, first_rows, fit_rules
+from krimp.base.arrays import Floats, Int64s
 from krimp.base.errors import KrimpError
-from krimp.codetable import CodeTable
 from krimp.data.database import Database
 from krimp.data.labels import cell_label
-from krimp.data.reading import Reading
 from krimp.estimators.base import CodeTableEstimator
-from krimp.reading import numbers
 from krimp.reading.request import ReadingOptions
+from krimp.ruleset import RuleSet
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float")
 
 
 class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator):  # type: ignore[misc]
-    """Fill each missing cell of a table with the value that gives its row the shortest code.
+    """Fill in a table's missing cells by the rules that compress it.
 
-    Known cells, the index and the dtypes stay as they are. A binned number gets its bin's median.
+    A category gets its likeliest value, and a binned number its expected one. Known cells, the
+    index and the dtypes stay as they are.
 
     Args:
-        effort: 0, as more makes the tables shorter but has not been seen to fill in better.
+        effort: above 0, the search for rules may work longer on large data.
         max_seconds, threads, bins: as for `Krimp`; `max_seconds` is for the whole fit.
 
     Attributes:
-        tables_: a `CodeTable` under the evidence code and one under the talk's. Their lengths add.
+        tables_: a `RuleSet` for each order of the columns.
 
     >>> orders = pd.DataFrame({"drink": ["tea", "beer"] * 20, "snack": ["cake", "crisps"] * 20})
     >>> KrimpImputer().fit(orders).transform(pd.DataFrame({"drink": ["beer"], "snack": [None]}))
@@ -45,7 +47,9 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
     """
 
     layout = "table"
-    tables_: list[CodeTable]
+    tables_: list[RuleSet]
+    # An imputer that was stored by 0.2.0 has no means, and code tables in `tables_`.
+    _means: Floats | None = None
 
     def __init__(
         self,
@@ -78,10 +82,14 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
             self._filler = Filler(self.tables_)
 
     def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
-        """Find the patterns of `X`, which may have gaps itself. `y` is ignored."""
+        """Find the rules of `X`, which may have gaps itself. `y` is ignored."""
         X, database, _ = self._read_training(_as_table(X), sample_weight)
-        tables = fit_tables(database, self._compress, self.effort, self.max_seconds)
-        self._filler, self._values, self.tables_ = Filler(tables), _values(X, database), tables
+        found = fit_rules(database, self.effort, self.max_seconds, self.threads, progress=False)
+        if not found[-1].finished:
+            warnings.warn("the search ran into max_seconds", ConvergenceWarning, stacklevel=2)
+        self.tables_ = list(map(RuleSet.of, found))
+        self._filler, self._values = Filler(self.tables_), _values(X, database)
+        self._means = pd.DataFrame(X).mean().fillna(0).to_numpy(float) if _is_numeric(X) else None
         return self
 
     def fit_transform(self, X: Any, y: object = None, sample_weight: Any = None) -> Any:
@@ -90,29 +98,46 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
         return self.fit(X, y, sample_weight).transform(X)
 
     def transform(self, X: Any) -> Any:
-        """A copy of `X` with its gaps filled, but for tick boxes, ids and the like."""
+        """A copy of `X` with its gaps filled. Unless it is all numbers, some blanks may stay."""
         X = _as_table(X)
-        database = self._read_new(X)
+        database, is_numeric = self._read_new(X), _is_numeric(X)
+        # Few steps of a pipeline take NaN for a number, so only skipped words stay blank.
+        skipped = [] if is_numeric else self._filler.skipped(database)
+        kept = [each for each in skipped if each.column not in database.reading.numeric]
+        fillings = self._filler.fillings(database, kept, every_column=is_numeric)
         if isinstance(X, Database):
-            return self._filler.filled(database)
-        fillings, filled = self._filler.fillings(database), X.copy()
-        places = {name: at for at, name in enumerate(database.reading.columns)}
+            return self._filler.filled(database, fillings)
+        filled, places = X.copy(), {name: at for at, name in enumerate(database.reading.columns)}
         for filling in fillings:
-            at, values = places[filling.column], [self._values[label] for label in filling.labels]
+            at, values = places[filling.column], self._typed(filling)
             if database.reading.missing and database.reading.roles[filling.column] == "category":
                 filling = _blanks_only(filling, _column(X, at))
-            if isinstance(X, pd.DataFrame):
-                filled.isetitem(at, _filled_column(X.iloc[:, at], filling, values))
-            else:
-                filled = filled.astype(_dtype_for(filled.dtype, values), copy=False)
-                filled[filling.rows, at] = _cells(filling, values)
+            filled = _written(filled, at, filling.rows, _objects(values)[filling.choices])
+        if is_numeric and self._means is not None:  # What is left are ids and empty columns.
+            is_left = np.asarray(pd.isna(filled))
+            for at in np.flatnonzero(is_left.any(axis=0)).tolist():
+                rows = np.flatnonzero(is_left[:, at])
+                mean = (
+                    self._means[at] if _column(X, at).dtype.kind == "f" else round(self._means[at])
+                )
+                filled = _written(filled, at, rows, _objects([mean] * len(rows)))
         return filled
 
+    def _typed(self, filling: Filling) -> list[Any]:
+        """The values in the type that their column had in training."""
+        if (bins := self._filler.binned.get(filling.column)) is None:
+            return [self._values[label] for label in filling.values]
+        is_text = any(isinstance(self._values.get(label), str) for label in bins.labels)
+        as_cell: Any = bins.text if is_text else float if bins.decimals else int
+        return [self._values[v] if isinstance(v, str) else as_cell(v) for v in filling.values]
+
     def _read(self, X: Any, options: ReadingOptions) -> Database:
-        """Each row of an array must stay in its place, so the first is never a header."""
-        return super()._read(
-            X, options | {"header": False} if isinstance(X, np.ndarray) else options
-        )
+        """The first row of an array is never a header, and a cell's list is one value."""
+        options = options | {"header": False} if isinstance(X, np.ndarray) else options
+        database = super()._read(X, options)
+        if (lists := tuple(database.reading.lists)) and not isinstance(X, Database):
+            return super()._read(X, options | {"text": lists})
+        return database
 
 
 def _as_table(X: Any) -> Any:
@@ -124,15 +149,34 @@ def _as_table(X: Any) -> Any:
     if isinstance(X, pd.DataFrame | Database | np.ndarray):
         return X
     if hasattr(X, "to_pandas"):
-        return X.to_pandas()
+        return _exact_frame(X) if hasattr(X, "__arrow_c_stream__") else X.to_pandas()
     if hasattr(X, "__array__"):
         return np.asarray(X)
     rows = list(X) if isinstance(X, Iterator) else X
     if len(rows) and isinstance(rows[0], Mapping):
-        return pd.DataFrame(rows)
+        frame, exact = pd.DataFrame(rows), pd.DataFrame(rows, dtype=object)
+        is_rounded = (frame.select_dtypes(float).abs() >= 2**53).any()
+        frame[is_rounded.index[is_rounded]] = exact[is_rounded.index[is_rounded]]
+        return frame
     cells = np.array(rows, object)
     are_numbers = pd.api.types.infer_dtype(cells.ravel(), skipna=False) in _NUMBERS
     return np.array(rows) if are_numbers else cells
+
+
+def _exact_frame(X: Any) -> Any:
+    """NumPy's types would turn dates into times, and whole numbers with gaps into floats."""
+    import pyarrow as pa
+
+    def exact(kind: Any) -> Any:
+        return pd.ArrowDtype(kind) if pa.types.is_integer(kind) or pa.types.is_date(kind) else None
+
+    return pa.table(X).to_pandas(types_mapper=exact)
+
+
+def _is_numeric(X: Any) -> bool:
+    if isinstance(X, Database):
+        return False
+    return all(kind.kind in "fiub" for kind in (X.dtypes if hasattr(X, "dtypes") else [X.dtype]))
 
 
 def _values(X: Any, database: Database) -> dict[str, Any]:
@@ -149,17 +193,10 @@ def _values(X: Any, database: Database) -> dict[str, Any]:
             continue
         name, text = cell[0], reading.typical(label) or ""
         if isinstance(X, Database):
-            values[label] = _number(text, reading) if reading.roles[name] == "number" else text
-        elif label not in reading.medians:
-            values[label] = cells(name)[row]
+            values[label] = plain_number(text, reading) if name in reading.numeric else text
         else:
-            values[label] = text if isinstance(cells(name)[row], str) else _number(text, reading)
+            values[label] = cells(name)[row]
     return values
-
-
-def _number(text: str, reading: Reading) -> Any:
-    value = numbers.value(text, bool(reading.decimal_comma) and reading.source == "text")
-    return text if isnan(value) else int(value) if value.is_integer() else value
 
 
 def _column(X: Any, at: int) -> Any:
@@ -172,32 +209,42 @@ def _blanks_only(filling: Filling, cells: Any) -> Filling:
     return filling._replace(rows=filling.rows[is_blank], choices=filling.choices[is_blank])
 
 
-def _cells(filling: Filling, values: list[Any]) -> NDArray[np.object_]:
-    return np.fromiter(values, object, len(values))[filling.choices]  # A value may be a list.
+def _objects(values: list[Any]) -> NDArray[np.object_]:
+    return np.fromiter(values, object, len(values))  # A value may be a list.
 
 
-def _filled_column(column: Any, filling: Filling, values: list[Any]) -> Any:
+def _written(table: Any, at: int, rows: Int64s, cells: NDArray[np.object_]) -> Any:
+    """The table, changed in place unless it is an array whose type must be widened."""
+    if isinstance(table, pd.DataFrame):
+        table.isetitem(at, _filled_column(table.iloc[:, at], rows, cells))
+    else:
+        table = table.astype(_dtype_for(table.dtype, cells), copy=False)
+        table[rows, at] = cells
+    return table
+
+
+def _filled_column(column: Any, rows: Int64s, cells: NDArray[np.object_]) -> Any:
     """Only a type that cannot hold the values, as that of a column of NaN alone, is widened."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind not in "mM":
-        filled = column.to_numpy().astype(_dtype_for(column.dtype, values))
+        filled = column.to_numpy().astype(_dtype_for(column.dtype, cells))
     elif isinstance(column.dtype, pd.SparseDtype):
-        return _filled_column(column.sparse.to_dense(), filling, values).astype(column.dtype)
+        return _filled_column(column.sparse.to_dense(), rows, cells).astype(column.dtype)
     elif isinstance(column.dtype, pd.CategoricalDtype):
-        filled = column.array.add_categories([v for v in values if v not in column.cat.categories])
+        new = [value for value in dict.fromkeys(cells) if value not in column.cat.categories]
+        filled = column.array.add_categories(new)
     else:
         filled = column.array.copy()
-    cells = _cells(filling, values)
     try:
-        filled[filling.rows] = cells
+        filled[rows] = cells
     except (TypeError, ValueError):
         filled = np.array(filled, object)
-        filled[filling.rows] = cells
+        filled[rows] = cells
     return pd.Series(filled, column.index, dtype=filled.dtype, copy=False)
 
 
-def _dtype_for(dtype: np.dtype[Any], values: list[Any]) -> np.dtype[Any]:
+def _dtype_for(dtype: np.dtype[Any], cells: NDArray[np.object_]) -> np.dtype[Any]:
     if dtype.kind == "U":
-        return np.result_type(dtype, np.array(values, str))
+        return np.result_type(dtype, cells.astype(str))
     kind = Real if dtype.kind == "f" else Integral
-    are_numbers = all(isinstance(v, kind) and not isinstance(v, bool) for v in values)
+    are_numbers = all(issubclass(t, kind) and t is not bool for t in set(map(type, cells)))
     return dtype if dtype.kind in "fi" and are_numbers else np.dtype(object)

@@ -252,20 +252,21 @@ def _reason(code: RuleArrays, row: RowState, merits: Floats, symbol: int) -> int
 
 @routine
 def _try(code: RuleArrays, row: RowState, symbol: int) -> float:
-    """How much longer the known cells of later columns get if a gap takes this symbol."""
+    """How much longer later columns get if a gap takes this symbol."""
     row.shares[symbol] = 1.0
     for rule in code.rules[code.rule_starts[symbol] : code.rule_starts[symbol + 1]]:
         outcome = code.set_starts[rule]
         column, weight = code.column_of[code.lows[outcome]], _added(code, row, rule)
-        if weight and row.symbols[column] != NONE:
+        if weight:
             _touch(row, column)
             for other in range(code.lows[outcome], code.ends[outcome]):
                 row.changes[other] += weight
     row.shares[symbol], nats = 0.0, 0.0
     for column in row.touched[: row.touched[-1]]:
-        nats, total = nats - row.changes[row.symbols[column]], 0.0
+        total = 0.0
         for other in range(code.firsts[column], code.firsts[column + 1]):
             total += row.chances[other] * (exp(row.changes[other]) if row.changes[other] else 1.0)
+            nats -= row.shares[other] * row.changes[other]
             row.changes[other] = 0.0
         nats += log(total)
     _untouch(row)

@@ -1,9 +1,7 @@
 """What finished rules say about rows: their bits, the chances of their cells, and new rows."""
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Sequence
 from math import log, log2
-from typing import TypeVar
 
 import numpy as np
 
@@ -19,14 +17,11 @@ from krimp.base.arrays import (
     row_of_each,
     starts_of,
 )
-from krimp.base.cores import cores
+from krimp.base.threads import mapped
 from krimp.data.database import Database
 from krimp.model.ruletable import Rule, RuleTable
 from krimp.rules import applying
 from krimp.rules.applying import OpenCells, RuleArrays, Suggestions, SymbolRows, new_state
-
-Part = TypeVar("Part")
-Result = TypeVar("Result")
 
 # The costs of empty columns are kept for as many lengths of a row as fit into this many numbers.
 EMPTY_COSTS = 1 << 22
@@ -36,16 +31,17 @@ def score(table: RuleTable, database: Database) -> Floats:
     """Each row's bits. An escape names one of the items, or says that it is a new one."""
     code, numbers = table.derived(_arrays), _numbers(table, database.labels)
     escape_bits = log2((len(table.derived(_symbols)) + 1) / table.escape)
+    width = len(table.columns) + 1
 
     def bits(part: tuple[int, int]) -> Floats:
         starts = database.starts[part[0] : part[1] + 1]
         rows, nats = _rows(code, starts, database.items, numbers), np.empty(len(starts) - 1)
-        written, width = np.diff(rows.starts), len(table.columns) + 1
+        written = np.diff(rows.starts)
         lengths = max(1, min(written.max() + 1, len(nats), EMPTY_COSTS // width))
         applying.price_rows(code, new_state(code), rows, np.zeros((lengths, width)), nats)
         return nats / log(2) - log2(1 - table.escape) + (np.diff(starts) - written) * escape_bits
 
-    return np.concatenate([[], *_on_threads(bits, blocks(database.starts))])
+    return np.concatenate([[], *mapped(bits, blocks(database.starts), len(database) * width)])
 
 
 def value_bits(table: RuleTable, known: Database, gaps: OpenCells) -> Floats:
@@ -73,16 +69,18 @@ def likeliest_additions(table: RuleTable, database: Database, top: int) -> Sugge
         part = rows._replace(starts=rows.starts[first:])
         applying.suggest_items(code, new_state(code), part, merits, np.zeros(len(code.bases)), own)
 
-    _on_threads(suggest, range(0, len(database), step))
+    mapped(suggest, range(0, len(database), step), len(database) * len(code.bases))
     return best
 
 
-def sample(table: RuleTable, rows: int, seed: Sequence[int], least_support: int = 1) -> Database:
-    """Rows drawn by their chances, without the items that fewer than `least_support` rows had."""
+def sample(
+    table: RuleTable, rows: int, seed: Sequence[int], hidden: Collection[str] = ()
+) -> Database:
+    """Rows drawn by their chances, without the hidden items."""
     code, step = table.derived(_arrays), max(1, BLOCK // max(len(table.columns), 1))
     is_drawn: list[bool] = []
     for column in table.columns:
-        items = [support >= least_support for support in column.supports]
+        items = [item not in hidden for item in column.items]
         is_drawn += [*items, column.can_be_empty(table.rows) or not any(items)]
     code = code._replace(bases=np.where(is_drawn, code.bases, -np.inf))
     numbers = np.full(len(code.bases), NONE, np.int32)
@@ -98,7 +96,8 @@ def sample(table: RuleTable, rows: int, seed: Sequence[int], least_support: int 
         items = numbers[symbols]
         return np.count_nonzero(items != NONE, axis=1), items[items != NONE]
 
-    lengths, items = map(np.concatenate, zip(*_on_threads(draw, range(0, rows, step)), strict=True))
+    parts = mapped(draw, range(0, rows, step), rows * len(code.bases))
+    lengths, items = map(np.concatenate, zip(*parts, strict=True))
     return Database(
         tuple(table.derived(_symbols)), starts_of(lengths), items, reading=table.reading
     )
@@ -167,10 +166,3 @@ def _merits(table: RuleTable) -> Floats:
         return both * rows > conditions * outcome and all(has_items)
 
     return np.array([rule.weight if is_reason(rule) else 0 for rule in table.rules], float)
-
-
-def _on_threads(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
-    if len(parts := list(parts)) < 2:
-        return list(map(work, parts))
-    with ThreadPoolExecutor(cores()) as pool:
-        return list(pool.map(work, parts))

@@ -1,16 +1,23 @@
 import gzip
 import pickle
+import re
+from datetime import date
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given
+from sklearn.datasets import load_digits
+from sklearn.linear_model import RidgeClassifier
+from sklearn.pipeline import make_pipeline
 
 import krimp
 from helpers.databases import examples, grouped, seeds
 from krimp import KrimpError, KrimpImputer
-from krimp.answers.filling.filler import Filler
+from krimp.answers.filling.filler import PASSES, Filler
 from krimp.cli import main
+from krimp.rules import applying
 
 FRAME = pd.DataFrame(
     {
@@ -23,6 +30,8 @@ FRAME = pd.DataFrame(
         "day": pd.to_datetime(["2020-01-01", "2020-01-02"] * 30),
     }
 ).set_axis([n // 2 for n in range(60, 0, -1)])
+# Of those with tea and with beer. From 60 rows the rules leave the other bin a few percent.
+MEAN_AGES, LEEWAY = [89, 30], 2
 
 
 def as_frame(rows):
@@ -42,9 +51,12 @@ def imputer():
 def test_known_cells_the_index_and_the_dtypes_stay(imputer):
     gappy = FRAME.mask(np.arange(60)[:, None] % 7 == np.arange(7))
     before = gappy.copy()
-    expected = FRAME.assign(age=np.where(gappy.age.isna(), np.where(FRAME.warm, 88, 29), FRAME.age))
+    ages = np.where(gappy.age.isna(), np.where(FRAME.warm, *MEAN_AGES), FRAME.age)
     for each in (imputer, pickle.loads(pickle.dumps(imputer))):
-        pd.testing.assert_frame_equal(each.transform(gappy), expected.astype({"age": "Int64"}))
+        filled = each.transform(gappy)
+        pd.testing.assert_frame_equal(filled.assign(age=FRAME.age), FRAME)
+        assert filled.age.dtype == "Int64"
+        assert (abs(filled.age - ages) <= gappy.age.isna() * LEEWAY).all()
     pd.testing.assert_frame_equal(gappy, before)
 
 
@@ -70,7 +82,7 @@ def test_arrays_and_lists_come_back_as_arrays(form, rows, gap):
 def test_an_imputer_of_a_database_fills_frames_and_databases():
     frame = FRAME[["drink", "age"]].astype({"age": float})
     imputer, gappy = KrimpImputer().fit(krimp.read(frame, bins=2)), frame[:2].assign(age=np.nan)
-    assert imputer.transform(gappy).age.tolist() == [88, 29]
+    assert imputer.transform(gappy).age.tolist() == pytest.approx(MEAN_AGES, abs=LEEWAY)
     filled = imputer.transform(krimp.read(gappy, like=imputer.tables_[0].reading))
     assert list(map(set, filled)) == list(map(set, krimp.read(frame, bins=2)[:2]))
 
@@ -82,30 +94,10 @@ def test_a_single_gap_gets_the_value_with_the_shortest_code(seed):
     imputer = KrimpImputer(effort=0).fit(frame)
 
     def bits(rows):
-        return sum(table.score(rows).bits.to_numpy() for table in imputer.tables_)
+        return sum(table.score(rows).to_numpy() for table in imputer.tables_)
 
     shortest = np.min([bits(frame.assign(c2=value)) for value in frame.c2.unique()], axis=0)
     assert bits(imputer.transform(frame.assign(c2=None))) == pytest.approx(shortest)
-
-
-@examples(15)
-@given(seeds)
-def test_the_vote_follows_its_definition(seed):
-    frame = as_frame(grouped(seed, 6, 200, values=6))
-    table = krimp.compress(frame, layout="table", effort=0)
-    filler, rows = Filler([table]), krimp.read(hidden(frame[:20], 0.4), like=table.reading)
-    voted, known = filler.vote(rows), frame.count()
-    shortlists = iter(voted.shortlists)
-    for row in rows:
-        gaps = [name for name in filler.columns if not any(i.startswith(name) for i in row)]
-        votes = {item: support / table.rows for item, support in table.supports.items()}
-        for items, usage, _ in table.elements:
-            if all(item in row or item[:2] in gaps for item in items):
-                lift = np.prod([known[i[:2]] / table.supports[i] for i in items if i in row])
-                votes |= {item: votes[item] + usage * lift for item in items}
-        for name in gaps:
-            best = max(vote for item, vote in votes.items() if item.startswith(name))
-            assert votes[list(table.supports)[next(shortlists)[0]]] == pytest.approx(best)
 
 
 @pytest.mark.parametrize("in_training", [0, 0.4])
@@ -117,30 +109,12 @@ def test_other_gaps_do_not_mislead(in_training):
     pd.testing.assert_frame_equal(imputer.transform(one_cell_each), frame)
 
 
-def test_mending_from_a_sample_knows_every_value(monkeypatch):
-    monkeypatch.setattr("krimp.answers.filling.filler.MENDING_ROWS", 50)
-    frame = pd.DataFrame({"drink": ["tea", "beer"] * 300, "snack": ["cake", "crisps"] * 300})
-    frame.loc[7] = ["rum", "nuts"]
-    gappy = frame.mask(np.arange(600)[:, None] % 21 == np.array([0, 1]))
-    sizes, mended = [], Filler.mended
-
-    def spy(filler, database):
-        sizes.append((filler._tables[0].rows, min(filler._tables[0].supports.values())))
-        return mended(filler, database)
-
-    monkeypatch.setattr(Filler, "mended", spy)
-    pd.testing.assert_frame_equal(KrimpImputer().fit_transform(gappy), frame)
-    ((rows, rarest),) = sizes
-    assert 50 < rows < 60
-    assert rarest == 1
-
-
 def test_rows_are_filled_alike_in_any_batch(monkeypatch):
     frame = hidden(as_frame(grouped(4, 6, 100)), 0.3)
     imputer = KrimpImputer().fit(frame)
     whole = imputer.transform(frame)
     assert whole.notna().all(axis=None)
-    monkeypatch.setattr("krimp.answers.filling.filler._TRIED_ITEMS", 50)
+    monkeypatch.setattr("krimp.base.arrays.BLOCK", 50)
     pd.testing.assert_frame_equal(imputer.transform(frame), whole)
     pd.testing.assert_frame_equal(imputer.transform(frame[7:8]), whole[7:8])
 
@@ -178,6 +152,8 @@ FILLED = '"tea, hot",café,2.50\nbeer,"crisps",4.0\n\n"tea, hot",café,2.50\n'
         str.encode,
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: f"\ufeff{text}".encode("utf-16-be"),
+        lambda text: f"\ufeff{text}".encode("utf-32-be"),
         lambda text: text.replace("\n", "\r\n").encode("cp1252"),
         lambda text: text.rstrip().encode(),
         lambda text: text.replace(",", ";").replace(".", ",").encode(),
@@ -198,7 +174,8 @@ def test_fill_keeps_padding_titles_and_left_out_columns(tmp_path, capsys):
     text = "\n".join(["Visits", "id, drink, age, note", *lines, "1060, tea, {}, \n"])
     (data := tmp_path / "data.csv.gz").write_bytes(gzip.compress(text.format("?").encode()))
     assert main(["fill", str(data), "--skip-line", "1", "--bins", "2", "--exclude", "note"]) == 0
-    assert capsys.readouterr().out == text.format(88)
+    filled = capsys.readouterr().out
+    assert filled in [text.format(MEAN_AGES[0] - less) for less in range(LEEWAY + 1)]
 
 
 def test_fill_with_a_model_spells_values_as_the_file_does(tmp_path, capsys):
@@ -250,3 +227,124 @@ def test_cells_that_hold_lists_and_sparse_columns_are_filled():
     frame = pd.DataFrame({"kind": list("xy") * 20, "tags": tags, "size": sizes})
     gappy = frame.assign(tags=[None, *tags[1:]], size=pd.arrays.SparseArray([*sizes[:-1], np.nan]))
     pd.testing.assert_frame_equal(KrimpImputer().fit_transform(gappy), frame)
+
+
+def fill(frame, folder, *options):
+    """The frame after `krimp fill`, with every cell as typed."""
+    frame.to_csv(data := folder / "data.csv", index=False)
+    assert main(["fill", str(data), "-o", str(folder / "out.csv"), *map(str, options)]) == 0
+    return pd.read_csv(folder / "out.csv", dtype=str, keep_default_na=False)
+
+
+@pytest.mark.parametrize("bins", [5, 20])
+@pytest.mark.parametrize("spread", ["normal", "exponential"])
+def test_a_number_that_nothing_predicts_gets_its_mean(spread, bins, tmp_path):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({name: random.choice(list("abc"), 900) for name in ("ward", "shift")})
+    frame["pulse"] = (70 + 10 * getattr(random, spread)(size=900)).round(1)
+    frame.loc[::9, "pulse"] = np.nan
+    by_command = fill(frame, tmp_path, "--bins", bins).pulse.astype(float)
+    for filled in by_command, KrimpImputer(bins=bins).fit_transform(frame).pulse:
+        assert filled[::9].tolist() == pytest.approx([frame.pulse.mean()] * 100, abs=0.051)
+
+
+def test_linked_numbers_that_are_all_missing_get_about_their_means():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(2000, 1)) + random.normal(0, 0.1, (2000, 4))
+    assert abs(KrimpImputer().fit(rows).transform(np.full((1, 4), np.nan))).max() < 0.25
+
+
+def test_a_word_among_numbers_is_filled_in_where_it_is_likelier():
+    frame = pd.DataFrame({"kind": list("aab") * 60, "dose": [f"${n}.50" for n in range(180)]})
+    frame.loc[frame.kind == "b", "dose"] = "none"
+    filled = KrimpImputer().fit(frame).transform(frame[1:3].assign(dose=None)).dose.tolist()
+    assert re.fullmatch(r"\$[89]\d\.\d", filled[0])
+    assert filled[1] == "none"
+
+
+def survey():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({f"q{n}": random.choice(["yes", "no"], 600) for n in range(6)})
+    frame["flies"] = random.choice(["never", "yearly", "monthly"], 600, p=[0.2, 0.6, 0.2])
+    frame.loc[frame.flies == "never", "q0":"q4"] = None
+    frame.loc[::20, "q2":"q5"] = None
+    return frame
+
+
+@pytest.mark.parametrize("way", ["command", "model", "imputer"])
+def test_gaps_that_an_answer_explains_stay(way, tmp_path, capsys):
+    frame = survey()
+    if way == "imputer":
+        filled = KrimpImputer().fit_transform(frame).fillna("")
+    elif way == "model":
+        krimp.compress(frame).save(tmp_path / "model.json")
+        filled = fill(frame[:25], tmp_path, "--model", tmp_path / "model.json")
+    else:
+        filled = fill(frame, tmp_path)
+    never = filled.flies == "never"
+    assert (filled.loc[:, "q0":"q4"] == "").eq(never, axis=0).all(axis=None)
+    assert (filled.q5 != "").all()
+    said = rf"left {5 * never.sum()} gaps in 'q0'.*'flies=never'"
+    assert way == "imputer" or re.search(said, capsys.readouterr().err)
+
+
+@pytest.mark.parametrize("options", [[], ["--text", "region"], ["--missing", "NA"]])
+def test_a_categorys_mark_is_overwritten_only_if_it_is_named(options, tmp_path, capsys):
+    frame = pd.DataFrame({"region": ["NA", "EU", "APAC"] * 20, "units": ["1", "2", "3"] * 20})
+    filled = fill(frame.assign(units=["NA", *frame.units[1:]]), tmp_path, *options)
+    is_named = "--missing" in options
+    assert (filled.region == "NA").sum() == (0 if is_named else 20)
+    assert is_named or filled.equals(frame)
+    assert ("--missing NA fills it" in capsys.readouterr().err) != is_named
+
+
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame])
+def test_numbers_come_back_whole_for_the_next_step(form):
+    pixels, digits = (each[:300] for each in load_digits(return_X_y=True))
+    odd = np.array([np.arange(300.0), np.full(300, np.nan), [1, 2, *[np.nan] * 8] * 30]).T
+    gappy = form(hidden(pd.DataFrame(np.hstack([pixels, odd])), 0.1))
+    pipeline = make_pipeline(KrimpImputer(), RidgeClassifier()).fit(gappy, digits)
+    filled, known = np.asarray(pipeline[0].transform(gappy)), ~np.isnan(np.asarray(gappy))
+    assert np.isfinite(filled).all()
+    assert (filled[known] == np.asarray(gappy)[known]).all()
+    assert (filled[:, 0] == 0).all()
+
+
+def test_a_wide_row_is_priced_once_a_pass_however_many_gaps_it_has(monkeypatch):
+    frame, rows, price = hidden(as_frame(grouped(0, 120, 60)), 0.2), [], applying.price_values
+    imputer = KrimpImputer().fit(frame)
+
+    def spy(code, state, known, *others):
+        rows.append(len(known.starts) - 1)
+        price(code, state, known, *others)
+
+    monkeypatch.setattr(applying, "price_values", spy)
+    assert imputer.transform(frame).notna().all(axis=None)
+    assert sum(rows) == len(frame) * PASSES * len(imputer.tables_)
+
+
+def test_the_order_of_the_rows_changes_no_cell(tmp_path):
+    frame = as_frame(grouped(1, 6, 15_000))
+    frame["size"] = np.random.default_rng(1).normal(frame.c0.eq("v1") * 2).round(2)
+    frame = hidden(frame, 0.05)
+    order = np.random.default_rng(2).permutation(len(frame))
+    shuffled = fill(frame.iloc[order], tmp_path).set_axis(order).sort_index()
+    assert shuffled.to_numpy().tolist() == fill(frame, tmp_path).to_numpy().tolist()
+
+
+@pytest.mark.parametrize("form", [pl.DataFrame, lambda rows: pl.DataFrame(rows).to_arrow(), list])
+def test_large_integers_and_dates_stay_as_they_are(form):
+    rows = [{"key": 2**60 + n % 2 + 1, "day": date(2020, 1, 1 + n % 2)} for n in range(40)]
+    gappy = [rows[0] | {"key": None}, rows[1] | {"day": None}, *rows[2:]]
+    filled = KrimpImputer().fit_transform(form(gappy))
+    assert filled.to_dict("records") == rows
+    assert type(filled.day[2]) is date
+
+
+@pytest.mark.parametrize("has_rules", [True, False])
+def test_a_model_fills_in_with_rules_or_without(has_rules, tmp_path):
+    kinds = np.random.default_rng(0).choice(list("xyz"), 300, p=[0.7, 0.2, 0.1])
+    frame = pd.DataFrame({f"c{n}": [f"{kind}{n}" for kind in kinds] for n in range(6)})
+    krimp.compress(frame, rules=has_rules).save(model := tmp_path / "model.json")
+    one_cell_each = frame.where(np.arange(300)[:, None] % 6 == np.arange(6))
+    assert fill(one_cell_each, tmp_path, "--model", model).equals(frame)

@@ -46,9 +46,15 @@ def test_the_outlier_detector_gives_the_same_scores(stored):
     assert detector.score_samples(stored["new"]) == pytest.approx(gave["scores"])
 
 
-def test_the_imputer_fills_in_the_same_values(stored):
+def test_the_imputer_fills_in_the_same_categories_and_expected_numbers(stored):
     imputer, gave = stored["KrimpImputer"]
-    assert imputer.transform(stored["new"]).to_numpy().tolist() == gave["filled"]
+    filled, (name, *_) = imputer.transform(stored["new"]), stored["new"]
+    assert filled.to_numpy()[:, 1:].tolist() == [row[1:] for row in gave["filled"]]
+    medians = [float(text) for text in imputer.tables_[0].reading.medians.values()]
+    for row in np.flatnonzero(stored["new"][name].isna()):
+        tried = filled.iloc[[row] * len(medians)].assign(**{name: medians})
+        bits = np.mean([table.score(tried).bits for table in imputer.tables_], axis=0)
+        assert filled[name][row] == round(np.average(medians, weights=2**-bits))
 
 
 @pytest.mark.parametrize("name", [*TRANSFORMERS, "KrimpOutliers", "KrimpImputer"])

@@ -1,218 +1,284 @@
-"""Fill a table's gaps with the values that give its rows the shortest code.
+"""Fill a table's gaps by the bits that each possible value gives its row.
 
-A row's code depends on all its cells, and trying every combination of values would take time
-exponential in its gaps. So the patterns first vote on all gaps at once. Then each gap takes the
-value of its shortlist that makes the row shortest, with the vote's winners in the other gaps.
+The bits give each value a chance. A category gets its likeliest value, and a binned number its
+expected one. Trying all combinations of a row's gaps would take exponential time, so each gap is
+tried alone, while the others hold their values by the chances that the last pass gave them.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain, compress, pairwise
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
-from krimp.base.arrays import Bools, Int32s, Int64s, as_sets, row_of_each, starts_of, take_rows
+from krimp.answers.binned import BinnedColumn
+from krimp.answers.listing.symbol_names import column_name
+from krimp.base.arrays import (
+    NONE,
+    Bools,
+    Floats,
+    Int32s,
+    Int64s,
+    as_sets,
+    blocks,
+    row_of_each,
+    starts_of,
+    take_rows,
+)
 from krimp.base.errors import KrimpError
-from krimp.base.settings import check_effort, check_max_seconds
+from krimp.base.settings import check_effort, check_max_seconds, check_threads
+from krimp.base.threads import mapped
 from krimp.data.database import Database
-from krimp.engine.votes import SHORTLIST, Gaps, Tally, Voters, vote
-from krimp.model.plaintable import PlainTable, Table
+from krimp.model.plaintable import PlainTable
+from krimp.model.ruletable import RuleTable
 from krimp.model.scoring import score
+from krimp.rules.applying import OpenCells
+from krimp.rules.chances import sample, value_bits
+from krimp.rules.search.table import Plan, columns_of, search_rules
+from krimp.search.run import Run
+from krimp.search.select import prepare
 
 LEAST_FILLED = 0.25
-# The tables that mend come from a sample, which grows with what there is to mend.
-MENDING_ROWS = 10_000
-GAPS_PER_MENDING_ROW = 10
-# The rows that are tried hold about this many items at a time.
-_TRIED_ITEMS = 1 << 21
-_KNOWN, _UNKNOWN, _BLANK = range(3)
-_NO_TABLE = "filling in needs the patterns of a table with columns of categories or numbers"
+# Rules that do not quite pay for themselves still predict, so they are charged this share.
+COST_FACTOR = 0.7
+PASSES = 2
+EXAMPLES, _EXAMPLE_CELLS = 500, 1 << 26
+_KNOWN, _UNSEEN, _BLANK = range(3)
 
 
 class Filling(NamedTuple):
-    """One column's gaps, and the items for them as indices into `labels`."""
+    """One column's gaps, and what goes into them, as indices into `values`."""
 
     column: str
     rows: Int64s
     choices: Int64s
-    labels: list[str]
+    values: list[str | float]
+    """An item's label or, in a binned column, a number."""
 
 
-class _Vote(NamedTuple):
-    gaps: Gaps
-    is_blank: Bools
-    """A value that the tables do not know fits no pattern. So it counts as a gap, but stays."""
-    shortlists: Int32s
-    guesses: Int32s
-    """Each gap's winner; -1 where the column is more likely empty."""
+class Skipped(NamedTuple):
+    """Rows that leave a column blank because of an answer that they have."""
+
+    column: str
+    answer: str
+    rows: Int64s
 
 
-def fit_tables(
+def fit_rules(
     database: Database,
-    search: Callable[..., Table],
     effort: float = 0.0,
     max_seconds: float | None = None,
-) -> list[Table]:
-    """A table under each code. Gaps tear patterns apart, so a first pair of tables mends them."""
-
-    def both(rows: Database, effort: float, share: float) -> list[Table]:
-        limits: dict[str, Any] = {
-            "effort": effort,
-            "max_seconds": max_seconds and max_seconds * share,
-        }
-        return [search(rows, objective=code, **limits) for code in ("evidence", "total")]
-
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> list[RuleTable]:
+    """Rules in both orders of the columns, so that each column is predicted by every other."""
     check_effort(effort)
     check_max_seconds(max_seconds)
-    if database.column_of is None:
-        raise KrimpError(_NO_TABLE)
-    in_cells = database.column_of >= 0
-    cells = len(database) * len(np.unique(database.column_of[in_cells & (database.supports > 0)]))
-    if not (gaps := cells - int(database.supports[in_cells].sum())):
-        return both(database, effort, 1 / 2)
-    sample = _sample(database, max(MENDING_ROWS, gaps // GAPS_PER_MENDING_ROW))
-    return both(Filler(both(sample, 0, 1 / 4)).mended(database), effort, 1 / 4)
-
-
-def _sample(database: Database, rows: int) -> Database:
-    """Rows from all over the data, and one for each item, so that every value can be voted for."""
-    rows = min(rows, len(database))
-    evenly = np.arange(rows) * len(database) // rows
-    return database.take(np.union1d(evenly, list(first_rows(database).values())))
+    check_threads(threads)
+    data, run = prepare(database, "frequent"), Run(max_seconds, threads, progress)
+    rising, plan = columns_of(data), Plan(1.0 + effort, COST_FACTOR)
+    return run.watch(lambda: [search_rules(data, c, plan, run) for c in (rising, rising[::-1])])
 
 
 class Filler:
-    """Fills in by the sum of the lengths under tables of the same data."""
+    """Fills in by the mean of the bits under several tables of the same data."""
 
-    def __init__(self, tables: Sequence[PlainTable]) -> None:
-        self._tables, self.reading = tables, tables[0].reading
-        self._labels = tuple(tables[0].supports)
-        supports = tables[0].supports
-        self._known = {label: item for item, label in enumerate(supports) if supports[label]}
-        counts = defaultdict(list)
-        for label in self._known:
+    def __init__(self, tables: Sequence[RuleTable | PlainTable]) -> None:
+        self._tables, first, self.finished = tables, tables[0], tables[-1].finished
+        self.reading, supports = first.reading, _supports(first)
+        values = defaultdict(list)
+        for label in sorted(supports, key=lambda label: (-supports[label], label)):
             if cell := self.reading.cell_of(label):
-                counts[cell[0]].append(supports[label])
-        if self.reading.layout != "table" or not counts:
-            raise KrimpError(_NO_TABLE)
-        self.columns = tuple(
-            name for name, own in counts.items() if _is_fillable(own, tables[0].rows)
-        )
-        """Those that are filled."""
-        self._numbers = {name: number for number, name in enumerate(self.columns)}
-        self._voters = self._as_voters()
+                values[cell[0]].append(label)
+        if self.reading.layout != "table" or not values:
+            raise KrimpError("filling in needs a table with columns of categories or numbers")
+        self._names = [name for name in self.reading.columns if name in values]
+        in_cells = [label for name in self._names for label in values[name]]
+        self._labels = tuple(dict.fromkeys([*in_cells, *supports]))
+        self._value_starts = starts_of([len(values[name]) for name in self._names])
+        self._supports = np.array([supports[label] for label in in_cells], float)
+        # A tick box's blanks say no, and those of a nearly empty column that it does not apply.
+        least = np.where(np.diff(self._value_starts) > 1, LEAST_FILLED, 1) * first.rows
+        answered = np.add.reduceat(self._supports, self._value_starts[:-1])
+        self.fillable = set(compress(self._names, answered >= least))
+        self.binned = {name: BinnedColumn(self.reading, name) for name in self.reading.edges}
+        means = {label: n for bins in self.binned.values() for label, n in bins.means.items()}
+        self._means = np.array([means.get(label, np.nan) for label in in_cells])
+        self._skips: dict[str, set[str]] = defaultdict(set)
+        for table in tables:
+            if isinstance(table, RuleTable):
+                for answer, _, columns in table.skips:
+                    self._skips[answer] |= {column_name(table, c) for c in columns} & self.fillable
 
-    def fillings(self, database: Database) -> list[Filling]:
-        """What to write into each column that has gaps."""
-        voted = self.vote(database)
-        items, rows = self._shortest(voted), row_of_each(voted.gaps.starts)[voted.is_blank]
-        columns = voted.gaps.columns[voted.is_blank]
-        order = np.argsort(columns, kind="stable")
-        bounds = starts_of(np.bincount(columns, minlength=len(self.columns))).tolist()
-        fillings = []
-        for name, (start, end) in zip(self.columns, pairwise(bounds), strict=True):
-            if end > start:
-                chosen, choices = np.unique(items[order[start:end]], return_inverse=True)
-                labels = [self._labels[item] for item in chosen.tolist()]
-                fillings.append(Filling(name, rows[order[start:end]], choices, labels))
-        return fillings
+    def skipped(self, database: Database) -> list[Skipped]:
+        """The gaps that an answer explains: those who never fly were not asked about flights."""
+        if not self._skips:
+            return []
+        (known, cells), found = self._known(database), []
+        for answer, names in self._skips.items():
+            places = np.flatnonzero(known.items == self._labels.index(answer))
+            holders = np.searchsorted(known.starts, places, "right") - 1
+            for at, name in enumerate(self._names):
+                if name in names and len(rows := holders[cells[holders, at] == _BLANK]):
+                    found.append(Skipped(name, answer, rows))
+                    cells[rows, at] = _KNOWN
+        return found
 
-    def filled(self, database: Database) -> Database:
+    def fillings(
+        self, database: Database, kept: Iterable[Skipped] = (), every_column: bool = False
+    ) -> list[Filling]:
+        """What to write into each column that has gaps, but for those that are kept."""
+        known, cells = self._known(database)
+        if not every_column:
+            cells[:, [name not in self.fillable for name in self._names]] = _KNOWN
+        for name, _, rows in kept:
+            cells[rows, self._names.index(name)] = _KNOWN
+        # Rows with one gap need one pass only, so they are put together.
+        rows = np.flatnonzero((cells == _BLANK).any(axis=1))
+        rows = rows[np.argsort(np.count_nonzero(cells[rows], axis=1), kind="stable")]
+        is_gap = cells[rows] != _KNOWN
+        sizes = np.einsum("rc,c->r", is_gap, np.diff(self._value_starts))
+
+        def choose(part: tuple[int, int]) -> tuple[Int64s, Floats]:
+            return self._choose(known.take(rows[slice(*part)]), is_gap[slice(*part)])
+
+        chosen = mapped(choose, blocks(starts_of(sizes)), int(sizes.sum()) * len(self._names))
+        if not chosen:
+            return []
+        items, numbers = map(np.concatenate, zip(*chosen, strict=True))
+        places, columns = is_gap.nonzero()
+        columns[cells[rows[places], columns] != _BLANK] = len(self._names)
+        by_column = np.split(np.argsort(columns), np.bincount(columns).cumsum())
+        return [
+            self._filling(name, rows[places[own]], items[own], numbers[own])
+            for name, own in zip(self._names, by_column, strict=False)
+            if len(own)
+        ]
+
+    def filled(self, database: Database, fillings: list[Filling]) -> Database:
         """The database with an item for each gap."""
-        voted = self.vote(database)
-        return self._with_items(database, voted, self._shortest(voted))
+        index = {
+            label: at for at, label in enumerate(dict.fromkeys(database.labels + self._labels))
+        }
+        rows, items = [np.empty(0, int)], [np.empty(0, int)]
+        for name, own, choices, values in fillings:
+            labels = (v if isinstance(v, str) else self.binned[name].label_of(v) for v in values)
+            rows.append(own)
+            items.append(np.array([index.setdefault(one, len(index)) for one in labels])[choices])
+        starts, every = as_sets(*_extended(database, np.concatenate(rows), np.concatenate(items)))
+        return replace(database, labels=tuple(index), starts=starts, items=every)
 
-    def mended(self, database: Database) -> Database:
-        """The database with the vote's winners, but for the cells that are more likely empty."""
-        voted = self.vote(database)
-        return self._with_items(database, voted, voted.guesses[voted.is_blank])
-
-    def vote(self, database: Database) -> _Vote:
-        numbers = np.array([self._known.get(label, -1) for label in database.labels], np.int32)
-        items, rows = numbers[database.items], row_of_each(database.starts)
-        cells = np.full((len(database), len(self.columns) + 1), _BLANK, np.int8)
+    def _known(self, database: Database) -> tuple[Database, Int32s]:
+        """The rows' known items, and what each cell holds. An unseen value is a gap that stays."""
+        index = {label: item for item, label in enumerate(self._labels)}
+        items = np.array([index.get(label, NONE) for label in database.labels])[database.items]
+        places = {name: at for at, name in enumerate(self._names)}
+        found = (self.reading.cell_of(label) or ("", "") for label in database.labels)
+        columns = np.array([places.get(name, NONE) for name, _ in found], int)[database.items]
+        cells = np.full((len(database), len(places) + 1), _BLANK, np.int8)
         # A column that the reader was told to leave out has cells, though no items.
-        cells[:, [self._numbers.get(name, -1) for name in database.reading.exclude]] = _UNKNOWN
-        column_of = self._voters.column_of[numbers]
-        column_of[numbers < 0] = self._column_numbers(compress(database.labels, numbers < 0))
-        cells[rows, column_of[database.items]] = np.where(items < 0, _UNKNOWN, _KNOWN)
-        is_gap = cells[:, :-1] != _KNOWN
-        gap_rows, columns = is_gap.nonzero()
-        starts = starts_of(np.bincount(gap_rows, minlength=len(database)))
-        row_starts = starts_of(items >= 0)[database.starts]
-        gaps = Gaps(row_starts, items[items >= 0], starts, columns.astype(np.int32))
-        shortlists = np.full((len(columns), SHORTLIST), -1, np.int32)
-        likely, size = np.empty(len(columns), bool), len(self._labels)
-        tally = Tally(np.zeros(size, bool), np.zeros(len(self.columns) + 1, bool), np.zeros(size))
-        vote(self._voters, gaps, tally, shortlists.ravel(), likely)
-        guesses = np.where(likely, shortlists[:, 0], -1)
-        return _Vote(gaps, cells[gap_rows, columns] == _BLANK, shortlists, guesses)
+        cells[:, [places.get(name, NONE) for name in database.reading.exclude]] = _UNSEEN
+        cells[row_of_each(database.starts), columns] = np.where(items == NONE, _UNSEEN, _KNOWN)
+        starts = starts_of(items != NONE)[database.starts]
+        return Database(self._labels, starts, items[items != NONE].astype(np.int32)), cells[:, :-1]
 
-    def _shortest(self, voted: _Vote) -> Int32s:
-        """For each blank, the best item of its shortlist; on a tie, the one with more votes."""
-        gaps, labels = voted.gaps, (*self._labels, "")  # The last stands for no value.
-        rows, shortlists = row_of_each(gaps.starts), voted.shortlists
-        guesses = voted.guesses % len(labels)
-        starts, items = _extended(gaps.row_starts, gaps.items, rows, guesses)
-        from_end = gaps.starts[rows + 1] - np.arange(len(rows))
-        bits = np.where(shortlists < 0, np.inf, 0.0)
-        is_open = voted.is_blank & (shortlists[:, 1] >= 0)
-        tries = np.argwhere((shortlists >= 0) & is_open[:, None])
-        step = max(1, _TRIED_ITEMS // int(np.diff(starts).max(initial=1)))
-        for first in range(0, len(tries), step):
-            gap, seat = tries[first : first + step].T
-            tried = Database(labels, *take_rows(starts, items, rows[gap]))
-            tried.items[tried.starts[1:] - from_end[gap]] = shortlists[gap, seat]
-            bits[gap, seat] = sum(score(table, tried) for table in self._tables)
-        best = bits.round(9).argmin(axis=1)
-        return np.take_along_axis(shortlists, best[:, None], 1)[voted.is_blank, 0]
+    def _choose(self, known: Database, is_gap: Bools) -> tuple[Int64s, Floats]:
+        """Each gap's likeliest item, and its expected number: NaN if a word is likelier."""
+        rows, columns = is_gap.nonzero()
+        every = np.arange(len(self._supports))
+        starts, values = take_rows(self._value_starts, every, columns)
+        gaps = OpenCells(starts_of(is_gap.sum(axis=1)), starts, values, self._supports[values])
+        chances = self._first_guess(known, gaps)
+        for _ in range(PASSES if len(rows) > len(known) else 1):
+            gaps = gaps._replace(shares=chances)
+            bits = np.mean([_bits(table, known, gaps) for table in self._tables], axis=0)
+            bits -= np.minimum.reduceat(bits, starts[:-1]).repeat(np.diff(starts))
+            chances = _normalised(np.exp2(-bits.round(9)), starts)
+        means = self._means[values]
+        is_number = ~np.isnan(means)
+        in_bins = np.add.reduceat(chances * is_number, starts[:-1])
+        expected = np.add.reduceat(np.where(is_number, chances * means, 0), starts[:-1])
+        expected /= np.where(in_bins >= 0.5, in_bins, np.nan)
+        return values[_likeliest(np.where(is_number, 0, chances), starts)], expected
 
-    def _with_items(self, database: Database, voted: _Vote, added: Int32s) -> Database:
-        labels = tuple(dict.fromkeys((*database.labels, *self._known)))
-        index = {label: item for item, label in enumerate(labels)}
-        numbers = np.array([*(index.get(label, -1) for label in self._labels), -1], np.int32)
-        rows = row_of_each(voted.gaps.starts)[voted.is_blank]
-        starts, items = as_sets(*_extended(database.starts, database.items, rows, numbers[added]))
-        return replace(database, labels=labels, starts=starts, items=items)
+    def _first_guess(self, known: Database, gaps: OpenCells) -> Floats:
+        """In a row with several gaps, the values of the examples that are most like the row.
 
-    def _column_numbers(self, labels: Iterable[str]) -> Int32s:
-        cells = (self.reading.cell_of(label) or ("", "") for label in labels)
-        return np.array([self._numbers.get(c, len(self.columns)) for c, _ in cells], np.int32)
+        Otherwise linked gaps would start at their commonest values, and keep each other there.
+        """
+        counts = _normalised(gaps.shares, gaps.value_starts)
+        for row in np.flatnonzero(np.diff(gaps.starts) > 1).tolist():
+            matches = self._examples[known.items[known.starts[row] : known.starts[row + 1]]].sum(0)
+            own = slice(*gaps.value_starts[gaps.starts[row : row + 2]])
+            counts[own] += self._examples[gaps.values[own]][
+                :, matches == matches.max(initial=0)
+            ].sum(1)
+        return _normalised(counts, gaps.value_starts)
 
-    def _as_voters(self) -> Voters:
-        rows, column_of = self._tables[0].rows, self._column_numbers(self._labels)
-        supports = np.array(list(self._tables[0].supports.values()))
-        patterns = [pattern for table in self._tables for pattern in table.patterns]
-        labels = chain.from_iterable(pattern.items for pattern in patterns)
-        items = np.array([self._known[label] for label in labels], np.int32)
-        alone = supports / rows
-        for table in self._tables:
-            for (label,), usage, _ in table.elements[-table.items :]:
-                if usage:
-                    alone[self._known[label]] += usage
-        known = np.bincount(column_of, supports, len(self.columns) + 1)
-        empty = len(self._tables) * (rows - known).clip(0)
-        known[-1] = rows
-        values = _contenders(column_of, supports, items, len(self.columns))
-        with np.errstate(divide="ignore"):
-            return Voters(
-                starts=starts_of([len(pattern.items) for pattern in patterns]),
-                items=items,
-                votes=np.log2([pattern.usage for pattern in patterns]),
-                own_bits=np.log2(known[column_of] / supports.clip(1)),
-                column_of=column_of,
-                value_starts=np.searchsorted(column_of[values], np.arange(len(self.columns) + 1)),
-                values=values,
-                single_votes=np.log2(alone),
-                empty_votes=np.log2(empty),
-            )
+    @cached_property
+    def _examples(self) -> Bools:
+        """At [item, example], whether a typical row has the item: a drawn row, or a pattern."""
+        table, count = self._tables[0], min(EXAMPLES, _EXAMPLE_CELLS // len(self._labels))
+        if isinstance(table, RuleTable):
+            examples = list(sample(table, count, [0]))
+        else:
+            examples = [e.items for e in sorted(table.patterns, key=lambda e: -e.usage)[:count]]
+        index = {label: item for item, label in enumerate(self._labels)}
+        has = np.zeros((len(index), len(examples)), bool)
+        for example, labels in enumerate(examples):
+            has[[index[label] for label in labels], example] = True
+        return has
+
+    def _filling(self, name: str, rows: Int64s, items: Int64s, numbers: Floats) -> Filling:
+        is_number = ~np.isnan(numbers)
+        numbers = self.binned[name].rounded(numbers) if name in self.binned else numbers
+        choices = np.empty(len(rows), int)
+        words, choices[~is_number] = np.unique(items[~is_number], return_inverse=True)
+        numbers, choices[is_number] = np.unique(numbers[is_number], return_inverse=True)
+        choices[is_number] += len(words)
+        return Filling(name, rows, choices, [self._labels[at] for at in words] + numbers.tolist())
 
 
-def _is_fillable(supports: list[int], rows: int) -> bool:
-    """A tick box's blanks say no, and those of a nearly empty column that it does not apply."""
-    return sum(supports) >= (LEAST_FILLED * rows if supports[1:] else rows)
+def _bits(table: RuleTable | PlainTable, known: Database, gaps: OpenCells) -> Floats:
+    """A code table can only price whole rows, so the other gaps take their likeliest values."""
+    if isinstance(table, RuleTable):
+        return value_bits(table, known, gaps)
+    rows, gap_of = row_of_each(gaps.starts), row_of_each(gaps.value_starts)
+    starts, items = _extended(known, rows, gaps.values[_likeliest(gaps.shares, gaps.value_starts)])
+    from_end, bits = gaps.starts[rows + 1] - np.arange(len(rows)), []
+    for first, end in blocks(starts_of(np.diff(starts)[rows[gap_of]])):
+        tried = Database(known.labels, *take_rows(starts, items, rows[gap_of[first:end]]))
+        tried.items[tried.starts[1:] - from_end[gap_of[first:end]]] = gaps.values[first:end]
+        bits.append(score(table, tried))
+    return np.concatenate(bits)
+
+
+def _supports(table: RuleTable | PlainTable) -> dict[str, int]:
+    if isinstance(table, RuleTable):
+        return {i: n for c in table.columns for i, n in zip(c.items, c.supports, strict=True)}
+    return {label: support for label, support in table.supports.items() if support}
+
+
+def _normalised(weights: Floats, starts: Int64s) -> Floats:
+    return weights / np.add.reduceat(weights, starts[:-1]).repeat(np.diff(starts))
+
+
+def _likeliest(chances: Floats, starts: Int64s) -> Int64s:
+    """Where each gap's greatest chance is. A tie goes to the first value, which is the commoner."""
+    best = np.flatnonzero(
+        chances == np.maximum.reduceat(chances, starts[:-1]).repeat(np.diff(starts))
+    )
+    return best[np.searchsorted(best, starts[:-1])]
+
+
+def _extended(database: Database, rows: Int64s, added: Int64s) -> tuple[Int64s, Int32s]:
+    """The rows as a ragged array, with each added item at the end of its row."""
+    order = np.argsort(rows, kind="stable")
+    starts = database.starts + starts_of(np.bincount(rows, minlength=len(database)))
+    return starts, np.insert(database.items, database.starts[rows[order] + 1], added[order])
 
 
 def first_rows(database: Database) -> dict[str, int]:
@@ -221,19 +287,3 @@ def first_rows(database: Database) -> dict[str, int]:
     np.minimum.at(rows, database.items, row_of_each(database.starts))
     pairs = zip(database.labels, rows.tolist(), strict=True)
     return {label: row for label, row in pairs if row < len(database)}
-
-
-def _contenders(column_of: Int32s, supports: Int64s, in_patterns: Int32s, columns: int) -> Int32s:
-    """By column. Of its values that are in no pattern, only the commonest can be the shortest."""
-    order = np.lexsort((-supports, column_of))
-    order = order[(supports[order] > 0) & (column_of[order] < columns)]
-    can_win = np.isin(order, in_patterns)
-    others = np.flatnonzero(~can_win)
-    can_win[others[np.unique(column_of[order[others]], return_index=True)[1]]] = True
-    return order[can_win].astype(np.int32)
-
-
-def _extended(starts: Int64s, items: Int32s, rows: Int64s, added: Int32s) -> tuple[Int64s, Int32s]:
-    """The ragged array with each added item at the end of its row."""
-    longer = starts + starts_of(np.bincount(rows, minlength=len(starts) - 1))
-    return longer, np.insert(items, starts[rows + 1], added)

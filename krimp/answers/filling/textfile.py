@@ -1,13 +1,15 @@
 """A text file with its gaps filled in. Every other character stays as it was typed."""
 
+import codecs
 import io
 import re
 from collections import defaultdict
 from itertools import accumulate
 
-from krimp.answers.filling.filler import Filling, first_rows
+from krimp.answers.filling.filler import Filler, Filling, first_rows
 from krimp.base.errors import KrimpError
-from krimp.data.reading import Reading, first_few
+from krimp.base.spelling import csv_cell
+from krimp.data.reading import first_few
 from krimp.reading.source import Sheet
 
 
@@ -44,13 +46,16 @@ class _Records:
         return self.text[start:end]
 
 
-def filled_file(sheet: Sheet, fillings: list[Filling], model: Reading) -> bytes:
+def filled_file(sheet: Sheet, fillings: list[Filling], filler: Filler) -> bytes:
     assert sheet.file
-    encoding = sheet.database.reading.encoding or "utf-8"
+    content = b"".join(sheet.file.blocks())
+    encoding = codecs.lookup(sheet.database.reading.encoding or "ascii").name
+    if encoding in ("utf-16", "utf-32"):  # These would be written in this machine's byte order.
+        encoding += "-be" if content.startswith("\ufeff".encode(f"{encoding}-be")) else "-le"
     encoding = "utf-8" if encoding == "ascii" else encoding
-    text = b"".join(sheet.file.blocks()).decode(encoding, "surrogateescape")
+    text = content.decode(encoding, "surrogateescape")
     records, pieces, done = _Records(text, sheet), [], 0
-    for row, cells in sorted(_new_cells(records, sheet, fillings, model).items()):
+    for row, cells in sorted(_new_cells(records, sheet, fillings, filler).items()):
         spans = records.spans(row)
         for column in range(max(cells) + 1):
             if column >= len(spans):  # The line ends early.
@@ -67,26 +72,29 @@ def filled_file(sheet: Sheet, fillings: list[Filling], model: Reading) -> bytes:
 
 
 def _new_cells(
-    records: _Records, sheet: Sheet, fillings: list[Filling], model: Reading
+    records: _Records, sheet: Sheet, fillings: list[Filling], filler: Filler
 ) -> dict[int, dict[int, str]]:
     """By row and column. A value that the file has is copied from there, to be spelled alike."""
     examples: dict[str, dict[str, int]] = defaultdict(dict)
     for label, row in first_rows(sheet.database).items():
-        if cell := model.cell_of(label):
+        if cell := filler.reading.cell_of(label):
             examples[cell[0]][label] = row
     places = {name: at for at, name in enumerate(sheet.names)}
     cells: dict[int, dict[int, str]] = defaultdict(dict)
-    for name, rows, choices, labels in fillings:
-        column, own = places[name], examples[name]
+    model = filler.reading
+    for name, rows, choices, values in fillings:
+        column, own, texts = places[name], examples[name], []
         usual = [records.cell(row, column) for row in list(own.values())[:5]]
-        texts = [
-            records.cell(own[label], column)
-            if label in own and label not in model.medians
-            else _spelled(
-                model.typical(label) or "", name in model.numeric, usual, records.separator
-            )
-            for label in labels
-        ]
+        for value in values:
+            if isinstance(value, str) and value in own:
+                texts.append(records.cell(own[value], column))
+            else:
+                text = (
+                    model.typical(value)
+                    if isinstance(value, str)
+                    else filler.binned[name].text(value)
+                )
+                texts.append(_spelled(text or "", name in model.numeric, usual, records.separator))
         for row, choice in zip(rows.tolist(), choices.tolist(), strict=True):
             cells[row][column] = texts[choice]
     return cells
@@ -97,6 +105,6 @@ def _spelled(value: str, is_number: bool, usual: list[str], separator: str) -> s
     marks = set("".join(usual)) & {".", ","} or ({"."} if separator == "," else set())
     if is_number and len(marks) == 1:
         value = re.sub(r"^(-?\d*)[.,](?=\d+$)", rf"\1{marks.pop()}", value)
-    if set(value) & {separator, '"', "\r", "\n"}:
-        return '"' + value.replace('"', '""') + '"'
+    if (cell := csv_cell(value, separator)) != value:
+        return cell
     return f" {value}" if usual and all(cell.startswith(" ") for cell in usual) else value

@@ -1,0 +1,47 @@
+"""What to add to a basket: the likeliest further items, each with its chance and a rule."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from krimp.answers.listing.symbol_names import condition_labels, set_label
+from krimp.base.arrays import NONE
+from krimp.base.errors import KrimpError
+from krimp.base.settings import is_integer
+from krimp.base.spelling import spell, spell_label
+from krimp.data.database import Database
+from krimp.model.ruletable import RuleTable
+from krimp.reading import limits
+from krimp.rules.chances import likeliest_additions, symbol_labels
+
+
+def suggestions(table: RuleTable, baskets: Database, top: int) -> dict[str, NDArray[Any]]:
+    """The columns of `RuleSet.suggest` and `krimp suggest`."""
+    if not is_integer(top) or top < 1:
+        raise KrimpError(f"top must be a whole number from 1, not {top!r}")
+    labels = table.derived(_labels)
+    top = min(top, len(labels))
+    limits.check("rows", len(baskets) * top, "the list of suggestions")
+    best = likeliest_additions(table, baskets, top)
+    is_found = best.symbols != NONE
+    rules, places = np.unique(best.reasons[is_found], return_inverse=True)
+    reasons = np.array([_reason(table, rule) for rule in rules.tolist()], object)
+    return {
+        "row": is_found.nonzero()[0],
+        "item": labels[best.symbols[is_found]],
+        "chance": best.chances[is_found],
+        "because": reasons[places],
+    }
+
+
+def _labels(table: RuleTable) -> NDArray[np.object_]:
+    return np.array(symbol_labels(table), object)
+
+
+def _reason(table: RuleTable, number: int) -> str:
+    if number == NONE:
+        return ""
+    rule = table.rules[number]
+    outcome = spell_label(set_label(table, rule.outcome))
+    return f"{spell(condition_labels(table, rule.conditions))} -> {outcome}"
