@@ -6,6 +6,7 @@ from krimp.base.pickles import forwarder, register_moved_modules
 from krimp.base.shadowing import import_real
 
 if TYPE_CHECKING:
+    from krimp.api.changes import changes
     from krimp.api.comparison import compare
     from krimp.api.patterns import compress, count
     from krimp.api.rules import find_rules
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from krimp.codetable import CodeTable, load
     from krimp.data.database import Database
     from krimp.estimators import Krimp, KrimpClassifier, KrimpImputer, KrimpOutliers, Slim
+    from krimp.estimators.segments import KrimpSegments
     from krimp.reading.source import read
     from krimp.ruleset import RuleSet
     from krimp.search.denoising import denoise, noise, sanitize
@@ -25,8 +27,10 @@ __all__ = [
     "KrimpError",
     "KrimpImputer",
     "KrimpOutliers",
+    "KrimpSegments",
     "RuleSet",
     "Slim",
+    "changes",
     "compare",
     "compress",
     "count",
@@ -40,6 +44,7 @@ __all__ = [
 
 # Each name is imported on first use, since pandas and scikit-learn take a second to load.
 _MODULES = {
+    "api.changes": ("changes",),
     "api.comparison": ("compare",),
     "api.patterns": ("compress", "count"),
     "api.rules": ("find_rules",),
@@ -47,6 +52,7 @@ _MODULES = {
     "codetable": ("CodeTable", "load"),
     "data.database": ("Database",),
     "estimators": ("Krimp", "KrimpClassifier", "KrimpImputer", "KrimpOutliers", "Slim"),
+    "estimators.segments": ("KrimpSegments",),
     "reading.source": ("read",),
     "ruleset": ("RuleSet",),
     "search.denoising": ("denoise", "noise", "sanitize"),

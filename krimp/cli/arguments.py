@@ -18,6 +18,8 @@ COMMANDS = {
     "show": "list or draw the patterns and the rules of a saved model",
     "score": "give each row's length in bits under a saved model, as CSV",
     "compare": "list what differs between groups, periods or files",
+    "segments": "find what kinds of rows there are",
+    "changes": "list the items whose share changed over time, and when",
     "fill": "fill in the missing cells of a table",
 }
 
@@ -28,6 +30,8 @@ _EXAMPLES = """examples:
   krimp show model.json -o report.html      make a page to send
   krimp score model.json new.csv            see which rows are unusual
   krimp compare data.csv --by region        see what differs between groups
+  krimp segments data.csv                   see what kinds of rows there are
+  krimp changes data.csv --by date          see what changed when
 
 krimp COMMAND --help lists a command's options."""
 

@@ -1,0 +1,67 @@
+"""Segments: the kinds of rows that there are."""
+
+from typing import TYPE_CHECKING, Any, Self
+
+from sklearn.base import ClusterMixin
+from sklearn.utils.validation import check_is_fitted
+
+from krimp.answers.questions import with_written_noes
+from krimp.answers.segments import check_count, find_segments
+from krimp.base.arrays import Int64s
+from krimp.data.database import Database
+from krimp.estimators.base import CodeTableEstimator
+from krimp.reading.request import ReadingOptions
+from krimp.reading.source import read_sheet
+from krimp.show.segments import segments_frame
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class KrimpSegments(ClusterMixin, CodeTableEstimator):  # type: ignore[misc]
+    """Sort rows into the segments that describe them in the fewest bits.
+
+    Args:
+        count: how many segments to find, up to 20. By default, the best number from 1 to 8.
+        layout, bins: as for `Krimp`.
+
+    Attributes:
+        labels_: each row's segment, from 0 for the largest; -1 for a row without items.
+        count_: how many segments there are.
+
+    >>> rows = [["bread", "butter"]] * 30 + [["beer", "crisps"]] * 20
+    >>> segments = KrimpSegments().fit(rows)
+    >>> segments.count_, segments.predict([["beer"], ["bread", "jam"]]).tolist()
+    (2, [1, 0])
+    """
+
+    def __init__(self, count: int | None = None, *, layout: str | None = None, bins: int = 5):
+        self.count = count
+        self.layout = layout
+        self.bins = bins
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        """Find the segments of `X`. `y` is ignored."""
+        check_count(self.count)
+        database = self._read_training(X, None).database
+        self._found = find_segments(database, self.count)
+        self.labels_, self.count_ = self._found.segment_of(database), len(self._found.segments)
+        return self
+
+    def predict(self, X: Any) -> Int64s:
+        """The likeliest segment of each row, or -1 if it has no item that `fit` saw."""
+        database = self._read_new(X)
+        return self._found.segment_of(database)
+
+    def describe(self) -> "DataFrame":
+        """For each `segment` its `rows`, and a line for each `item` that sets it apart.
+
+        `inside` and `outside` are the item's shares of the segment's rows and of the other rows.
+        """
+        check_is_fitted(self)
+        return segments_frame(self._found)
+
+    def _read(self, X: Any, options: ReadingOptions) -> Database:
+        if isinstance(X, Database):
+            return super()._read(X, options)
+        return with_written_noes(read_sheet(X, **options))
