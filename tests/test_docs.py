@@ -93,6 +93,6 @@ def test_a_wrong_example_fails():
 def test_every_option_is_documented(command, capsys):
     parse([command, "--help"])
     options = set(re.findall(r"--[a-z-]+\b(?!-)", capsys.readouterr().out))
-    pages = [(ROOT / "docs" / name).read_text("utf-8") for name in ("commands.md", "input.md")]
+    pages = [page.read_text("utf-8") for page in PAGES]
     documented = set(re.findall(r"--[a-z-]+", "".join(pages)))
     assert options <= documented

@@ -12,6 +12,8 @@ include: "extensions/outliers.smk"
 include: "extensions/odd_baskets.smk"
 include: "extensions/filling.smk"
 include: "extensions/accuracy.smk"
+include: "extensions/segments.smk"
+include: "extensions/changes.smk"
 
 
 use rule gather_search as gather_study with:

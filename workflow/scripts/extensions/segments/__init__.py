@@ -1,0 +1,1 @@
+"""Whether segments give back kinds of rows that are known, beside k-modes."""
