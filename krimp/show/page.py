@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from krimp.answers.listing.contents import Findings, contents, parts
+from krimp.answers.listing.contents import Findings, contents, filtered_rules, parts
 from krimp.answers.listing.ranking import Filters, ListedPattern, telling_patterns
 from krimp.answers.listing.rules import listed_rules
 from krimp.answers.listing.twins import twin_columns
@@ -71,6 +71,7 @@ def to_page(found: Findings, filters: Filters, *, top: int | None, title: str) -
     mains = [family.main for family in shown.families]
     across = Axis.around([log10(entry.share) for entry in mains[:MOST_DOTS]])
     up = Axis.around([0, *map(_height, mains[:MOST_DOTS])])
+    firsts = [] if rules is None or top == 0 else filtered_rules(rules, filters)[:1]
     script = _part("page.js")
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -87,6 +88,7 @@ def to_page(found: Findings, filters: Filters, *, top: int | None, title: str) -
         items=item_count(found),
         patterns=0 if table is None else telling_patterns(table),
         rules=0 if rules is None else len(rules.derived(listed_rules)),
+        strongest=firsts,
         asides={} if rules is None else asides(rules),
         twins=[] if table is None else twin_columns(table),
         summary=summary(found),

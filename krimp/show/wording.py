@@ -55,7 +55,7 @@ def titled(found: Findings, shown: Contents) -> Iterator[tuple[str, RuleList]]:
     """The lists of rules that have any, each with its title."""
     titles = "What goes together", "What rarely goes together"
     if not isinstance(found, PlainTable) and found.target is not None:
-        titles = f"What predicts {quoted(found.target)}", "What makes it less likely"
+        titles = f"What predicts {quoted(found.target)}", "When it is less likely"
     lists = zip(titles, (shown.together, shown.apart), strict=True)
     return ((title, rules) for title, rules in lists if any(rules))
 

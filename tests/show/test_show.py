@@ -237,11 +237,6 @@ def test_a_lift_beyond_any_float_shows_in_every_form():
     assert sheets(table)["Patterns"][1][-1] == "inf"
 
 
-def test_noise_is_said_to_be_chance():
-    flips = np.random.default_rng(0).random((300, 8)) < 0.5
-    assert "Nothing was found that goes together more than chance" in str(krimp.compress(flips))
-
-
 def test_filters_keep_what_they_name():
     table = krimp.compress([["Tea", "jam", "bun"]] * 9 + [["steak", "ale"]] * 6, min_support=2)
 

@@ -54,12 +54,14 @@ def contents(found: Findings, filters: Filters, top: int | None) -> Contents:
         entries = [entry for entry in ranked(table, filters) if is_telling(table, entry)]
         shown = list(islice(families(table, entries), len(entries[:top])))
         more = len(entries) - sum(1 + len(family.variants) for family in shown)
-    rules = []
-    if rule_table is not None:
-        rules = [r for r in rule_table.derived(listed_rules) if _admits(filters, r, rule_table)]
+    rules = [] if rule_table is None else filtered_rules(rule_table, filters)
     together = _fold([rule for rule in rules if rule.lift > 1], shown)
     apart = [rule for rule in rules if rule.lift < 1]
     return Contents(found.derived(names_of), shown, more, _first(together, top), _first(apart, top))
+
+
+def filtered_rules(table: RuleTable, filters: Filters) -> list[ListedRule]:
+    return [rule for rule in table.derived(listed_rules) if _admits(filters, rule, table)]
 
 
 def rule_export(
