@@ -99,9 +99,13 @@ class CodeTable(PlainTable):
         give it, and `lift` its support over that.
         The largest saving comes first. `singletons=True` appends the used single items.
         """
-        from krimp.show.frames import patterns_frame
+        from pandas import DataFrame
 
-        return patterns_frame(self, singletons=singletons)
+        from krimp.answers.listing.ranking import COLUMNS, Filters, ranked
+
+        lines = [(entry.items, *entry.numbers) for entry in ranked(self, Filters(singletons))]
+        types = dict.fromkeys(COLUMNS[1:4], int) | dict.fromkeys(COLUMNS[4:], float)
+        return DataFrame(lines, columns=list(COLUMNS)).astype(types)
 
     def plot(self, top: int = 15) -> "Figure":
         """A matplotlib figure of the patterns that save the most, with their shares and lifts."""

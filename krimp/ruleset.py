@@ -25,9 +25,14 @@ class RuleSet(RuleTable):
         `rows` meet the conditions, and `share` of them have the outcome, against `otherwise` of
         the other rows. `all=True` gives every rule as the code has it, with its `weight`.
         """
-        from krimp.show.frames import rules_frame
+        from pandas import DataFrame
 
-        return rules_frame(self, every=all)
+        from krimp.answers.listing.contents import rule_export
+        from krimp.answers.listing.ranking import ALL_PATTERNS
+        from krimp.answers.listing.rules import RULE_COLUMNS
+
+        columns, lines = rule_export(self, ALL_PATTERNS, None, every=all)
+        return DataFrame(lines, columns=columns).astype({c: RULE_COLUMNS[c] for c in columns})
 
     def score(self, data: Any, **reading: "Unpack[ReadingOptions]") -> "Series[float]":
         """Each row's length in bits under the rules.

@@ -19,13 +19,13 @@ def patterns_csv(entries: Iterable[ListedPattern]) -> str:
     return to_csv(COLUMNS, zip(*rows, strict=True))
 
 
-def rules_csv(types: dict[str, type], lines: Iterable[Sequence[Any]]) -> str:
-    formats = [".6g" if kind is float else "d" for kind in list(types.values())[2:]]
+def rules_csv(header: Sequence[str], lines: Iterable[Sequence[Any]]) -> str:
     rows = (
-        [spell(conditions), spell_label(outcome), *map(format, numbers, formats)]
-        for conditions, outcome, *numbers in lines
+        [spell(conditions), spell_label(outcome)]
+        + [f"{cell:.6g}" if isinstance(cell, float) else str(cell) for cell in rest]
+        for conditions, outcome, *rest in lines
     )
-    return to_csv(list(types), zip(*rows, strict=True))
+    return to_csv(header, zip(*rows, strict=True))
 
 
 def to_csv(header: Sequence[str], columns: Iterable[CsvColumn]) -> str:

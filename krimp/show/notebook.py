@@ -1,15 +1,13 @@
 """Patterns and rules as HTML, for notebooks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 
 from krimp.answers.listing.contents import Findings, contents
-from krimp.answers.listing.names import Names
 from krimp.answers.listing.ranking import ALL_PATTERNS
-from krimp.answers.listing.variants import Family
-from krimp.base.spelling import counted
-from krimp.show import wording
 from krimp.show.summary import summary
+from krimp.show.text import sections
+from krimp.show.wording import why_empty
 
 TOP = 20
 _LEFT = 'style="text-align: left"'
@@ -20,49 +18,25 @@ _NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 def to_html(found: Findings) -> str:
     shown = contents(found, ALL_PATTERNS, TOP)
-    names = shown.names
-    lines = [f'<div class="{_NO_MATH}">', "<table>"]
-    lines += [
+    html = [f'<div class="{_NO_MATH}">', "<table>"]
+    html += [
         f"<tr><th {_LEFT}>{heading}</th><td {_LEFT}>{_text(line)}</td></tr>"
         for heading, line in summary(found).items()
     ]
-    lines.append("</table>")
-    if shown.families:
-        rows = (_row(wording.cells(f.main), _pattern(f, names)) for f in shown.families)
-        lines += _table(wording.HEADINGS, "pattern", rows, shown.more)
-        lines.append(f"<p>{' '.join(wording.legend(shown))}</p>")
-    for title, (rules, more) in wording.titled(found, shown):
-        rows = (
-            _row(wording.rule_cells(rule), names.lines(rule.conditions, None, rule.outcome))
-            for rule in rules
-        )
-        lines += _table(wording.RULE_HEADINGS, title, rows, more)
-    if shown.together.rules or shown.apart.rules:
-        lines.append(f"<p>{' '.join(wording.rule_legend(found, shown))}</p>")
+    html.append("</table>")
+    for title, headings, subject, lines, more, legend in sections(found, shown, TOP):
+        html += ["<table>", f"<thead>{_row('th', headings, [title or subject])}</thead>", "<tbody>"]
+        html += [_row("td", x.cells or [""] * len(headings), x.text(shown.names)) for x in lines]
+        notes = [f"... and {more:,} more in to_frame()."] if more else []
+        html += ["</tbody>", "</table>", f"<p>{' '.join([*notes, *legend])}</p>"]
     if shown.is_empty:
-        lines.append(f"<p>{_text(wording.why_empty(found, ALL_PATTERNS))}</p>")
-    return "\n".join([*lines, "</div>"])
+        html.append(f"<p>{_text(why_empty(found, ALL_PATTERNS))}</p>")
+    return "\n".join([*html, "</div>"])
 
 
-def _pattern(family: Family, names: Names) -> list[str]:
-    lines = names.lines(family.main.items)
-    for rule in family.rules[:1]:
-        lines += [*names.lines(rule.conditions, None, rule.outcome), wording.against(rule)]
-    if family.rules[1:]:
-        lines.append(f"+ {counted(len(family.rules) - 1, 'rule')}")
-    return [*lines, f"+ {wording.folded(family.variants)}"] if family.variants else lines
-
-
-def _table(headings: Sequence[str], subject: str, rows: Iterable[str], more: int) -> list[str]:
-    cells = "".join(f"<th {_RIGHT}>{heading}</th>" for heading in headings)
-    head = f"<thead><tr>{cells}<th {_LEFT}>{_text(subject)}</th></tr></thead>"
-    lines = ["<table>", head, "<tbody>", *rows, "</tbody>", "</table>"]
-    return [*lines, f"<p>... and {more:,} more in to_frame()</p>"] if more else lines
-
-
-def _row(cells: Sequence[str], lines: Sequence[str]) -> str:
-    figures = "".join(f"<td {_RIGHT}>{_text(cell)}</td>" for cell in cells)
-    return f"<tr>{figures}<td {_LEFT}>{'<br>'.join(map(_text, lines))}</td></tr>"
+def _row(tag: str, cells: Sequence[str], lines: Sequence[str]) -> str:
+    figures = "".join(f"<{tag} {_RIGHT}>{_text(cell)}</{tag}>" for cell in cells)
+    return f"<tr>{figures}<{tag} {_LEFT}>{'<br>'.join(map(_text, lines))}</{tag}></tr>"
 
 
 def _text(text: str) -> str:

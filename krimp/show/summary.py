@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from krimp.answers.listing.contents import Findings, parts
 from krimp.answers.listing.ranking import telling_patterns
-from krimp.answers.listing.rules import listed_rules, plain_rules
+from krimp.answers.listing.rules import judged_rules, listed_rules
 from krimp.answers.listing.symbol_names import column_name
 from krimp.answers.listing.twins import twin_columns
 from krimp.base.settings import Settings
@@ -36,7 +36,7 @@ def figures(found: Findings) -> dict[str, object]:
     sizes = {name: getattr(found, name) for name in _SIZES}
     state = {"finished": is_finished(found), "layout": found.reading.layout}
     if isinstance(found, RuleTable):
-        counts = {"rules": len(found), "listed_rules": len(found.derived(listed_rules))}
+        counts = {"rules": len(found), "listed_rules": _listed(found)}
         return {"rows": found.rows, "target": found.target, **counts, **sizes, **state}
     rules = found.rule_table
     return {
@@ -45,7 +45,7 @@ def figures(found: Findings) -> dict[str, object]:
         "independent_bits": found.independent_bits,
         "noise_rows": len(found.noise_rows),
         "rules": None if rules is None else len(rules),
-        "rules_total_bits": None if rules is None else rules.total_bits,
+        "rule_bits": None if rules is None else rules.total_bits,
         **state,
         **asdict(found.settings),
     }
@@ -98,8 +98,12 @@ def one_line(found: Findings) -> str:
     return line if is_finished(found) else f"{line}, unfinished"
 
 
+def _listed(rules: RuleTable) -> int:
+    return sum(rule.kind != "singly" for rule in rules.derived(listed_rules))
+
+
 def _rules_found(rules: RuleTable) -> str:
-    listed = len(rules.derived(listed_rules))
+    listed = _listed(rules)
     line = counted(len(rules), "rule")
     if listed < len(rules):
         line += f", {listed:,} of them listed"
@@ -120,7 +124,9 @@ def _blanks(table: RuleTable) -> Iterator[str]:
                 what = f"{quoted(column_name(table, columns[0]))} is"
             yield f"{what} blank in (nearly) all of the {rows:,} rows with {quoted(answer)}"
             explained |= new
-    others = [rule for rule in table.derived(plain_rules) if set(rule.blanks) - explained]
+    others = [
+        r for r in table.derived(judged_rules) if r.kind == "blanks" and {*r.blanks} - explained
+    ]
     for rule in [rule for rule in others if len(rule.blanks) == 1][:1]:
         conditions = " and ".join(map(quoted, rule.conditions))
         share = f"{percent(rule.share)} of the rows with {conditions}"

@@ -1,10 +1,11 @@
 """Patterns and rules as plain text."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import inf
 from textwrap import wrap
 from typing import NamedTuple
 
-from krimp.answers.listing.contents import Findings, contents
+from krimp.answers.listing.contents import Contents, Findings, contents
 from krimp.answers.listing.names import Names
 from krimp.answers.listing.ranking import ALL_PATTERNS, Filters
 from krimp.answers.listing.variants import Family
@@ -15,6 +16,10 @@ from krimp.show.summary import summary
 TOP = 10
 BELOW = "~ "
 _INDENT = 4
+_RULE_LEGEND = (
+    "rows: those that meet the conditions. share: how many of them have the outcome.",
+    "otherwise: how many of the other rows have it. lift: the share over that of all rows.",
+)
 
 
 class Line(NamedTuple):
@@ -27,6 +32,23 @@ class Line(NamedTuple):
     outcome: str | None = None
     remark: str = ""
     """Follows on the same line, if there is room."""
+
+    def text(self, names: Names, width: int | None = None) -> list[str]:
+        *lines, last = names.lines(self.items, width, self.outcome)
+        if self.remark and not names.stacked and len(last + self.remark) + 2 <= (width or inf):
+            return [*lines, f"{last}: {self.remark}", *self.notes]
+        return [*lines, last, *filter(None, [self.remark]), *self.notes]
+
+
+class Section(NamedTuple):
+    """A list of patterns or of rules, for text and for notebooks."""
+
+    title: str
+    headings: Sequence[str]
+    subject: str
+    lines: list[Line]
+    more: int
+    legend: list[str]
 
 
 def report(
@@ -43,23 +65,33 @@ def report(
     if top == 0 and not shown.is_empty:
         heads["Left out"] = wording.left_out(shown)
     parts = [labelled(heads, width)]
-    if shown.families:
-        lines = [line for family in shown.families for line in _lines(family, shown.names, top)]
-        notes = wording.legend(shown)
-        if any(line.mark == BELOW for line in lines):
-            notes.append(f"{BELOW}marks a little used variant of the pattern above.")
-        parts += [tabulated(wording.HEADINGS, lines, shown.names, width) + _rest(shown.more)]
-        parts += ["\n".join(notes)]
-    for title, (rules, more) in wording.titled(found, shown):
-        lines = [Line(wording.rule_cells(r), r.conditions, outcome=r.outcome) for r in rules]
-        if lines:
-            text = tabulated(wording.RULE_HEADINGS, lines, shown.names, width, "rule")
-            parts.append(f"{title}\n{text}{_rest(more)}")
-    if shown.together.rules or shown.apart.rules:
-        parts.append("\n".join(wording.rule_legend(found, shown)))
+    for title, headings, subject, lines, more, legend in sections(found, shown, top):
+        text = tabulated(headings, lines, shown.names, width, subject)
+        parts.append(
+            "\n".join(filter(None, [title, text, f"... and {more:,} more" if more else ""]))
+        )
+        parts.append("\n".join(legend))
     if shown.is_empty:
         parts.append(wording.why_empty(found, filters))
-    return "\n\n".join(parts)
+    return "\n\n".join(filter(None, parts))
+
+
+def sections(found: Findings, shown: Contents, top: int | None) -> Iterator[Section]:
+    if lines := [line for family in shown.families for line in _lines(family, shown.names, top)]:
+        legend = wording.legend(shown)
+        if any(line.mark == BELOW for line in lines):
+            legend.append(f"{BELOW}marks a little used variant of the pattern above.")
+        yield Section("", wording.HEADINGS, "pattern", lines, shown.more, legend)
+    kinds = [kind for kind, rules in shown.rules.items() if rules]
+    for kind in kinds:
+        lines = [
+            Line(wording.rule_cells(r), r.conditions, outcome=r.outcome) for r in shown.rules[kind]
+        ]
+        legend = list(_RULE_LEGEND) if kind == kinds[-1] else []
+        if legend and wording.leaves_out_blanks(found, shown):
+            legend.append(wording.ANSWERED)
+        title, more = wording.title(found, kind), shown.more_rules[kind]
+        yield Section(title, wording.RULE_HEADINGS, "rule", lines, more, legend)
 
 
 def labelled(lines: Mapping[str, str], width: int | None = None) -> str:
@@ -89,13 +121,7 @@ def tabulated(
     for start, line in zip(starts[1:], lines, strict=True):
         start += line.mark
         indent = _INDENT + len(line.mark) if names.stacked else len(start)
-        room = width and width - indent
-        parts = names.lines(line.items, room, line.outcome)
-        if line.remark and (names.stacked or (room and len(parts[-1] + line.remark) + 2 > room)):
-            parts.append(line.remark)
-        elif line.remark:
-            parts[-1] += f": {line.remark}"
-        parts += line.notes
+        parts = line.text(names, width and width - indent)
         if not names.stacked:
             text.append(start + parts.pop(0))
         elif line.cells:
@@ -119,7 +145,3 @@ def _lines(family: Family, names: Names, top: int | None) -> Iterator[Line]:
     yield last._replace(notes=[f"+ {'; '.join(counts)}"]) if counts else last
     for variant in variants if top is None else ():
         yield Line(wording.cells(variant), variant.items, BELOW)
-
-
-def _rest(more: int) -> str:
-    return f"\n... and {more:,} more" if more else ""

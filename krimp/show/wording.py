@@ -1,9 +1,8 @@
 """The figures and sentences that text, notebooks, pages and pictures share."""
 
-from collections.abc import Iterator
 from math import inf, log10
 
-from krimp.answers.listing.contents import Contents, Findings, RuleList, contents, parts
+from krimp.answers.listing.contents import Contents, Findings, contents, parts
 from krimp.answers.listing.ranking import ALL_PATTERNS, Filters, ListedPattern
 from krimp.answers.listing.rules import ListedRule
 from krimp.base.spelling import counted, percent, power_of_ten, quoted
@@ -51,13 +50,15 @@ def folded(variants: list[ListedPattern]) -> str:
     return f"{counted(len(variants), 'variant')}, used {counted(uses, 'time')}"
 
 
-def titled(found: Findings, shown: Contents) -> Iterator[tuple[str, RuleList]]:
-    """The lists of rules that have any, each with its title."""
-    titles = "What goes together", "What rarely goes together"
-    if not isinstance(found, PlainTable) and found.target is not None:
-        titles = f"What predicts {quoted(found.target)}", "When it is less likely"
-    lists = zip(titles, (shown.together, shown.apart), strict=True)
-    return ((title, rules) for title, rules in lists if any(rules))
+def title(found: Findings, kind: str) -> str:
+    """Of the list of this kind of rule."""
+    if isinstance(found, PlainTable) or found.target is None:
+        return "What goes together" if kind == "together" else "What rarely goes together"
+    return {
+        "together": f"What predicts {quoted(found.target)}",
+        "apart": "When it is less likely",
+        "singly": "Also linked to it, though the rules account for these",
+    }[kind]
 
 
 def legend(shown: Contents) -> list[str]:
@@ -66,22 +67,14 @@ def legend(shown: Contents) -> list[str]:
     return [line, BELOW_CHANCE] if is_below else [line]
 
 
-def rule_legend(found: Findings, shown: Contents) -> list[str]:
-    lines = [
-        "rows: those that meet the conditions. share: how many of them have the outcome.",
-        "otherwise: how many of the other rows have it. lift: the share over that of all rows.",
-    ]
-    return [*lines, ANSWERED] if leaves_out_blanks(found, shown) else lines
-
-
 def leaves_out_blanks(found: Findings, shown: Contents) -> bool:
-    lists = (shown.together, shown.apart, *shown.families)
-    return any(rule.counts.rows < found.rows for entry in lists for rule in entry.rules)
+    lists = *shown.rules.values(), *(family.rules for family in shown.families)
+    return any(rule.counts.rows < found.rows for rules in lists for rule in rules)
 
 
 def left_out(shown: Contents) -> str:
     """What `--top` keeps from a listing; empty if nothing."""
-    counts = {"pattern": shown.more, "rule": shown.together.more + shown.apart.more}
+    counts = {"pattern": shown.more, "rule": sum(shown.more_rules.values())}
     return " and ".join(counted(count, kind) for kind, count in counts.items() if count)
 
 
@@ -100,7 +93,7 @@ def why_empty(found: Findings, filters: Filters) -> str:
     table, rules = parts(found)
     if filters.describe() and not contents(found, ALL_PATTERNS, 0).is_empty:
         return f"There is no {subject(found)} {filters.describe()}."
-    if rules or (table and table.itemsets):
+    if (rules is not None and (rules.rules or rules.singly)) or (table and table.itemsets):
         return f"There is no {subject(found)} to list here. The exports have all that were found."
     if not is_finished(found):
         return f"No {subject(found)} was found before the search was stopped."

@@ -20,7 +20,7 @@ LONGEST_CELL = 32_767
 
 _CUT = " ... (cut short)"
 _WIDTHS = {"pattern": 90, "item": 60, "column": 40, "value": 40, "about": 14, "summary": 120}
-_WIDTHS |= {"conditions": 60, "outcome": 40}
+_WIDTHS |= {"conditions": 60, "outcome": 40, "kind": 12}
 _NUMBER_FORMATS = {
     **dict.fromkeys(["bits", "weight"], "0.00"),
     **dict.fromkeys(["share", "otherwise"], "0.0%"),
@@ -39,8 +39,7 @@ def to_workbook(found: Findings, filters: Filters = ALL_PATTERNS, top: int | Non
             _add_patterns(book, table, ranked(table, filters)[:top])
         if rules is not None:
             for name, every in (("Rules", False), ("All rules", True)):
-                types, lines = rule_export(rules, filters, top, every=every)
-                _add_sheet(book, name, list(types), lines)
+                _add_sheet(book, name, *rule_export(rules, filters, top, every=every))
         _add_sheet(book, "Summary", ("about", "summary"), summary(found).items())
     return file.getvalue()
 

@@ -79,7 +79,7 @@ def test_the_figures_count_the_rules(people, capsys):
     alone = json.loads(printed(capsys, "rules people.csv --json"))
     both = json.loads(printed(capsys, "compress people.csv --json"))
     assert (alone["rules"], alone["listed_rules"], both["rules"]) == (1, 1, 1)
-    assert both["rules_total_bits"] == alone["total_bits"] < alone["standard_bits"]
+    assert both["rule_bits"] == alone["total_bits"] < alone["standard_bits"]
     assert json.loads(printed(capsys, "compress people.csv --json --no-rules"))["rules"] is None
 
 

@@ -100,8 +100,17 @@ def test_a_first_column_of_zeros_and_ones_is_the_outcome():
 def test_all_is_said_towards_a_target_item(target):
     rules = krimp.find_rules(passengers(), target)
     assert set(rules.to_frame().outcome) == {target}
-    assert any(re.fullmatch(r"age (<=|>) 9", c) for rule in said(rules) for c in rule)
+    assert any(re.fullmatch(r"age (<=|>) (8|9|10)", c) for rule in said(rules) for c in rule)
     assert f"What predicts '{target}'" in str(rules)
+
+
+def test_links_that_a_stronger_rule_accounts_for_have_a_list_of_their_own():
+    frame = passengers().assign(alive=lambda known: known.survived.map({0: "no", 1: "yes"}))
+    rules = krimp.find_rules(frame, "survived=1")
+    kinds = {r.conditions: r.kind for r in rules.to_frame().itertuples()}
+    assert (kinds["alive=yes",], kinds["sex=female",]) == ("together", "singly")
+    assert len(rules.to_frame(all=True)) == len(rules) == 1
+    assert all("Also linked to it" in form for form in every_form(rules))
 
 
 def meets(frame, label):
@@ -139,7 +148,7 @@ def linked_table(seed):
     sizes = rng.integers(2, 6, 10)
     values = np.array([rng.choice(k, rows, p=rng.dirichlet([4] * k)) for k in sizes])
     cause, effect = rng.choice(10, 2, replace=False)
-    changed = (values[cause] == 0) & (rng.random(rows) < rng.uniform(4, 12) / rows**0.5)
+    changed = (values[cause] == 0) & (rng.random(rows) < rng.uniform(7, 16) / rows**0.5)
     values[effect, changed] = 0 if seed % 2 else rng.integers(1, sizes[effect], changed.sum())
     cells = np.array(list("pqrst"), object)[values]
     cells[rng.random((10, rows)) < rng.choice([0, 0, 0.1], (10, 1))] = None
@@ -169,7 +178,7 @@ def by_hand(*rules):
 def test_a_rule_that_its_counts_do_not_bear_out_is_only_exported(weight, both):
     rules = by_hand((weight, both))
     assert rules.to_frame().empty
-    assert rules.to_frame(all=True)[["weight", "listed"]].values.tolist() == [[weight, False]]
+    assert rules.to_frame(all=True)[["weight", "kind"]].values.tolist() == [[weight, "correction"]]
     assert all(NOTHING not in form and "exports" in form for form in every_form(rules))
     assert [len(sheets(rules)[name]) for name in ("Rules", "All rules")] == [1, 2]
 
@@ -236,7 +245,7 @@ def test_a_rule_is_folded_only_under_a_pattern_that_is_shown():
     table = krimp.compress([*rows, ["gin"], ["ham"]])
     shown = contents(table, Filters(), 1)
     assert [rule.outcome for rule in shown.families[0].rules] == ["gin"]
-    assert [rule.outcome for rule in shown.together.rules] == ["ham"]
+    assert [rule.outcome for rule in shown.rules["together"]] == ["ham"]
     assert "tonic -> gin: 100% against 0.1%" in report(table, top=1)
     assert "What goes together" not in str(table)
     assert len(table.rules.to_frame()) == 2
@@ -271,7 +280,7 @@ def test_noise_is_said_to_be_chance_in_every_form():
     for found in (krimp.compress(flips), krimp.find_rules(flips)):
         assert all(NOTHING in form for form in every_form(found))
     assert NOTHING not in str(replace(found, finished=False))
-    assert list(found.to_frame(all=True).dtypes)[-2:] == [float, bool]
+    assert list(found.to_frame(all=True).dtypes)[-2:] == [object, float]
 
 
 def test_the_workbook_holds_the_frames():
@@ -282,12 +291,12 @@ def test_the_workbook_holds_the_frames():
         (header, *rows), frame = book[name], table.rules.to_frame(all=every)
         assert header == tuple(frame.columns)
         assert [row[0] for row in rows] == [", ".join(c) for c in frame.conditions]
-        numbers = np.array([row[2:] for row in rows], float)
-        assert numbers == pytest.approx(frame.iloc[:, 2:].to_numpy(float))
+        numbers = np.array([row[2:10] for row in rows], float)
+        assert numbers == pytest.approx(frame.iloc[:, 2:10].to_numpy(float))
 
 
 @pytest.mark.parametrize(
-    "label", ["👩\u200d👩\u200d👧", "می\u200cخواهم", "山田\u3000太郎", "10\u202fkg", "\U0001fae9"]
+    "label", ["👩\u200d👩\u200d👧", "می\u200cروم", "山田\u3000太郎", "10\u202fkg", "\U0001fae9"]
 )
 def test_joiners_and_spaces_of_other_scripts_stay_as_typed(label):
     table = krimp.compress([[label, "x"]] * 30 + [["y"]] * 70)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from krimp.answers.listing.names import Names, names_of
 from krimp.answers.listing.ranking import Filters, is_telling, ranked
 from krimp.answers.listing.rules import (
-    CODE_COLUMNS,
+    LISTS,
     RULE_COLUMNS,
     ListedRule,
     code_rules,
@@ -21,24 +21,19 @@ Findings = PlainTable | RuleTable
 """Patterns with the rules of the same data, if it has any, or rules alone."""
 
 
-class RuleList(NamedTuple):
-    rules: list[ListedRule]
-    more: int
-    """How many further ones pass the filters."""
-
-
 class Contents(NamedTuple):
     names: Names
     families: list[Family]
     more: int
     """How many patterns pass the filters and are in none of these families."""
-    together: RuleList
-    apart: RuleList
+    rules: dict[str, list[ListedRule]]
+    more_rules: dict[str, int]
+    """By kind, the first rules that pass the filters, and how many others do."""
 
     @property
     def is_empty(self) -> bool:
         """Whether nothing passes the filters."""
-        return not any([self.families, self.more, *self.together, *self.apart])
+        return not (self.families or self.more or self.more_rules)
 
 
 def parts(found: Findings) -> tuple[PlainTable | None, RuleTable | None]:
@@ -54,34 +49,30 @@ def contents(found: Findings, filters: Filters, top: int | None) -> Contents:
         entries = [entry for entry in ranked(table, filters) if is_telling(table, entry)]
         shown = list(islice(families(table, entries), len(entries[:top])))
         more = len(entries) - sum(1 + len(family.variants) for family in shown)
-    rules = [] if rule_table is None else filtered_rules(rule_table, filters)
-    together = _fold([rule for rule in rules if rule.lift > 1], shown)
-    apart = [rule for rule in rules if rule.lift < 1]
-    return Contents(found.derived(names_of), shown, more, _first(together, top), _first(apart, top))
+    lists = defaultdict[str, list[ListedRule]](list)
+    if rule_table is not None:
+        for rule in _fold(filtered_rules(rule_table, filters), shown):
+            lists[rule.kind].append(rule)
+    first = {kind: lists[kind][:top] for kind in LISTS if lists[kind]}
+    more_rules = {kind: len(lists[kind]) - len(rules) for kind, rules in first.items()}
+    return Contents(found.derived(names_of), shown, more, first, more_rules)
 
 
-def filtered_rules(table: RuleTable, filters: Filters) -> list[ListedRule]:
-    return [rule for rule in table.derived(listed_rules) if _admits(filters, rule, table)]
+def filtered_rules(table: RuleTable, filters: Filters, *, every: bool = False) -> list[ListedRule]:
+    """The listed rules that pass the filters or, if `every`, all such rules of the code."""
+    rules, names = table.derived(code_rules if every else listed_rules), table.derived(names_of)
+    return [r for r in rules if filters.admit((*r.conditions, r.outcome), r.counts.both, names)]
 
 
 def rule_export(
     table: RuleTable, filters: Filters, top: int | None, *, every: bool
-) -> tuple[dict[str, type], list[tuple[Any, ...]]]:
-    """The columns and the lines of the listed rules or, if `every`, of all rules of the code."""
+) -> tuple[list[str], list[tuple[Any, ...]]]:
+    """The columns and the lines. Only the rules of the code have the last column, the weight."""
     if every:
-        lines = [line for line in code_rules(table) if _admits(filters, line[0], table)][:top]
-        return RULE_COLUMNS | CODE_COLUMNS, [(*rule.exported, *rest) for rule, *rest in lines]
-    *_, together, apart = contents(table, filters, top)
-    return RULE_COLUMNS, [rule.exported for rule in together.rules + apart.rules]
-
-
-def _admits(filters: Filters, rule: ListedRule, table: RuleTable) -> bool:
-    items = *rule.conditions, rule.outcome
-    return not any(filters) or filters.admit(items, rule.counts.both, table.derived(names_of))
-
-
-def _first(rules: list[ListedRule], top: int | None) -> RuleList:
-    return RuleList(rules[:top], len(rules) - len(rules[:top]))
+        rules = filtered_rules(table, filters, every=True)[:top]
+        return list(RULE_COLUMNS), [rule.exported for rule in rules]
+    lists = contents(table, filters, top).rules.values()
+    return list(RULE_COLUMNS)[:-1], [rule.exported[:-1] for rules in lists for rule in rules]
 
 
 def _fold(rules: list[ListedRule], shown: list[Family]) -> list[ListedRule]:
@@ -97,7 +88,7 @@ def _fold(rules: list[ListedRule], shown: list[Family]) -> list[ListedRule]:
     for rule in rules:
         near = set.intersection(*map(having.__getitem__, rule.items)) if rule.items else set()
         saying = [index for index in near if 2 * shown[index].main.support >= rule.counts.both]
-        if saying:
+        if saying and rule.kind == "together":
             shown[min(saying)].rules.append(rule)
         else:
             others.append(rule)
