@@ -1,7 +1,7 @@
 """Find the candidates that promise a gain, and keep the best of them in a small table."""
 
 from math import log, log1p
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from numpy import uint64
 
@@ -210,7 +210,7 @@ def scan(state: State, job: Job, parent: int, work: float, may_sample: bool) -> 
 
 
 @inline
-def _add_line(state: State, target: int, source: int, width: int) -> None:
+def _add_line(state: State, target: Any, source: Any, width: int) -> None:
     for i in range(0, width, VECTOR):
         add_vector(state.lines, target + i, source + i)
 

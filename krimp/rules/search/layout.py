@@ -58,11 +58,12 @@ def rule_columns(
 
 def _column(supports: dict[str, int], reading: Reading) -> RuleColumn:
     cell = reading.cell_of(next(iter(supports))) if reading.layout == "table" else None
-    ordered = _in_rising_order(cell[0], supports, reading) if cell else []
+    if cell is None:
+        return RuleColumn(tuple(supports), tuple(supports.values()))
+    ordered = _in_rising_order(cell[0], supports, reading)
     items = tuple(dict.fromkeys([*ordered, *supports]))
     # A column with a single value is a tick box, in which a blank says no.
-    has_blanks = cell is not None and len(items) > 1
-    return RuleColumn(items, tuple(map(supports.__getitem__, items)), len(ordered), has_blanks)
+    return RuleColumn(items, tuple(map(supports.__getitem__, items)), len(ordered), len(items) > 1)
 
 
 def _in_rising_order(name: str, supports: dict[str, int], reading: Reading) -> list[str]:

@@ -1,7 +1,7 @@
 """From a database to its rules: which columns are searched, at what cost and for how long."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from math import log, log2
 from typing import NamedTuple
 
@@ -69,13 +69,15 @@ def search_rules(data: Prepared, columns: Sequence[RuleColumn], plan: Plan, run:
     found = search.columns(every[::step], 0, SHARE_FOR_PILOT)
     seen = sum(len(each.rules) for each in found.values())
     found |= search.columns(every, 1 + (seen - 1) * step if seen else 0, 1)
-    whole = [found.get(at) or _independent(c, layout.row_count) for at, c in enumerate(columns)]
+    whole = [
+        found.get(at) or _independent(c.supports, layout.row_count) for at, c in enumerate(columns)
+    ]
     counter = Counter(columns, layout)
     rules = tuple(counter.among_answers(rule) for each in whole for rule in each.rules)
     singly = search.single_links(rules) if plan.target else ()
     return RuleTable(
         columns=tuple(
-            c._replace(bases=f.bases, slope=f.slope) for c, f in zip(columns, whole, strict=True)
+            RuleColumn(*c[:4], f.bases, f.slope) for c, f in zip(columns, whole, strict=True)
         ),
         rules=rules,
         rows=layout.row_count,
@@ -163,7 +165,8 @@ class _Search:
         return _Found(tuple(job.bases.tolist()), float(progress["slope"]), bits, rules)
 
 
-def _independent(column: RuleColumn, rows: int) -> _Found:
-    counts = (*column.supports, rows - sum(column.supports))
+@lru_cache  # Rare items have few different supports.
+def _independent(supports: tuple[int, ...], rows: int) -> _Found:
+    counts = (*supports, rows - sum(supports))
     bases = tuple(log(max(count, UNSEEN) / (rows + UNSEEN * (not counts[-1]))) for count in counts)
     return _Found(bases, 0.0, -sum(map(float.__mul__, bases, counts)) / log(2), [])
