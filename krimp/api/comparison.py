@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 from krimp.answers.comparing.differences import Comparison, differences
-from krimp.answers.comparing.pooling import by_column
+from krimp.answers.comparing.groups import by_column
+from krimp.answers.comparing.pooling import set_apart
 from krimp.answers.comparing.stacking import by_source, named
 from krimp.api.patterns import compress
 from krimp.base.errors import KrimpError
@@ -75,7 +76,8 @@ def comparison(
             "compare takes either one dataset and --by COLUMN (by=), or several datasets"
         )
     if by is not None:
-        pool = by_column(sources[0], by, _labels(picked), _labels(split), reading)
+        apart = set_apart(sources[0], by, reading)
+        pool = by_column(apart, _labels(picked), _labels(split), bool(reading.get("keep_case")))
     elif picked is not None or split is not None:
         raise KrimpError("--group (groups=) and --split need --by COLUMN")
     elif is_named and not sources[0]:

@@ -25,7 +25,7 @@ def basket_lengths(table: PlainTable, database: Database) -> Int64s:
 
 def norms_of(lengths: Int64s, bits: Floats, weights: Int64s) -> tuple[Norm, ...]:
     """A norm for each band of lengths, or none if the rows make only one band."""
-    firsts = _bands(np.bincount(lengths, weights))
+    firsts = _bands(np.bincount(lengths, weights).astype(np.int64))
     if len(firsts) < 2:
         return ()
     band = np.searchsorted(firsts, lengths, "right") - 1
@@ -56,7 +56,7 @@ def _usual_bits(lengths: Int64s, middles: Floats, usual: Floats) -> Floats:
     return np.asarray(np.interp(lengths, middles, usual) + per_item * beyond)
 
 
-def _bands(rows: Floats) -> list[int]:
+def _bands(rows: Int64s) -> list[int]:
     """From the number of rows of each length, the first length of each band, ascending."""
     firsts: list[int] = []
     count, longest = 0, 0

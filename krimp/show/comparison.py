@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from math import isnan
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from numpy import array_equal
 
@@ -27,17 +27,8 @@ _LONGEST_PREFIX = 16
 
 def columns(comparison: Comparison) -> list[str]:
     """Those of the CSV and of the frame."""
-    shares = (f"share_{name}" for name in comparison.groups.names)
-    return [
-        "pattern",
-        "group",
-        "difference",
-        "p_value",
-        "explained_by",
-        "rate",
-        "rate_without",
-        *shares,
-    ]
+    shares = ["rate", "rate_without", *(f"share_{name}" for name in comparison.groups.names)]
+    return ["pattern", "group", "difference", "p_value", "explained_by", *shares]
 
 
 def group_names(comparison: Comparison) -> list[str]:
@@ -62,40 +53,25 @@ def differences_frame(comparison: Comparison) -> "DataFrame":
     from pandas import DataFrame  # Slow to import, and the command needs none.
 
     names, headings = comparison.groups.names, columns(comparison)
-    rows = [
-        (
-            d.items,
-            names[d.group],
-            d.difference,
-            10**d.log_p,
-            d.explained_by,
-            d.rate,
-            d.rate_without,
-            *d.shares,
-        )
-        for d in comparison.differences
-    ]
-    frame = DataFrame(rows, columns=headings)
+    frame = DataFrame([_values(d, names) for d in comparison.differences], columns=headings)
     frame = frame.astype(dict.fromkeys(["difference", "p_value", *headings[5:]], float))
     frame.attrs["rows"] = dict(zip(names, comparison.groups.sizes.tolist(), strict=True))
     return frame
 
 
 def comparison_csv(comparison: Comparison, top: int | None) -> str:
-    rows = (
-        [
-            spell(d.items),
-            spell_label(comparison.groups.names[d.group]),
-            *(f"{number:.6g}" for number in (d.difference, 10**d.log_p)),
-            spell(d.explained_by or ()),
-            *(
-                "" if isnan(share) else f"{share:.6g}"
-                for share in (d.rate, d.rate_without, *d.shares)
-            ),
-        ]
-        for d in strongest(comparison, top)
-    )
+    def cell(value: Any) -> str:
+        if isinstance(value, float):
+            return "" if isnan(value) else f"{value:.6g}"
+        return spell_label(value) if isinstance(value, str) else spell(value or ())
+
+    rows = (map(cell, _values(d, comparison.groups.names)) for d in strongest(comparison, top))
     return to_csv(list(map(printable, columns(comparison))), zip(*rows, strict=True))
+
+
+def _values(d: Difference, names: list[str]) -> list[Any]:
+    shares = [d.rate, d.rate_without, *d.shares]
+    return [d.items, names[d.group], d.difference, 10**d.log_p, d.explained_by, *shares]
 
 
 def comparison_text(comparison: Comparison, top: int | None, width: int | None = None) -> str:
@@ -112,17 +88,14 @@ def comparison_text(comparison: Comparison, top: int | None, width: int | None =
     text = tabulated(headings, lines, names_of(comparison.table), width)
     if more := len(comparison.differences) - len(shown):
         text += f"\n... and {more:,} more"
-    notes = {
-        "points: that group's share less the other rows'. p-value: corrected for all tests.": True,
-        "rate: of the rows with the pattern, those in that group. without: of the others.": rates,
-        f"{BELOW}marks a part of the pattern above, which explains its difference.": any(
-            line.mark for line in lines
-        ),
-        "--group NAME shows what sets one group apart; repeat it to compare some.": (
-            len(names) > FEW_GROUPS
-        ),
-    }
-    return "\n\n".join([summary, text, "\n".join(note for note in notes if notes[note])])
+    notes = ["points: that group's share less the other rows'. p-value: corrected for all tests."]
+    if rates:
+        notes.append("rate: that group's share of the rows with the pattern. without: of the rest.")
+    if any(line.mark for line in lines):
+        notes.append(f"{BELOW}marks a part of the pattern above, which explains its difference.")
+    if len(names) > FEW_GROUPS:
+        notes.append("--group NAME shows what sets one group apart; repeat it to compare some.")
+    return "\n\n".join([summary, text, "\n".join(notes)])
 
 
 def share_text(share: float) -> str:
@@ -178,9 +151,7 @@ def _summary(comparison: Comparison) -> dict[str, str]:
         "Groups": _groups(comparison),
         "Left out": f"rows: {groups.note}" if groups.note else "",
         "Read as": table.reading.describe(),
-        "Blanks": "shares are of the rows that answered; (blank) stands for the others"
-        if tested["blank"]
-        else "",
+        "Blanks": "each share is of the rows that answered" if tested["blank"] else "",
         "Tested": f"{_kinds(tested)}, of all groups together",
         "Differ": _kinds(Counter(difference.kind for difference in found)),
         "Unfinished": "" if table.finished else "the search for patterns was stopped early",

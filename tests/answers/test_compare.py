@@ -182,7 +182,7 @@ def test_rows_without_a_single_group_are_left_out(orders):
         ({}, "either one dataset"),
         ({"by": "land"}, "no column 'land' for --by"),
         ({"by": "item"}, "both the groups and"),
-        ({"by": "country", "groups": "france"}, "did you mean 'France'"),
+        ({"by": "country", "groups": "Frence"}, "did you mean 'France'"),
         ({"by": "country", "split": 3}, "needs numbers, dates or times"),
         ({"by": "amount", "split": "month"}, "needs dates"),
         ({"by": "day", "split": "July"}, "dates such as"),
@@ -230,6 +230,12 @@ def test_a_column_of_very_many_numbers_is_cut():
 def test_a_group_is_picked_as_the_file_spells_it(people):
     people["sex"] = people.sex.map({"f": "TRUE", "m": "FALSE"})
     assert krimp.compare(people, by="sex", groups="TRUE").attrs["rows"]["True"] == 150
+
+
+def test_a_word_in_several_letter_cases_is_one_group(people):
+    people["sex"] = ["Female"] * 140 + ["FEMALE"] * 10 + ["male"] * 150
+    assert sizes(people, by="sex", groups="female") == {"Female": 150, "the rest": 150}
+    assert len(sizes(people, by="sex", keep_case=True)) == 3
 
 
 def test_nothing_differs_in_an_empty_frame_with_the_columns(people):

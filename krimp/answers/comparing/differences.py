@@ -27,13 +27,13 @@ class Difference(NamedTuple):
     """In each group, among the rows that answered; NaN if none did."""
     group: int
     """The group that stands out most from the other rows; of two, the one with the larger share."""
+    log_p: float
+    """Corrected for the number of tests."""
     elsewhere: float
-    """The share among those other rows."""
+    """The share among the other groups' rows."""
     rate: float
     rate_without: float
     """Of the rows with these items, and of those without, the share that is in that group."""
-    log_p: float
-    """Corrected for the number of tests."""
     explained_by: tuple[str, ...] | None = None
 
     @property
@@ -60,7 +60,7 @@ def differences(table: PlainTable, pool: Pool) -> Comparison:
     log_p = fisher(held[:, :tests], answered[:, :tests], supports, rows)
     with np.errstate(invalid="ignore"):
         shares, elsewhere = held / answered, (supports - held) / (rows - answered)
-        rates = np.stack([elsewhere, held / supports, (answered - held) / (rows - supports)], -1)
+        others = np.stack([elsewhere, held / supports, (answered - held) / (rows - supports)], -1)
     group = shares.argmax(axis=1) if tests == 1 else log_p.argmin(axis=1)
     corrected = holm(log_p).min(axis=1)
     # Rounded, so that the last digits of a logarithm never decide between equals.
@@ -73,7 +73,7 @@ def differences(table: PlainTable, pool: Pool) -> Comparison:
         set(found) - needless, key=lambda at: (strength[at], -len(itemsets[at]), itemsets[at])
     )
     listed = [
-        Difference(itemsets[at], kinds[at], shares[at].tolist(), g, *rates[at, g], corrected[at])
+        Difference(itemsets[at], kinds[at], shares[at].tolist(), g, corrected[at], *others[at, g])
         for at, g in zip(found, group[found].tolist(), strict=True)
     ]
     counts = Tally([itemsets[at] for at in found], held[found], answered[found])

@@ -1,20 +1,22 @@
 """Which row is in which group."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 from typing import NamedTuple
 
 import numpy as np
 
-from krimp.answers.comparing.blanks import Blanks
+from krimp.answers.comparing.blanks import Blanks, blanks_of
+from krimp.answers.comparing.pooling import WITH_AND_WITHOUT, SetApart, suggestion
 from krimp.answers.comparing.scales import Scale, cut, scale_of
 from krimp.base.arrays import Int64s
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database
-from krimp.data.reading import first_few
+from krimp.data.labels import plain_stamp
+from krimp.data.reading import case_key, first_few
 from krimp.reading import lists
-from krimp.reading.cells import Column, filled, merge, used
+from krimp.reading.cells import EMPTY, Column, filled, merge, used
 from krimp.reading.dates import is_time
+from krimp.reading.items import BOOLEANS
 from krimp.reading.numbers import FEW_VALUES, is_mark
 from krimp.search.order import label_keys
 
@@ -46,21 +48,35 @@ class Pool(NamedTuple):
     blanks: Blanks
 
 
-class Grouping(NamedTuple):
-    """The column's name, and how its cells become groups."""
+def by_column(
+    apart: SetApart, picked: Sequence[str], split: Sequence[str], keep_case: bool
+) -> Pool:
+    """Values that would be one item, such as Yes and yes, are one group with the commoner name."""
+    column = apart.column
 
-    name: str
-    picked: Sequence[str]
-    split: Sequence[str]
-    decimal_comma: bool
+    def key(text: str) -> str:
+        text = plain_stamp(BOOLEANS.get(text, text))
+        return text if keep_case else case_key(text) or text
+
+    keys = list(map(key, column.texts))
+    usual = {keys[at]: column.texts[at] for at in np.argsort(column.counts, kind="stable").tolist()}
+    column = Column(*merge(map(usual.__getitem__, keys), column.codes), column.numbers)
+    if len(column.texts) == 1 and column.numbers is None and not picked:  # A tick box.
+        column = Column(WITH_AND_WITHOUT, (column.codes == EMPTY).astype(np.int8))
+    picked = [usual.get(key(text), text) for text in picked]
+    groups = _by_value(apart._replace(column=column), picked, split)
+    rows = np.argsort(groups.of_row, kind="stable")[np.count_nonzero(groups.of_row < 0) :]
+    groups = groups._replace(of_row=groups.of_row[rows])
+    return Pool(apart.database.take(rows), groups, blanks_of(apart.source).take(rows))
 
 
-def groups_by_value(column: Column, row_of: Int64s, rows: int, grouping: Grouping) -> Groups:
-    """From a column with a cell for each line, and the row that each line went to."""
-    name, picked = grouping.name, grouping.picked
+def _by_value(apart: SetApart, picked: Sequence[str], split: Sequence[str]) -> Groups:
+    """A row is in a group if all of its lines are."""
+    (_, name, column, row_of), rows = apart, len(apart.database)
     is_used = (row_of >= 0) & filled(column)
     row_of = row_of[is_used]
-    names, of_line = _named(column.take(np.flatnonzero(is_used)), row_of, grouping)
+    apart = apart._replace(column=column.take(np.flatnonzero(is_used)), row_of=row_of)
+    names, of_line = _named(apart, picked, split)
     low, high = np.full(rows, len(names)), np.full(rows, -1)
     np.minimum.at(low, row_of[of_line >= 0], of_line[of_line >= 0])
     np.maximum.at(high, row_of, of_line)
@@ -88,9 +104,11 @@ def checked(groups: Groups) -> Groups:
     return groups
 
 
-def _named(column: Column, row_of: Int64s, grouping: Grouping) -> tuple[list[str], Int64s]:
+def _named(
+    apart: SetApart, picked: Sequence[str], split: Sequence[str]
+) -> tuple[list[str], Int64s]:
     """The groups in their natural order, and the group of each line."""
-    name, picked, split, decimal_comma = grouping
+    (_, name, column, row_of), decimal_comma = apart, apart.decimal_comma
     has_many = column.numbers is not None or len(column.texts) > FEW_VALUES
     scale = scale_of(column, name, decimal_comma) if split or (has_many and not picked) else None
     if scale:
@@ -142,14 +160,8 @@ def _picked(groups: Groups, picked: Sequence[str]) -> Groups:
     """These groups alone or, if it is a single one, beside all the others together."""
     names = list(dict.fromkeys(picked))
     if unknown := [name for name in names if name not in groups.names]:
-        alike = [name for name in groups.names if name.casefold() == unknown[0].casefold()]
-        near = alike or get_close_matches(unknown[0], groups.names)
-        known = (
-            f"did you mean {first_few(near[:1])}?" if near else f"it has {first_few(groups.names)}"
-        )
-        raise KrimpError(
-            f"{first_few([groups.column])} has no group {first_few(unknown[:1])}; {known}"
-        )
+        name, hint = first_few([groups.column]), suggestion(unknown[0], groups.names)
+        raise KrimpError(f"{name} has no group {first_few(unknown[:1])}; {hint}")
     others = 1 if len(names) == 1 else -1
     number = [names.index(name) if name in names else others for name in groups.names]
     if len(names) == 1:

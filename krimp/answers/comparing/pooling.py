@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from krimp.answers.comparing.blanks import blanks_of, cleaned, database_in
-from krimp.answers.comparing.groups import Grouping, Pool, groups_by_value
 from krimp.base.arrays import Int64s, starts_of
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database
@@ -18,7 +17,6 @@ from krimp.data.reading import first_few
 from krimp.reading.cells import EMPTY, Column
 from krimp.reading.deciding.fitting import decimal_commas
 from krimp.reading.deciding.roles import chosen
-from krimp.reading.items import BOOLEANS
 from krimp.reading.request import Request, request_of
 from krimp.reading.source import Sheet, read, sheet_reader
 from krimp.reading.sources.objects import array_column, frame_cells
@@ -43,21 +41,6 @@ class SetApart(NamedTuple):
     @property
     def decimal_comma(self) -> bool:
         return decimal_commas({self.name: self.column}, self.database.reading)[self.name]
-
-
-def by_column(
-    data: Any, by: object, picked: Sequence[str], split: Sequence[str], options: dict[str, Any]
-) -> Pool:
-    apart = set_apart(data, by, options)
-    column, blanks = apart.column, blanks_of(apart.source)
-    if len(column.texts) == 1 and column.numbers is None and not picked:  # A tick box.
-        column = Column(WITH_AND_WITHOUT, (column.codes == EMPTY).astype(np.int8))
-    picked = [BOOLEANS.get(text, text) for text in picked]
-    grouping = Grouping(apart.name, picked, split, apart.decimal_comma)
-    groups = groups_by_value(column, apart.row_of, len(apart.database), grouping)
-    rows = np.argsort(groups.of_row, kind="stable")[np.count_nonzero(groups.of_row < 0) :]
-    groups = groups._replace(of_row=groups.of_row[rows])
-    return Pool(apart.database.take(rows), groups, blanks.take(rows))
 
 
 def set_apart(data: Any, by: object, options: dict[str, Any]) -> SetApart:
@@ -105,11 +88,13 @@ def _meant(given: str, columns: Sequence[str], items: Sequence[str]) -> str:
             return fitting[0]
         if fitting:
             raise KrimpError(f"{given!r} for --by could be any of {first_few(sorted(fitting))}")
-    near = get_close_matches(given, [*columns, *items], 1)
-    known = (
-        f"did you mean {first_few(near)}?" if near else f"there are {first_few(columns or items)}"
-    )
-    raise KrimpError(f"there is no column {given!r} for --by, nor such an item; {known}")
+    hint = suggestion(given, [*columns, *items])
+    raise KrimpError(f"there is no column {given!r} for --by, nor such an item; {hint}")
+
+
+def suggestion(given: str, names: Sequence[str]) -> str:
+    near = get_close_matches(given, names, 1)
+    return f"did you mean {first_few(near)}?" if near else f"there are {first_few(names)}"
 
 
 def _with_column(source: Sheet | Database, name: str, column: Column) -> SetApart:

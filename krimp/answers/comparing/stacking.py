@@ -28,17 +28,17 @@ _OF_FILES = dict.fromkeys(("skip_line", "sheet", "separator", "encoding"))
 
 def by_source(sources: Mapping[Any, Any], options: dict[str, Any]) -> Pool:
     """Each source is a group. The first one settles the layout, and all together the roles."""
-    names, like = list(map(name_label, sources)), options.get("like")
+    names, alike = list(map(name_label, sources)), dict(options)
     parts: list[Sheet | Database] = []
     for name, data in zip(names, sources.values(), strict=True):
         try:
             reader = read if isinstance(data, Database) else read_sheet
-            parts.append(reader(data, **options | {"like": like}))
+            parts.append(reader(data, **alike))
         except KrimpError as error:
             if not parts:
                 raise
             raise KrimpError(f"cannot read {name} as {names[0]} was read: {error}") from None
-        like = like or database_in(parts[0]).reading
+        alike["like"] = alike.get("like") or database_in(parts[0]).reading
     sheets = [part for part in parts if isinstance(part, Sheet) and _has_roles(part)]
     is_stacked = len(sheets) == len(parts) and not options.get("like")
     pooled = _stacked(sheets, options) if is_stacked else _joined(list(map(database_in, parts)))
@@ -80,7 +80,8 @@ def _stacked(sheets: list[Sheet], options: dict[str, Any]) -> Sheet:
     names = list(roles) if sheets[0].database.reading.header else None
     cells = replace(sheets[0].body, store=columns, names=names, lines=None, spacers=())
     exclude = (*request_of(options).exclude, *left_out)
-    sheet = read_sheet(cells, **options | _OF_FILES | {"exclude": exclude, "header": bool(names)})
+    options = options | _OF_FILES | {"exclude": exclude, "header": bool(names)}
+    sheet = read_sheet(cells, **options)
     reading = replace(sheet.database.reading, roles=sheet.database.reading.roles | left_out)
     return replace(sheet, database=replace(sheet.database, reading=reading))
 
