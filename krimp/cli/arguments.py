@@ -21,6 +21,8 @@ COMMANDS = {
     "segments": "find what kinds of rows there are",
     "changes": "list the items whose share changed over time, and when",
     "fill": "fill in the missing cells of a table",
+    "suggest": "suggest what to add to a basket, by the rules of a saved model",
+    "generate": "make up rows like the real ones, by the rules of a saved model",
 }
 
 _EXAMPLES = """examples:

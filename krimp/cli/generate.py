@@ -1,0 +1,31 @@
+"""`krimp generate`."""
+
+from argparse import ArgumentParser, Namespace
+
+from krimp.cli.options import MODEL, check_text_output, load_rules, whole
+from krimp.cli.streams import note, write_text
+from krimp.data.reading import first_few
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s MODEL.json --rows N [--seed S] [-o FILE]"
+    add = parser.add_argument
+    add("model", metavar="MODEL.json", help=MODEL)
+    add("--rows", type=whole, required=True, metavar="N", help="how many rows to make up")
+    add("--seed", type=whole, default=0, metavar="S", help="another seed gives other rows")
+    add("-o", "--output", metavar="FILE", help="write to FILE, as text")
+
+
+def run(args: Namespace) -> None:
+    check_text_output(args.output, args.model)
+    from krimp.answers.generating import made_up, made_up_text
+    from krimp.data.bins import CROWD
+
+    rules = load_rules(args.model)
+    write_text("".join(made_up_text(made_up(rules, args.rows, args.seed), args.seed)), args.output)
+    if left_out := rules.reading.exclude:
+        note(f"left out the columns that the model has no items of: {first_few(left_out)}")
+    note(
+        f"the rows are made up, and no category or item in them was in fewer than {CROWD} real "
+        "rows; that is no formal guarantee of privacy"
+    )

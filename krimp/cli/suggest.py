@@ -1,0 +1,63 @@
+"""`krimp suggest`."""
+
+from argparse import ArgumentParser, Namespace
+from itertools import compress
+
+from krimp.base.errors import KrimpError
+from krimp.base.spelling import percent, spell_label
+from krimp.cli.options import DATA, MODEL, check_text_output, load_rules, whole
+from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.streams import note, write_text
+from krimp.data.reading import first_few
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s MODEL.json (ITEM... | --data FILE) [--top N] [-o FILE] [options]"
+    add = parser.add_argument
+    add("model", metavar="MODEL.json", help=MODEL)
+    add("items", metavar="ITEM", nargs="*", help="the items of one basket")
+    add(
+        "--data", metavar="FILE", help=f"many baskets, whose suggestions are written as CSV: {DATA}"
+    )
+    add("--top", type=whole, default=5, metavar="N", help="items for each basket (default: 5)")
+    add("-o", "--output", metavar="FILE", help="write to FILE, as CSV")
+    add_reading(parser, "As the model's data was read, unless given.", bins=False)
+
+
+def run(args: Namespace) -> None:
+    check_text_output(args.output, args.model, *filter(None, [args.data]))
+    if bool(args.items) == bool(args.data):
+        raise KrimpError("give either the items of one basket, or --data with a file of baskets")
+    from krimp.answers.suggesting import suggestions
+    from krimp.reading.source import read
+    from krimp.show.csvfile import CsvColumn, to_csv
+
+    rules = load_rules(args.model)
+    options = reading_options(args) if args.data else {"layout": "baskets", "header": False}
+    baskets = read(args.data or [args.items], like=rules.reading, **options)
+    known = {item for column in rules.columns for item in column.items}
+    occurring = compress(baskets.labels, baskets.supports)
+    unseen = [item for item in occurring if item not in known]
+    if unseen and len(unseen) == len(baskets.items) and not args.data:
+        raise KrimpError(
+            f"the model has never seen {first_few(unseen)}; "
+            f"it has items such as {first_few(sorted(known), 3)}"
+        )
+    found = suggestions(rules, baskets, args.top)
+    items = list(map(spell_label, found["item"]))
+    if args.data or args.output:
+        columns: dict[str, CsvColumn] = {"row": found["row"] + 1, "item": items}
+        columns |= {
+            "chance": map("{:.6g}".format, found["chance"]),
+            "because": iter(found["because"]),
+        }
+        if baskets.ids is not None:
+            columns["transaction"] = (spell_label(baskets.ids[row]) for row in found["row"])
+        write_text(to_csv(list(columns), columns.values()), args.output)
+    else:
+        width, lines = max(map(len, ["item", *items])), [("chance", "item", "because")]
+        lines += zip(map(percent, found["chance"]), items, found["because"], strict=True)
+        text = "".join(f"{a:>6}  {b:{width}}  {c}".rstrip() + "\n" for a, b, c in lines)
+        write_text(text, args.output, for_people=True)
+    if unseen:
+        note(f"ignored what the model has never seen: {first_few(unseen, 3)}")
