@@ -6,12 +6,10 @@ from datetime import date
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from krimp.base.arrays import Floats
 from krimp.base.errors import KrimpError
 from krimp.data.reading import first_few
-from krimp.reading.cells import Column
 
 DAY = 86_400
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -38,11 +36,6 @@ def time_of_day(text: str) -> float:
     """The seconds since midnight, or NaN if the text is anything but a time of day."""
     day, seconds = _split(text)
     return np.nan if day or not text else seconds
-
-
-def datetimes(column: Column, name: str) -> NDArray[np.datetime64]:
-    """Each cell's date and time to the second, or NaT. `name` is the column's, for a message."""
-    return seconds_of([*column.texts, ""], name).astype("datetime64[s]")[column.codes]
 
 
 def seconds_of(texts: Sequence[str], name: str) -> Floats:

@@ -86,7 +86,7 @@ def _items_of_lines(cells: Cells, reading: Reading) -> tuple[list[str], Int64s, 
         return np.array([*(numbered[label] for label in labels), EMPTY], np.int32)
 
     pieces: list[Ragged] = []
-    singles = item_columns(cells, reading)
+    singles = _item_columns(cells, reading)
     if "=" in "".join(reading.columns):
         for name, column in singles.items():
             _check_are_its_own(name, column.texts, reading)
@@ -111,7 +111,7 @@ def _check_are_its_own(name: str, labels: list[str], reading: Reading) -> None:
             raise Unclear(f"{cause}, so rename a column", {"exclude": name}, {"exclude": cell[0]})
 
 
-def item_columns(cells: Cells, reading: Reading) -> dict[str, Column]:
+def _item_columns(cells: Cells, reading: Reading) -> dict[str, Column]:
     """Each column that gives at most one item in a row, with the items' labels as its texts."""
     roles, by_row = reading.roles, ("list", "slot")
     if not isinstance(cells.store, Grid):
@@ -122,7 +122,7 @@ def item_columns(cells: Cells, reading: Reading) -> dict[str, Column]:
     commas = decimal_commas({name: columns[name] for name in reading.numeric}, reading)
     for name, column in columns.items():
         if roles[name] == "number":
-            columns[name] = _numbers(name, column, reading, commas[name])
+            columns[name] = number_items(name, column, reading, commas[name])
         elif roles[name] == "flag":
             columns[name] = _flags(name, column, reading, cells)
         else:
@@ -139,7 +139,7 @@ def _words(name: str, column: Column, role: str, reading: Reading) -> Column:
     return Column(*merge(labels, column.codes))
 
 
-def _numbers(name: str, column: Column, reading: Reading, comma: bool) -> Column:
+def number_items(name: str, column: Column, reading: Reading, comma: bool) -> Column:
     """Numbers in one spelling, or as the names of their bins. Other texts stay."""
     edges = reading.edges.get(name, ())
     column, bins = (column, bin_names(edges)) if edges else (column.spelled(), [])

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Unpack
 
 import numpy as np
@@ -20,7 +19,7 @@ from krimp.reading.deciding import roles
 from krimp.reading.deciding.decide import decide
 from krimp.reading.deciding.following import follow, matched
 from krimp.reading.deciding.strays import without_skipped
-from krimp.reading.items import database_of, item_columns
+from krimp.reading.items import database_of, number_items
 from krimp.reading.questions import question
 from krimp.reading.request import ReadingOptions, Request, Unclear, request_of
 from krimp.reading.sources import objects
@@ -67,18 +66,11 @@ class Sheet:
 
     def missing(self, name: str) -> Bools:
         """Whether each line's cell is empty, or a mark for a missing value."""
-        reading, column = self.database.reading, self.body.column(self._position(name))
-        if reading.roles[name] in ("number", "category"):
-            return ~filled(self._items[name])
+        reading, column = self.database.reading, self.body.column(self.names.index(name))
+        if reading.roles[name] == "number":
+            return ~filled(number_items(name, column, reading, comma=False))
         texts = ("" if text in reading.missing else text for text in column.texts)
         return ~filled(Column(*merge(texts, column.codes), column.numbers))
-
-    def _position(self, name: str) -> int:
-        return self.names.index(roles.chosen(Request(columns=(name,)), "columns", self.names)[0])
-
-    @cached_property
-    def _items(self) -> dict[str, Column]:
-        return item_columns(self.body, self.database.reading)
 
 
 def read_sheet(data: Any, **options: Unpack[ReadingOptions]) -> Sheet:
@@ -88,40 +80,32 @@ def read_sheet(data: Any, **options: Unpack[ReadingOptions]) -> Sheet:
 
 def sheet_reader(data: Any) -> Callable[..., Sheet]:
     """`read_sheet` for one source under any options. The source is parsed only once."""
-    is_path = isinstance(data, str | os.PathLike)
-    file = File(data) if is_path else None
-    attempt = _reader(file or data)
+    file = File(data) if isinstance(data, str | os.PathLike) else None
+    # An object of SciPy can exist only once its package has been imported.
+    sparse = sys.modules.get("scipy.sparse")
+    taken: dict[object, Cells] = {}
+
+    def attempt(request: Request) -> Sheet:
+        if sparse and sparse.issparse(data):
+            return _sparse_sheet(data, request)
+        key = file and (request.sheet, request.separator, request.encoding, request.skip_line)
+        if key not in taken:
+            taken.clear()
+            taken[key] = file_cells(file, request) if file else _object_cells(data, request)
+        return _sheet(taken[key], request, file)
 
     def reader(**options: Any) -> Sheet:
         request = request_of(options)
-        with naming(data) if is_path else nullcontext():
+        with naming(data) if file else nullcontext():
             try:
-                return replace(attempt(request), file=file)
+                return attempt(request)
             except Unclear as unclear:
                 raise question(unclear, request, lambda other: attempt(other).database) from None
 
     return reader
 
 
-def _reader(data: Any) -> Callable[[Request], Sheet]:
-    """A function that reads the data under any request, but takes its cells only once."""
-    taken: dict[object, Cells] = {}
-    # An object of SciPy can exist only once its package has been imported.
-    sparse, is_file = sys.modules.get("scipy.sparse"), isinstance(data, File)
-
-    def attempt(request: Request) -> Sheet:
-        if sparse and sparse.issparse(data):
-            return _sparse_sheet(data, request)
-        key = is_file and (request.sheet, request.separator, request.encoding, request.skip_line)
-        if key not in taken:
-            taken.clear()
-            taken[key] = (file_cells if is_file else _object_cells)(data, request)
-        return _sheet(taken[key], request)
-
-    return attempt
-
-
-def _sheet(cells: Cells, request: Request) -> Sheet:
+def _sheet(cells: Cells, request: Request, file: File | None = None) -> Sheet:
     if isinstance(cells.store, list) and not cells.store:
         raise KrimpError("there are no rows, or there is no column")
     cells = without_skipped(cells, request)
@@ -129,7 +113,7 @@ def _sheet(cells: Cells, request: Request) -> Sheet:
         raise KrimpError(f"there are no rows{'' if cells.lines is None else ': the file is empty'}")
     body, reading = follow(cells, request, request.like) if request.like else decide(cells, request)
     database, groups = database_of(body, _labelled_as_asked(reading, request))
-    return Sheet(_checked(database, request), body, groups)
+    return Sheet(_checked(database, request), body, groups, file)
 
 
 def _labelled_as_asked(reading: Reading, request: Request) -> Reading:
@@ -196,9 +180,7 @@ def _sparse_sheet(matrix: Any, request: Request) -> Sheet:
     texts, codes = merge(names, np.where(rows.data > 0, rows.indices, EMPTY))
     cells = Cells(Grid(texts, rows.indptr.astype(np.int64), codes))
     database, _ = database_of(cells, _labelled_as_asked(Reading(), request))
-    reading = replace(
-        database.reading, layout="onehot", source="array", roles=found, punctuation=""
-    )
+    reading = replace(database.reading, layout="onehot", source="array", roles=found)
     return Sheet(_checked(replace(database, reading=reading), request), cells)
 
 

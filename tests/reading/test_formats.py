@@ -181,3 +181,26 @@ def test_an_empty_database_gets_a_message():
     for rows, message in ((database[:0], "no rows"), (database[1:], "no items")):
         with pytest.raises(KrimpError, match=message):
             read(rows)
+
+
+def test_an_opendocument_sheet(tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = (map(cell.format, row) for row in (["tree", "soil"], ["elm", "dry"]))
+    table = "".join(f"<table:table-row>{''.join(row)}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(path := tmp_path / "a.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="a">{table}</table:table>')
+    assert list(read(path)) == [("tree=elm", "soil=dry")]
+
+
+def test_a_formula_whose_stored_value_is_the_empty_text_is_a_blank(book, tmp_path):
+    book.active["C3"] = '=""'
+    book.save(tmp_path / "a.xlsx")
+    with (
+        zipfile.ZipFile(tmp_path / "a.xlsx") as old,
+        zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b'r="C3"', b'r="C3" t="str"'))
+    assert read(tmp_path / "b.xlsx")[1] == ("post=10115", "sum=0.3")

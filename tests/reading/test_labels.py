@@ -13,10 +13,13 @@ from krimp.cli import main
 from krimp.data.reading import Reading
 from krimp.reading import dates
 from krimp.reading.candidates import read_candidates
-from krimp.reading.cells import Column
 from krimp.reading.source import read
 
 ROWS = [["Tea", "jam"], ["Tea", "TEA", "Öl sauce"], ["tea", "ÖL SAUCE"], ["Öl sauce", "Co", "CO"]]
+
+
+def datetimes(*texts):
+    return dates.seconds_of(texts, "at").astype("datetime64[s]")
 
 
 def test_a_word_in_several_cases_is_one_item_in_its_commonest_spelling():
@@ -92,7 +95,7 @@ def test_a_model_of_version_2_reads_new_data_as_it_did(tmp_path):
     ],
 )
 def test_the_grammar_of_dates(text):
-    found = dates.datetimes(Column.of([text, "", "soon"]), "at")
+    found = datetimes(text, "", "soon")
     assert found.tolist() == [datetime.datetime(2030, 3, 25, 14, 5), None, None]
     assert dates.is_time(text)
 
@@ -104,6 +107,6 @@ def test_what_is_no_date(text):
 
 def test_other_dates_tell_whether_the_day_comes_first():
     for other, first in (("13/02/2030", "2030-02-01"), ("02/13/2030", "2030-01-02")):
-        assert dates.datetimes(Column.of(["01/02/2030", other]), "at")[0] == np.datetime64(first)
+        assert datetimes("01/02/2030", other)[0] == np.datetime64(first)
     with pytest.raises(KrimpError, match="'01/02/2030', could have the day or the month first"):
-        dates.datetimes(Column.of(["01/02/2030", "03/04/2030"]), "at")
+        datetimes("01/02/2030", "03/04/2030")

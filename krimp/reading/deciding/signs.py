@@ -130,55 +130,40 @@ def are_distinct(column: Column) -> bool:
     return len(column.texts) + len(np.unique(column.numbers)) > ALL_BUT_A_FEW * rows
 
 
+def _lists(subject: Subject) -> bool:
+    return bool(subject.column.texts and lists.separator_of(subject.column.values))
+
+
+def _named_id(subject: Subject) -> bool:
+    return names_ids(subject.name) and are_distinct(subject.column)
+
+
+def _measurements(subject: Subject) -> bool:
+    return subject.is_numeric and is_measured(subject.name, subject.column)
+
+
 def _clock_times(subject: Subject) -> bool:
-    column = subject.column
-    are_many = len(column.texts) > 2 * FEW_VALUES
-    return are_many and column.share(lambda text: has_clock(plain_stamp(text))) > MOST
+    are_many = len(subject.column.texts) > 2 * FEW_VALUES
+    return are_many and subject.column.share(lambda text: has_clock(plain_stamp(text))) > MOST
 
 
-def _are_words(column: Column) -> bool:
-    return column.share(lambda text: " " in text or text.isalpha()) > 0.5
+def _single(is_of_kind: Callable[[str], bool], share: float) -> Callable[[Subject], bool]:
+    return lambda subject: subject.hardly_repeats and subject.column.share(is_of_kind) > share
+
+
+def _is_wording(text: str) -> bool:
+    return " " in text or text.isalpha()
 
 
 SIGNS = (
     Sign("flags", "flag", "it holds only 0 and 1, true and false, or ticks", _flags),
-    Sign(
-        "lists",
-        "list",
-        "its cells have parts that recur",
-        lambda s: s.column.texts and lists.separator_of(s.column.values),
-    ),
-    Sign(
-        "running numbers",
-        "id",
-        "its numbers count the rows",
-        lambda s: s.is_numeric and counts_up(s.column),
-    ),
-    Sign(
-        "named id",
-        "id",
-        "every row has a value of its own, and the name is an id's",
-        lambda s: names_ids(s.name) and are_distinct(s.column),
-    ),
-    Sign(
-        "measurements",
-        "number",
-        "most of its values are numbers",
-        lambda s: s.is_numeric and is_measured(s.name, s.column),
-    ),
+    Sign("lists", "list", "its cells have parts that recur", _lists),
+    Sign("running numbers", "id", "its numbers count the rows", lambda s: counts_up(s.column)),
+    Sign("named id", "id", "each row has a value of its own, under an id's name", _named_id),
+    Sign("measurements", "number", "most of its values are numbers", _measurements),
     Sign("clock times", "time stamp", "it holds many different times of day", _clock_times),
-    Sign(
-        "single dates",
-        "time stamp",
-        "its dates hardly repeat",
-        lambda s: s.hardly_repeats and s.column.share(is_time) > MOST,
-    ),
-    Sign(
-        "single texts",
-        "free text",
-        "its texts hardly repeat",
-        lambda s: s.hardly_repeats and _are_words(s.column),
-    ),
+    Sign("single dates", "time stamp", "its dates hardly repeat", _single(is_time, MOST)),
+    Sign("single texts", "free text", "its texts hardly repeat", _single(_is_wording, 0.5)),
     Sign("single codes", "id", "its codes hardly repeat", lambda s: s.hardly_repeats),
     Sign("numbered", "number", "its numbers say which one, not how much", lambda s: s.is_numeric),
     Sign("words", "category", "no other sign holds"),

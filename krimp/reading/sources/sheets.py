@@ -24,7 +24,7 @@ from krimp.reading.request import Request, Unclear
 
 # What calamine does not tell: a format such as 00000, and a formula that has no stored value.
 _ZEROS = re.compile(rb'formatCode="0[-0\\]*0"')
-_NO_VALUE = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
+_NO_VALUE = re.compile(rb'<f(?<!t="str"><f)[ >][^<]*(</f>)?(<v ?/>|<v></v>)?</c>')
 
 
 def sheet_cells(content: bytes, request: Request) -> Cells:
