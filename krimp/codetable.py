@@ -50,6 +50,7 @@ class CodeTable(PlainTable):
         A file adds the column `line`, and `cover=True` the column `cover`.
         For pairs, the index holds the transactions.
         """
+        from numpy import fromiter
         from pandas import DataFrame
 
         from krimp.answers.row_index import row_index
@@ -59,7 +60,9 @@ class CodeTable(PlainTable):
 
         rows = read_scored(self, data, **reading)
         scores = DataFrame(score_columns(self, rows), row_index(rows.database, data), copy=False)
-        return scores.assign(cover=list(labelled_covers(self, rows.database))) if cover else scores
+        if cover:
+            scores["cover"] = fromiter(labelled_covers(self, rows.database), object, len(scores))
+        return scores
 
     def explain(self, row: Any) -> "DataFrame":
         """Why a row costs what it does: each `symbol` with its `kind`, `items` and `bits`.

@@ -1,6 +1,7 @@
 """Outliers: the rows that take more bits than others of their size."""
 
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from numbers import Real
 from typing import Any, Self
@@ -28,6 +29,7 @@ DEVIATIONS = 3
 _TIE_BITS = 0.1
 
 
+@dataclass(eq=False, repr=False)
 class KrimpOutliers(OutlierMixin, CodeTableEstimator):  # type: ignore[misc]
     """Find the rows that the data's patterns and frequencies explain worst.
 
@@ -49,25 +51,16 @@ class KrimpOutliers(OutlierMixin, CodeTableEstimator):  # type: ignore[misc]
     [1, -1]
     """
 
-    table_: CodeTable
-    offset_: float
+    table_: CodeTable = field(init=False)
+    offset_: float = field(init=False)
 
-    def __init__(
-        self,
-        *,
-        contamination: float | str = "auto",
-        effort: float = 1.0,
-        max_seconds: float | None = None,
-        threads: int | None = None,
-        layout: str | None = None,
-        bins: int = 5,
-    ) -> None:
-        self.contamination = contamination
-        self.effort = effort
-        self.max_seconds = max_seconds
-        self.threads = threads
-        self.layout = layout
-        self.bins = bins
+    _: KW_ONLY
+    contamination: float | str = "auto"
+    effort: float = 1.0
+    max_seconds: float | None = None
+    threads: int | None = None
+    layout: str | None = None
+    bins: int = 5
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "offset_")

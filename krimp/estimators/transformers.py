@@ -1,6 +1,7 @@
 """Krimp and Slim as transformers and anomaly scorers."""
 
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, Self
 
@@ -97,6 +98,7 @@ def _rename(item: str, names: dict[str, str]) -> str:
     return names.get(column, column) + equals + value
 
 
+@dataclass(eq=False, repr=False)
 class Krimp(_PatternTransformer):
     """Turn rows into the patterns that Krimp finds, and score how unusual they are.
 
@@ -122,65 +124,37 @@ class Krimp(_PatternTransformer):
     array([[1., 0., 0., 1.]])
     """
 
-    def __init__(
-        self,
-        min_support: MinSupport | None = None,
-        *,
-        candidates: Candidates | None = None,
-        prune: bool = True,
-        sanitize: bool = False,
-        item_order: str | int = "frequent",
-        objective: Objective | None = None,
-        effort: float = 1.0,
-        max_seconds: float | None = None,
-        threads: int | None = None,
-        layout: str | None = None,
-        bins: int = 5,
-        singletons: bool = True,
-        sparse_output: bool = True,
-    ) -> None:
-        self.min_support = min_support
-        self.candidates = candidates
-        self.prune = prune
-        self.sanitize = sanitize
-        self.item_order = item_order
-        self.objective = objective
-        self.effort = effort
-        self.max_seconds = max_seconds
-        self.threads = threads
-        self.layout = layout
-        self.bins = bins
-        self.singletons = singletons
-        self.sparse_output = sparse_output
+    min_support: MinSupport | None = None
+    _: KW_ONLY
+    candidates: Candidates | None = None
+    prune: bool = True
+    sanitize: bool = False
+    item_order: str | int = "frequent"
+    objective: Objective | None = None
+    effort: float = 1.0
+    max_seconds: float | None = None
+    threads: int | None = None
+    layout: str | None = None
+    bins: int = 5
+    singletons: bool = True
+    sparse_output: bool = True
 
 
+@dataclass(eq=False, repr=False)
 class Slim(_PatternTransformer):
     """Turn rows into the patterns that Slim finds, and score how unusual they are.
 
     It needs no min-support. Its other arguments, its methods and `table_` are those of `Krimp`.
     """
 
-    def __init__(
-        self,
-        *,
-        sanitize: bool = False,
-        item_order: str | int = "frequent",
-        objective: Objective = "total",
-        effort: float = 1.0,
-        max_seconds: float | None = None,
-        threads: int | None = None,
-        layout: str | None = None,
-        bins: int = 5,
-        singletons: bool = True,
-        sparse_output: bool = True,
-    ) -> None:
-        self.sanitize = sanitize
-        self.item_order = item_order
-        self.objective = objective
-        self.effort = effort
-        self.max_seconds = max_seconds
-        self.threads = threads
-        self.layout = layout
-        self.bins = bins
-        self.singletons = singletons
-        self.sparse_output = sparse_output
+    _: KW_ONLY
+    sanitize: bool = False
+    item_order: str | int = "frequent"
+    objective: Objective = "total"
+    effort: float = 1.0
+    max_seconds: float | None = None
+    threads: int | None = None
+    layout: str | None = None
+    bins: int = 5
+    singletons: bool = True
+    sparse_output: bool = True
