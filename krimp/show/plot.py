@@ -1,6 +1,7 @@
 """The top patterns of a code table as a bar chart."""
 
 from dataclasses import replace
+from textwrap import fill
 
 from matplotlib.figure import Figure
 
@@ -26,7 +27,7 @@ def plot(table: PlainTable, filters: Filters = ALL_PATTERNS, *, top: int = TOP) 
     ]
     title = f"Top {len(shown)} of {one_line(table)}" if more else one_line(table)
     if not shown:
-        title += f"\n{why_empty(table, filters)}"
+        title += f"\n{fill(why_empty(table, filters))}"
     elif filters.describe():
         title += f"\nOnly patterns {filters.describe()}"
     figure, (shares, savings), places = chart(title, captions, (3, 1))
