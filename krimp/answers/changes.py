@@ -68,8 +68,7 @@ def calendar_of(days: Dates, every: str | None) -> Calendar:
         raise KrimpError(f"all rows are from one {every}, so there is no change to find")
     if len(firsts) > MOST_PERIODS:
         raise KrimpError(
-            f"the dates cover {len(firsts):,} {every}s, and the limit is {MOST_PERIODS:,} periods; "
-            "choose longer ones with --every (every=), or fewer rows"
+            f"the dates cover {len(firsts):,} {every}s, and the limit is {MOST_PERIODS:,} periods"
         )
     return Calendar(days, every, np.append(firsts, len(days)))
 

@@ -5,6 +5,7 @@ item's question. How many items a row has for a question is taken as given, so n
 the length of a basket says anything about the segment.
 """
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -37,13 +38,11 @@ class Mixture(NamedTuple):
         """For each segment and row, the logarithm of the chance of both."""
         return np.ascontiguousarray((matrix @ self.log_shares.T + self.log_sizes).T)
 
-    def keeping(self, segments: object) -> "Mixture":
-        return Mixture(self.log_sizes[np.asarray(segments)], self.log_shares[np.asarray(segments)])
 
-
-class Fit(NamedTuple):
+@dataclass(order=True)
+class Fit:
     bits: float
-    mixture: Mixture
+    mixture: Mixture = field(compare=False)
 
 
 class WeightedRows:
@@ -104,22 +103,14 @@ def best_mixture(rows: WeightedRows, count: int | None) -> Mixture:
     sample = rows
     if share < 1:
         sample = rows.reweighted(random.binomial(rows.weights.astype(int), share).astype(float))
-    fits = _fit_each_count(sample, count, random)
+    fits = [sample.fit(sample.weights[None], 1)]
+    while len(fits) < (count or len(min(fits[:MOST_FOUND]).mixture.log_sizes)) + _OVERSHOOT:
+        fits.append(_with_one_more(sample, fits[-1].mixture, random))
+    for size in reversed(range(count or 2, len(fits))):
+        fits[size - 1] = min(fits[size - 1], _with_one_fewer(sample, fits[size].mixture))
     allowed = [fits[count - 1]] if count else fits[:MOST_FOUND]
-    best = _shortest([rows.fit(rows.members(fit.mixture), 1) for fit in allowed])
+    best = min(rows.fit(rows.members(fit.mixture), 1) for fit in allowed)
     return rows.fit(rows.members(best.mixture), _STEPS).mixture
-
-
-def _fit_each_count(
-    rows: WeightedRows, count: int | None, random: np.random.Generator
-) -> list[Fit]:
-    """Split one segment at a time, and then take them away again while that does better."""
-    fits = [rows.fit(rows.weights[None], 1)]
-    while len(fits) < (count or len(_shortest(fits[:MOST_FOUND]).mixture.log_sizes)) + _OVERSHOOT:
-        fits.append(_with_one_more(rows, fits[-1].mixture, random))
-    for size in range(len(fits) - 1, max((count or 1) - 1, 1), -1):
-        fits[size - 1] = _shortest([fits[size - 1], _with_one_fewer(rows, fits[size].mixture)])
-    return fits
 
 
 def _with_one_more(rows: WeightedRows, mixture: Mixture, random: np.random.Generator) -> Fit:
@@ -128,6 +119,13 @@ def _with_one_more(rows: WeightedRows, mixture: Mixture, random: np.random.Gener
     best = int(np.argmax([saving for saving, _ in splits]))
     halves = rows.members(splits[best][1]) * (members[best] / rows.weights)
     return rows.fit(np.vstack([np.delete(members, best, axis=0), halves]), _STEPS)
+
+
+def _with_one_fewer(rows: WeightedRows, mixture: Mixture) -> Fit:
+    every = range(len(mixture.log_sizes))
+    fewer = (Mixture(*(np.delete(each, gone, axis=0) for each in mixture)) for gone in every)
+    best = min(rows.fit(rows.members(each), 1) for each in fewer)
+    return rows.fit(rows.members(best.mixture), _STEPS)
 
 
 def _split(rows: WeightedRows, own: Floats, random: np.random.Generator) -> tuple[float, Mixture]:
@@ -139,15 +137,4 @@ def _split(rows: WeightedRows, own: Floats, random: np.random.Generator) -> tupl
     for item in random.choice(len(spread), _STARTS, p=spread / spread.sum()):
         holders = part.matrix @ (np.arange(len(spread)) == item)
         fits.append(part.fit(np.array([holders, 1 - holders]) * part.weights, _TRIAL_STEPS))
-    bits, halves = _shortest(fits)
-    return part.bits(part.weights[None]) - bits, halves
-
-
-def _with_one_fewer(rows: WeightedRows, mixture: Mixture) -> Fit:
-    every = np.arange(len(mixture.log_sizes))
-    fits = [rows.fit(rows.members(mixture.keeping(every != gone)), 1) for gone in every]
-    return rows.fit(rows.members(_shortest(fits).mixture), _STEPS)
-
-
-def _shortest(fits: list[Fit]) -> Fit:
-    return min(fits, key=lambda fit: fit.bits)
+    return part.bits(part.weights[None]) - min(fits).bits, min(fits).mixture

@@ -47,13 +47,9 @@ class Segmentation(NamedTuple):
         return np.where(np.diff(matrix.indptr) > 0, likeliest, NONE)
 
 
-def check_count(count: object) -> None:
+def find_segments(database: Database, count: int | None = None) -> Segmentation:
     if count is not None and not (is_integer(count) and count in range(1, MOST_ASKED + 1)):
         raise KrimpError(f"count must be a whole number from 1 to {MOST_ASKED}, not {count!r}")
-
-
-def find_segments(database: Database, count: int | None = None) -> Segmentation:
-    check_count(count)
     questions = questions_in(database)
     starts, items, weights, _ = merge_equal(*as_ranks(database, questions.labels))
     filled = np.flatnonzero(np.diff(starts))
@@ -67,9 +63,10 @@ def find_segments(database: Database, count: int | None = None) -> Segmentation:
     likeliest = mixture.log_chances(rows.matrix).argmax(axis=0)
     sizes = np.bincount(likeliest, rows.weights).astype(float)
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    by_size = Mixture(mixture.log_sizes[order], mixture.log_shares[order])
     members = (likeliest == order[:, None]) * rows.weights
     segments = _described(rows.matrix.T @ members.T, sizes[order], questions)
-    return Segmentation(questions.labels, mixture.keeping(order), list(segments), count)
+    return Segmentation(questions.labels, by_size, list(segments), count)
 
 
 def _described(counts: Floats, sizes: Floats, questions: Questions) -> Iterator[Segment]:

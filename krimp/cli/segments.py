@@ -33,11 +33,10 @@ def run(args: Namespace) -> None:
             f"cannot write {args.output}; use .csv, or .png, .pdf or .svg for a picture"
         )
     from krimp.answers.questions import with_written_noes
-    from krimp.answers.segments import check_count, find_segments
+    from krimp.answers.segments import find_segments
     from krimp.reading.source import read_sheet
     from krimp.show.segments import segments_csv, segments_text
 
-    check_count(args.count)
     database = with_written_noes(read_sheet(args.data, **reading_options(args)))
     found = find_segments(database, args.count)
     if kind in PICTURES:

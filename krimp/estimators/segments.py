@@ -6,7 +6,7 @@ from sklearn.base import ClusterMixin
 from sklearn.utils.validation import check_is_fitted
 
 from krimp.answers.questions import with_written_noes
-from krimp.answers.segments import check_count, find_segments
+from krimp.answers.segments import find_segments
 from krimp.base.arrays import Int64s
 from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
@@ -42,7 +42,6 @@ class KrimpSegments(ClusterMixin, CodeTableEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: object = None) -> Self:
         """Find the segments of `X`. `y` is ignored."""
-        check_count(self.count)
         database = self._read_training(X, None).database
         self._found = find_segments(database, self.count)
         self.labels_, self.count_ = self._found.segment_of(database), len(self._found.segments)
