@@ -1,144 +1,167 @@
-"""Candidates for growth: unions of two elements that rows use together."""
+"""Candidates for growth: pairs of elements that rows use together, and what their union may gain.
 
-from collections.abc import Callable
+The *joint* rows of a pair are those whose covers take both elements.
+"""
+
 from math import log2
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy import uint32
 
-from krimp.base.arrays import NONE, Int64s, Record, Records
+from krimp.base.arrays import Int32s, Int64s, Record, Records
 from krimp.base.settings import MARGIN
-from krimp.engine.evidence import evidence_estimate, fewest_joint_rows
-from krimp.engine.ledger import Ledger, Trial, span
-from krimp.engine.signals import stopped
+from krimp.engine.evidence import evidence_estimate, fewest_joint_rows, stands_out
+from krimp.engine.ledger import Ledger, Trial
 from krimp.engine.talk import talk_estimate
 from krimp.jit.kernels import inline, routine
 
 # `support` is 0 until the union has been priced, and `gain` an estimate until then.
 PAIR = np.dtype(
-    [("gain", "f8"), ("first", "i4"), ("second", "i4"), ("joint", "i4"), ("support", "i8")]
+    [("gain", "f8"), ("first", "i4"), ("second", "i4"), ("joint", "i4"), ("support", "i4")]
 )
-# How many pairs are on offer and how many were seen. With `matching`, each element makes one offer.
-COUNTS = np.dtype([("offered", "i8"), ("seen", "i8"), ("matching", "i8")])
-# How many gaining unions a round compares, at least.
-SHORTLIST = 32
+# What growth knows of an element: its usage when its pairs were last `counted`, whether that has
+# `changed`, the `fewest` joint rows in which a union with it can gain, how many of its rows are
+# `claimed` by the unions chosen so far, and the `end` of its part of `by_element`.
+PART = np.dtype([(name, "i4") for name in ("counted", "changed", "fewest", "claimed", "end")])
+ROUND = np.dtype(
+    [
+        *[(name, "i8") for name in ("alive", "used", "pairs", "shortlist")],  # The filled lengths.
+        ("known", "i8"),  # Elements from this number on are new since the last round.
+        ("changed", "i8"),  # How many of `used` have changed.
+        ("matching", "i8"),
+        ("compared", "i8"),  # How many unions that gain a round compares, at least.
+        ("bar", "i8"),  # The least key of a union that this round inserts.
+        ("support", "i8"),  # That of the union to insert next.
+        ("tried", "i8"),
+        ("counting_work", "i8"),
+        *[(name, "f8") for name in ("bias", "pause_work", "max_work")],
+    ]
+)
 
 
-class Offers(NamedTuple):
+class Growth(NamedTuple):
+    """The memory of a growing search."""
+
+    round: Records
+    parts: Records
+    alive: Int32s
+    """The table's elements."""
+    used: Int32s
+    """Those that a union could gain with, the changed ones first."""
+    joints: Int64s
+    """Room for the joint rows of one element with each of its partners."""
     pairs: Records
-    counts: Records
+    """The pairs that promise a gain."""
+    heap: Int64s
+    shortlist: Int64s
     rejected: Int64s
+    covers: Int32s
+    """Room for all covers end to end, each closed by minus its row's weight."""
+    by_element: Int32s
+    """For each use of an element, where it is in `covers` and the row's weight."""
+
+
+@inline
+def find_changed(ledger: Ledger, trial: Trial, growth: Growth) -> None:
+    """List the used elements, and keep the pairs of those whose usage is as it was counted."""
+    current, least, count = growth.round[0], len(ledger.log2), 0
+    for element in range(current.known, ledger.totals[0].elements):
+        growth.alive[current.alive] = element
+        current.alive += 1
+    for element in growth.alive[: current.alive]:
+        record, part = ledger.elements[element], growth.parts[element]
+        part.changed = record.usage != part.counted or current.matching
+        if part.changed:
+            part.counted = record.usage
+            part.fewest = fewest_joint_rows(ledger, element) if len(ledger.written) else 1
+        if record.usage and record.length > 1:
+            least = min(least, record.usage)
+        growth.alive[count] = element
+        count += ledger.keys[element] != 0
+    current.known, current.alive = ledger.totals[0].elements, count
+    current.used = current.changed = current.matching = kept = 0
+    for element in growth.alive[:count]:
+        part = growth.parts[element]
+        if part.counted >= max(min(least, part.fewest), 1):
+            growth.used[current.used] = element
+            if part.changed:
+                growth.used[current.used] = growth.used[current.changed]
+                growth.used[current.changed] = element
+                current.changed += 1
+            current.used += 1
+    for i in range(current.pairs):
+        growth.pairs[kept] = pair = growth.pairs[i]
+        changed = growth.parts[pair.first].changed | growth.parts[pair.second].changed
+        kept += (pair.gain > MARGIN) & (changed == 0)
+    current.pairs = kept
+    trial.work[0] += (count + kept) // 8
 
 
 @routine
-def offer(ledger: Ledger, trial: Trial, offers: Offers, first: int, partners: int) -> bool:
-    """Add the unions that promise a gain, given `trial.touched[:partners]` and their tallies.
+def estimate(ledger: Ledger, trial: Trial, growth: Growth, first: int, partners: Int32s) -> None:
+    """Add the element's pairs that promise a gain. Their joint rows are in `growth.joints`.
 
-    Returns whether to go on. Where nearly all pairs gain, each element would choose the same few
-    partners. So when matching, it takes the best of those whose rows are not yet claimed.
+    Where nearly all pairs gain, each element would choose the same few partners. So once the list
+    is half full, the round turns to *matching*: an element adds only its best unclaimed pair.
     """
-    counts, claimed = offers.counts[0], trial.suspects
-    evidence, usage = len(ledger.written) > 0, ledger.totals[0].usage
-    log_usage, log_one_less = log2(usage), log2(max(usage - 1, 1))
-    fewest, whole = bounds(ledger, first)
-    start, best = counts.offered, MARGIN
-    for partner in trial.touched[:partners]:
-        joint, trial.tally[partner] = trial.tally[partner], 0
-        other = ledger.elements[partner]
-        if joint < fewest and joint != whole and (other.length == 1 or joint < other.usage):
+    current, own = growth.round[0], growth.parts[first]
+    evidence, total = len(ledger.written) > 0, ledger.totals[0].usage
+    if not current.matching and 2 * current.pairs >= len(growth.pairs):
+        current.matching = 1
+        release_claims(growth)
+    start, best, log_total, estimates = current.pairs, MARGIN, log2(total), 0
+    usage, fewest, rows = own.counted, own.fewest, len(ledger.log2) - 1
+    for i in range(len(partners)):
+        second, joint = partners[i], growth.joints[i]
+        other = growth.parts[uint32(second)]
+        # Fewer rows can gain only by using a pattern up, which saves its entry.
+        enough = (joint >= max(fewest, other.fewest)) | (joint == min(usage, other.counted))
+        promising = stands_out(joint, usage, other.counted, rows) | (not evidence)
+        if not (enough & promising & (joint > 0)):  # One branch, since it is hard to predict.
             continue
-        if counts.matching and not _unclaimed(ledger, trial, first, partner, joint):
+        if current.matching and not unclaimed(growth, first, second, joint):
             continue
+        estimates += 1
         if evidence:
-            gain = evidence_estimate(ledger, first, partner, joint)
+            gain = evidence_estimate(ledger, first, second, joint)
         else:
-            log_after = log_one_less if joint == 1 else log2(usage - joint)
-            gain = talk_estimate(ledger, first, partner, joint, log_usage, log_after)
-        if gain > best and counts.offered < len(offers.pairs):
-            slot, key = _rejection(offers.rejected, first, partner, joint)
-            if offers.rejected[slot] != key:
-                if counts.matching:
-                    counts.offered, best = start, gain
-                pair = offers.pairs[counts.offered]
-                pair.first, pair.second, pair.joint = first, partner, joint
+            gain = talk_estimate(ledger, first, second, joint, log_total)
+        if gain > best and current.pairs < len(growth.pairs):
+            slot, key = rejection(growth, first, second, joint)
+            if growth.rejected[slot] != key:
+                if current.matching:
+                    current.pairs, best = start, gain
+                pair = growth.pairs[current.pairs]
+                pair.first, pair.second, pair.joint = first, second, joint
                 pair.gain, pair.support = gain, 0
-                counts.offered += 1
-    counts.seen += partners
-    if counts.matching and counts.offered > start:
-        claimed[first] += offers.pairs[start].joint
-        claimed[offers.pairs[start].second] += offers.pairs[start].joint
-    return not (stopped(ledger.signals) or (evidence and counts.offered == len(offers.pairs)))
+                current.pairs += 1
+    if current.matching and current.pairs > start:
+        claim(growth, growth.pairs[start])
+    trial.work[0] += len(partners) // 32 + estimates // 8 + current.pairs - start
 
 
 @inline
-def bounds(ledger: Ledger, element: int) -> tuple[int, int]:
-    """A union can gain in the larger of its parts' first numbers of rows or more, or in exactly
-    the second number of either, which uses that pattern up and so saves its entry."""
-    record = ledger.elements[element]
-    fewest = fewest_joint_rows(ledger, element) if len(ledger.written) else 1
-    return fewest, record.usage if record.length > 1 else NONE
+def release_claims(growth: Growth) -> None:
+    for element in growth.used[: growth.round[0].used]:
+        growth.parts[element].claimed = 0
 
 
 @inline
-def price_offers(
-    ledger: Ledger,
-    trial: Trial,
-    rejected: Int64s,
-    pairs: Records,
-    wanted: int,
-    max_work: float,
-    price_union: Callable[[Any, Any, Record, int], float],
-) -> int:
-    """Set exact gains until `wanted` are positive, and return how many pairs that took.
-
-    The last union stays in `trial.itemset`. Past the SHORTLIST, pairs are skipped that compete
-    for rows with those before them, or a long row would yield one usable union a round.
-    """
-    claimed, found = trial.suspects, 0
-    if wanted > SHORTLIST:
-        claimed[:] = 0
-    for i in range(len(pairs)):
-        if found == wanted or trial.work[0] > max_work or stopped(ledger.signals):
-            return i
-        pair = pairs[i]
-        if found >= SHORTLIST and not _unclaimed(
-            ledger, trial, pair.first, pair.second, pair.joint
-        ):
-            pair.gain = 0.0
-            continue
-        pair.gain = -price_union(ledger, trial, pair, _unite(ledger, trial, pair))
-        if pair.gain > MARGIN:
-            found += 1
-            claimed[pair.first] += pair.joint
-            claimed[pair.second] += pair.joint
-        else:
-            slot, key = _rejection(rejected, pair.first, pair.second, pair.joint)
-            rejected[slot] = key
-    return len(pairs)
+def claim(growth: Growth, pair: Record) -> None:
+    growth.parts[pair.first].claimed += pair.joint
+    growth.parts[pair.second].claimed += pair.joint
 
 
 @inline
-def _unclaimed(ledger: Ledger, trial: Trial, first: int, second: int, joint: int) -> bool:
-    return bool(
-        trial.suspects[first] + joint <= ledger.elements[first].usage
-        and trial.suspects[second] + joint <= ledger.elements[second].usage
-    )
+def unclaimed(growth: Growth, first: int, second: int, joint: int) -> bool:
+    """Whether both elements have enough rows left for this union, beside those chosen before."""
+    a, b = growth.parts[first], growth.parts[second]
+    return bool(joint <= min(a.counted - a.claimed, b.counted - b.claimed))
 
 
 @inline
-def _rejection(rejected: Int64s, first: int, second: int, joint: int) -> tuple[int, int]:
-    """Where and how to note that a pair failed. It is tried again once its rows change."""
-    key = (first << 42 ^ second << 21 ^ joint) * 0x2545F4914F6CDD1D
-    return key >> 40 & len(rejected) - 1, key
-
-
-@inline
-def _unite(ledger: Ledger, trial: Trial, pair: Record) -> int:
-    a = ledger.element_items[span(ledger, pair.first)]
-    b = ledger.element_items[span(ledger, pair.second)]
-    i = 0
-    for at in range(len(a) + len(b)):
-        from_a = at - i == len(b) or (i < len(a) and a[i] < b[at - i])
-        trial.itemset[at] = a[i] if from_a else b[at - i]
-        i += from_a
-    return len(a) + len(b)
+def rejection(growth: Growth, first: int, second: int, joint: int) -> tuple[int, int]:
+    """Where and how to note that a pair failed. It is tried again once its joint rows change."""
+    key = (min(first, second) << 42 ^ max(first, second) << 21 ^ joint) * 0x2545F4914F6CDD1D
+    return key >> 40 & len(growth.rejected) - 1, key

@@ -4,6 +4,8 @@ A column that is written in R rows takes R log R - sum(u log u) bits over its el
 less a constant for *none*. A used pattern takes log(rows) and its standard length.
 """
 
+from math import e
+
 from krimp.engine.ledger import Ledger, Trial
 from krimp.jit.kernels import inline
 
@@ -41,6 +43,17 @@ def evidence_estimate(ledger: Ledger, first: int, second: int, joint: int) -> fl
         if element.length > 1 and element.usage == joint:
             table -= ledger.log2[-1] + element.standard
     return float(data - ledger.totals[0].table_weight * table)
+
+
+@inline
+def stands_out(joint: int, first: int, second: int, rows: int) -> bool:
+    """Whether the union of elements with these usages could shorten the data at all.
+
+    The t-th joint row saves log(t (rows - t) / ((first - t) (second - t))) bits at most. This
+    bounds the mean of that over all joint rows, and needs no logarithm.
+    """
+    apart = float(first * (first - joint)) * float(second * (second - joint))
+    return float(joint * rows) ** 2 > e * e * apart
 
 
 @inline

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from krimp.base.arrays import Bools, Floats, Int32s, Int64s, Records, starts_of
+from krimp.base.arrays import Int32s, Records
 from krimp.base.settings import MARGIN
 from krimp.engine.distinct import DistinctRows
-from krimp.engine.estimates import Offers
+from krimp.engine.estimates import Growth
 from krimp.engine.lanes import Lanes
 from krimp.engine.ledger import Ledger, Pricing, Trial
 
@@ -56,9 +56,6 @@ class Snapshot(NamedTuple):
 class Engine(ABC):
     """A code table and the cover of every row, starting from the singletons."""
 
-    counts_changed_pairs = False
-    """Whether `estimate_pairs` can leave out the pairs of unchanged elements."""
-
     def __init__(self, rows: DistinctRows, pricing: Pricing, run: Lanes) -> None:
         self.rows, self.ties_listed = rows, pricing.ties_listed
         self.counts_evidence = pricing.objective == "evidence"
@@ -73,12 +70,8 @@ class Engine(ABC):
     def trial(self) -> Trial: ...
 
     @abstractmethod
-    def estimate_pairs(self, offers: Offers, changed: Bools) -> None:
-        """Offer the unions of two elements that promise a gain, at least one of them changed."""
-
-    @abstractmethod
-    def price_pairs(self, rejected: Int64s, offered: Records, wanted: int, max_work: float) -> int:
-        """Set exact gains until `wanted` are positive, and return how many pairs that took."""
+    def next_union(self, growth: Growth, pruning: bool) -> int:
+        """See `shortlist.next_union`. An engine may first insert unions on its own."""
 
     @abstractmethod
     def support(self, items: Int32s) -> int: ...
@@ -109,6 +102,10 @@ class Engine(ABC):
     def work(self) -> int:
         return int(self.trial.work[0])
 
+    def inserted(self) -> int:
+        """How many itemsets have entered the table, those that have left it included."""
+        return int(self.ledger.totals[0]["elements"]) - self._items
+
     def live(self) -> list[int]:
         """The numbers of the table's itemsets."""
         patterns = np.flatnonzero(self.ledger.keys[self._items :])
@@ -119,17 +116,6 @@ class Engine(ABC):
         """An element's items and support, even after its removal."""
         _, _, support, start, _, length, _ = self.ledger.elements[element].item()
         return self.ledger.element_items[start : start + length], support
-
-    def likeness(self, element: int, others: Sequence[int]) -> Floats:
-        """For each of the others, the items it shares with the element over those of both."""
-        items, _ = self.itemset(element)
-        pool = self.ledger.element_items[: self.ledger.totals[0]["element_items"]]
-        shared_before = starts_of(np.isin(pool, items, kind="table"))
-        records = self.ledger.elements[others]
-        starts, lengths = records["start"], records["length"]
-        shared = shared_before[starts + lengths] - shared_before[starts]
-        likeness: Floats = shared / (lengths + len(items) - shared)
-        return likeness
 
     def objective(self) -> float:
         totals = self.ledger.totals[0]
@@ -149,14 +135,14 @@ class Engine(ABC):
     def table(self) -> list[RankedElement]:
         return self.snapshot().itemsets()
 
-    def _more_room(self, items: int) -> dict[str, Any]:
-        """Larger arrays for those of the ledger that lack room for one more element."""
+    def _more_room(self, items: int, count: int = 1) -> dict[str, Any]:
+        """Larger arrays for those of the ledger that lack room for so many more elements."""
         ledger, larger = self.ledger, {}
         _, _, _, elements, element_items, *_ = ledger.totals.item(0)
         if (needed := element_items + items) > len(ledger.element_items):
             larger["element_items"] = extended(ledger.element_items, 2 * needed)
         # A trial counts the usage of its candidate in the first free record.
-        if (needed := elements + 2) > len(ledger.elements):
+        if (needed := elements + count + 1) > len(ledger.elements):
             larger["elements"] = extended(ledger.elements, 2 * needed)
             larger["keys"] = extended(ledger.keys, 2 * needed)
         return larger

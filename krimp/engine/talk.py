@@ -34,14 +34,13 @@ def talk_change(ledger: Ledger, trial: Trial, touched: int, standard: float) -> 
 
 
 @inline
-def talk_estimate(
-    ledger: Ledger, first: int, second: int, joint: int, log_before: float, log_after: float
-) -> float:
+def talk_estimate(ledger: Ledger, first: int, second: int, joint: int, log_before: float) -> float:
     """The gain if the union took just the rows that use both elements, and nothing else changed.
 
-    The logarithms are those of T.
+    `log_before` is the logarithm of T.
     """
     totals, logs = ledger.totals[0], ledger.log2
+    log_after = log2(totals.usage - joint)
     data, table, used = joint * logs[joint], logs[joint], totals.used + 1
     for element in (ledger.elements[first], ledger.elements[second]):
         before, after = element.usage, element.usage - joint

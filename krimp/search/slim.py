@@ -1,37 +1,35 @@
 """Slim: grow the table from unions of elements that are used together, then improve on it.
 
 Greedy growth ends in a local optimum that depends much on its first steps. So it is repeated with
-other preferences, and then parts of the best table are torn down and grown again. Only the exact
-objective decides what stays. Effort is counted in rows covered, so results do not depend on the
-machine's speed.
+other preferences, and then parts of the best table are torn down and grown again, until that stops
+gaining. Only the exact objective decides what stays. Work is counted in rows covered and not in
+seconds, so results do not depend on the machine's speed.
 """
 
 from collections.abc import Sequence
-from math import inf
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from krimp.base.arrays import Int32s
+from krimp.base.arrays import Int32s, Int64s
 from krimp.engine.bits.engine import BitEngine
 from krimp.engine.growth.climbing import Climber
 from krimp.engine.growth.echoes import drop_echoes
+from krimp.engine.growth.ruins import Ruins, below
 from krimp.engine.growth.unions import Unions
 from krimp.engine.interface import Engine, Sizes
 from krimp.engine.lanes import Lanes
 
-Option = TypeVar("Option")
-
-# What a search may spend on improvement, in rows covered, and the share of that for new starts.
-EFFORT = 12_000_000
-SHARE_FOR_STARTS = 0.4
-SHARE_FOR_CLIMBING = 0.1
-# Past this share of the limit on growth, a table is not gone over a second time.
-SHARE_FOR_SETTLING = 0.3
-REBUILDS_PER_PATTERN = 2
-MORE_REBUILDS_FOR_EVIDENCE = 60
-MOST_TORN_DOWN = 12
+# No new start and no rebuild begins after this much work, times the effort.
+MOST_WORK = 4_000_000
+# Rebuilding ends when this many times the work of the first growth, or a least amount, has gone by
+PATIENCE, LEAST_PATIENCE = 3, 20_000
+# without shortening the total by this share.
+PROGRESS = 0.001
+# A table that took more work than this, times the effort, is not gone over a second time.
+SETTLING_WORK = 2_000_000
+CLIMBING_WORK = 1_200_000
 # An improvement smaller than this many bits could be drift in the engine's running sums.
 IMPROVEMENT = 1e-3
 # A stopped search still adopts patterns until it has covered each row this many times.
@@ -39,29 +37,22 @@ LAST_COVERS = 3
 
 
 class Plan(NamedTuple):
-    """How one search goes."""
-
     prune: bool
     effort: float
-    work_per_place: int | None = None
-    max_work: float = inf
+    max_work: float
     """Where even growth ends."""
 
 
 class Search:
     """One engine, and the best table that it has held."""
 
-    def __init__(
-        self, engine: Engine, plan: Plan, biases: Sequence[float], seed: int, run: Lanes
-    ) -> None:
-        self.engine, self.unions = engine, Unions(engine, plan.work_per_place, plan.max_work)
-        self.table, self.bits, self._sizes = engine.snapshot(), engine.objective(), engine.sizes()
-        self._plan, self._biases, self._random, self._run = plan, biases, Random(seed), run
-        self._kept: list[int] = []
+    def __init__(self, engine: Engine, plan: Plan, run: Lanes) -> None:
+        self.engine, self.unions = engine, Unions(engine, plan.max_work)
+        self._plan, self._run = plan, run
+        self._keep()
 
     def best_sizes(self) -> Sizes:
-        now = self.engine.sizes()
-        return now if now.total() < self._sizes.total() else self._sizes
+        return min(self._sizes, self.engine.sizes(), key=Sizes.total)
 
     def adopt(self, itemsets: Sequence[Int32s]) -> None:
         """Start from these itemsets, which come strongest first."""
@@ -71,115 +62,93 @@ class Search:
                 break
             self.engine.insert(items, self.engine.support(items), pruning=False)
 
-    def explore(self) -> None:
-        """Without pruning, this is one growth that never removes anything."""
-        first, *others = self._biases
-        self._settle(first)
-        if not (self._plan.prune and self._plan.effort):
-            return
-        first_bits = self.bits
-        for bias in others:
-            if self._may_spend(SHARE_FOR_STARTS):
-                self.engine.remove(self.engine.live())
-                self._settle(bias)
-        rebuilds = REBUILDS_PER_PATTERN * len(self._kept)
-        if self._kept and self.engine.counts_evidence:
-            rebuilds += MORE_REBUILDS_FOR_EVIDENCE
-        for _ in range(round(self._plan.effort * rebuilds)):
-            if not self._may_spend(1):
-                break
-            self._rebuild()
-        self._restore()
-        if self._may_settle() or self.bits < first_bits:
-            self._settle(0.0)
-        if not self._run.stopped():
-            self._climb()
+    def explore(self, biases: Sequence[float], seed: int) -> None:
+        """Grow with the first bias, and improve with all of them.
 
-    def simplify(self) -> None:
-        """Trade a few of the best table's bits for fewer patterns."""
-        self._restore()
+        Data that is too large and sparse for the bit engine gains nothing from being improved.
+        """
+        self._settle(biases[0])
+        if self._plan.prune and isinstance(self.engine, BitEngine):
+            self._improve(self.engine, biases, Random(seed))
+
+    def finish(self) -> None:
+        """Under the evidence code: climb, and trade a few bits for fewer patterns."""
+        if self._plan.effort and isinstance(self.engine, BitEngine) and not self._run.stopped():
+            self._climb(self.engine)
         if not self._run.stopped():
-            drop_echoes(self.engine)
-            dropped = len(self.engine.live()) < len(self._kept)
-            if dropped and self.engine.work() < self._plan.max_work:
-                self.engine.prune(self.engine.live())
+            if drop_echoes(self.engine):
+                self._prune(thoroughly=self.engine.work() <= SETTLING_WORK)
             self._keep()
 
-    def _grow(self, bias: float) -> None:
-        for items, support in self.unions.gains(bias):
-            self.engine.insert(items, support, self._plan.prune)
-            if self._run.stopped():
-                break
-
     def _settle(self, bias: float) -> None:
-        """Grow, and try every removal, until neither changes the table or the work runs low."""
-        before = None
+        """Grow, and try every removal, until that changes nothing or takes too long.
+
+        Without pruning, nothing is removed.
+        """
+        before, last_work = None, self.engine.work() + max(self._plan.effort, 1) * SETTLING_WORK
         while before != self.engine.live() and not self._run.stopped():
             before = self.engine.live()
             self.unions.forget()
-            self._grow(bias)
+            self.unions.grow(bias, self._plan.prune)
             if self._plan.prune:
-                self.engine.prune(self.engine.live())
-            if not self._may_settle():
+                self._prune(thoroughly=self.engine.work() <= last_work)
+            if self.engine.work() > last_work:
                 break
         self._keep_if_better()
 
-    def _climb(self) -> None:
-        """Data that is too sparse for the bit engine has no pairs that are too weak."""
-        if not (self.engine.counts_evidence and isinstance(self.engine, BitEngine)):
-            return
-        self._restore()
-        before, last_work = self.bits, self.engine.work() + SHARE_FOR_CLIMBING * EFFORT
-        for items in Climber(self.engine).itemsets():
-            if self._run.stopped() or self.engine.work() > last_work:
+    def _prune(self, thoroughly: bool) -> None:
+        """Try to remove every pattern, or the less used half: the others nearly always stay."""
+        live = np.array(self.engine.live(), np.int64)
+        by_usage = live[np.argsort(self.engine.ledger.elements["usage"][live], kind="stable")]
+        self.engine.prune(by_usage[: None if thoroughly else len(live) // 2].tolist())
+
+    def _improve(self, engine: BitEngine, biases: Sequence[float], random: Random) -> None:
+        first_bits, first_work = self.bits, engine.work()
+        last_work = self._plan.effort * MOST_WORK
+        for bias in biases[1:]:
+            if engine.work() + first_work < last_work and not self._run.stopped():
+                engine.restore(self._patterns[:0])
+                self._settle(bias)
+        patience = self._plan.effort * max(PATIENCE * first_work, LEAST_PATIENCE)
+        while len(self._patterns) and engine.work() < last_work:
+            if not self._rebuild(engine, biases, random, min(engine.work() + patience, last_work)):
                 break
-            self.unions.tried += 1
-            self.engine.insert(items, self.engine.support(items), pruning=False)
-            self._keep_if_better()
-            self._restore()
+        self._patterns = engine.restore(self._patterns)
+        if self.bits < first_bits:
+            self._settle(0.0)
+
+    def _rebuild(
+        self, engine: BitEngine, biases: Sequence[float], random: Random, last_work: float
+    ) -> bool:
+        """Tear down a few patterns and grow again, over and over. Returns whether it progressed."""
+        ruins, goal = Ruins(engine, self._patterns), self.bits * (1 - PROGRESS)
+        while self.bits >= goal and engine.work() < last_work and not self._run.stopped():
+            staying = ruins.staying(random)
+            self._patterns[staying] = engine.restore(self._patterns[staying])
+            self.unions.grow(biases[below(len(biases), random)], pruning=True)
+            if self._keep_if_better():
+                if not len(self._patterns):
+                    break
+                ruins = Ruins(engine, self._patterns)
+        return self.bits < goal
+
+    def _climb(self, engine: BitEngine) -> None:
+        before, last_work = self.bits, engine.work() + CLIMBING_WORK
+        for items in Climber(engine).itemsets():
+            if self._run.stopped() or engine.work() > last_work:
+                break
+            pattern = engine.insert(items, engine.support(items), pruning=False)
+            if not self._keep_if_better():
+                engine.remove([pattern])
         if self.bits < before:
             self._settle(0.0)
 
-    def _rebuild(self) -> None:
-        self._restore()
-        self.engine.remove(self._choose_ruin())
-        self._grow(self._pick(self._biases))
-        if not self._run.stopped():
-            self._keep_if_better()
-
-    def _choose_ruin(self) -> list[int]:
-        """A few patterns: any, or those most like a random one."""
-        patterns = self._kept
-        if not patterns:
-            return []
-        count = self._pick(range(1, MOST_TORN_DOWN + 1))
-        keys = np.array([self._random.random() for _ in patterns])
-        if self._random.random() < 0.5:
-            keys -= self.engine.likeness(self._pick(patterns), patterns) * 100
-        return [patterns[i] for i in np.argsort(keys)[:count]]
-
-    def _keep_if_better(self) -> None:
-        if self.engine.objective() < self.bits - IMPROVEMENT:
+    def _keep_if_better(self) -> bool:
+        if better := self.engine.objective() < self.bits - IMPROVEMENT:
             self._keep()
+        return better
 
     def _keep(self) -> None:
         self.table, self.bits = self.engine.snapshot(), self.engine.objective()
-        self._kept, self._sizes = self.engine.live(), self.engine.sizes()
-
-    def _restore(self) -> None:
-        """Bring the engine back to the best table."""
-        live = set(self.engine.live())
-        self.engine.remove(sorted(live.difference(self._kept)))
-        for i, element in enumerate(self._kept):
-            if element not in live and not self._run.stopped():
-                self._kept[i] = self.engine.insert(*self.engine.itemset(element), pruning=False)
-
-    def _may_settle(self) -> bool:
-        return self.engine.work() <= SHARE_FOR_SETTLING * self._plan.max_work
-
-    def _may_spend(self, share: float) -> bool:
-        return self.engine.work() < share * self._plan.effort * EFFORT and not self._run.stopped()
-
-    def _pick(self, options: Sequence[Option]) -> Option:
-        # Of Random's methods, only `random` promises the same numbers in every Python version.
-        return options[int(self._random.random() * len(options))]
+        self._patterns: Int64s = np.array(self.engine.live(), np.int64)
+        self._sizes = self.engine.sizes()

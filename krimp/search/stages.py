@@ -16,13 +16,11 @@ from krimp.search.naive import Outcome
 from krimp.search.run import Run
 from krimp.search.slim import Plan, Search
 
-# Two searches run side by side, and the shorter table wins.
-BIASES = ((0.0, 0.75, 0.25), (0.5, 0.125, 0.875))
-# Slim itself is run as published up to this many items in all distinct rows.
-PUBLISHED_OCCURRENCES = 2_000_000
-# Otherwise, suspects wait until they have lost this share, and rounds take more as they cost more.
+# Two searches run side by side, and the shorter table wins. Each starts once with each of its
+# biases: 0 prefers the largest gain, as the paper does, and 1 the largest gain per row.
+BIASES = ((0.0, 0.75, 0.25, 1.0), (0.5, 0.125, 0.875, 0.625))
+# A pattern is tried for removal only once it has lost this share of its usage.
 TRUST = 0.25
-WORK_PER_PLACE = 500
 # Growth ends after this much work, and this much more for each item in a distinct row.
 MAX_WORK = 40_000_000
 WORK_PER_OCCURRENCE = 1
@@ -36,11 +34,9 @@ SAMPLE_ROWS = 1 << 14
 
 def grow(rows: DistinctRows, pricing: Pricing, prune: bool, effort: float, run: Run) -> Outcome:
     biases = BIASES if prune else BIASES[:1]
-    if pricing.objective != "evidence" and len(rows.items) <= PUBLISHED_OCCURRENCES:
-        return _race(lambda: RowEngine(rows, pricing, run), Plan(prune, effort), biases, (), run)
     pricing = pricing._replace(trust=TRUST)
     max_work = max(effort, 1) * (MAX_WORK + WORK_PER_OCCURRENCE * len(rows.items))
-    plan = Plan(prune, effort, WORK_PER_PLACE, max_work)
+    plan = Plan(prune, effort, max_work)
     if len(rows.weights) <= MANY_ROWS:
         return _race(lambda: _engine(rows, pricing, run), plan, biases, (), run)
     sample = _sample(rows)
@@ -49,7 +45,7 @@ def grow(rows: DistinctRows, pricing: Pricing, prune: bool, effort: float, run: 
     patterns.sort(key=lambda e: -e.usage * (len(e.items) - 1))
     start = [np.array(e.items, np.int32) for e in patterns]
     # The strong patterns are found, and each further one costs the most here.
-    plan = Plan(prune, effort, WORK_PER_PLACE, max_work / 2)
+    plan = Plan(prune, effort, max_work / 2)
     last = _race(lambda: _engine(rows, pricing, run), plan, biases[:1], start, run)
     return last._replace(candidates=first.candidates + last.candidates)
 
@@ -77,19 +73,19 @@ def _race(
     start: Sequence[Int32s],
     run: Run,
 ) -> Outcome:
-    searches = [Search(new_engine(), plan, own, seed, run) for seed, own in enumerate(biases)]
+    searches = [Search(new_engine(), plan, run) for _ in biases]
     run.status = lambda: str(min((search.best_sizes() for search in searches), key=Sizes.total))
     lanes = min(run.threads, len(searches))
 
     def search_lane(lane: int) -> None:
-        for search in searches[lane::lanes]:
-            search.adopt(start)
-            search.explore()
+        for number in range(lane, len(searches), lanes):
+            searches[number].adopt(start)
+            searches[number].explore(biases[number], number)
 
     run.on_lanes(search_lane, lanes)
     best = min(searches, key=lambda search: round(search.bits, 3))
     if plan.prune and best.engine.counts_evidence:
-        best.simplify()
+        best.finish()
     status = str(best.best_sizes())
     run.status = lambda: status  # The engines' memory can go.
     tried = sum(search.unions.tried for search in searches)

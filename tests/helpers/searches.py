@@ -31,11 +31,13 @@ SQUEEZES = {
     "few levels": {"engine.rows.state.MAX_LEVELS": 3, "engine.ledger.FIRST_ELEMENTS": 1},
     "threads at once": {"engine.mining.scanner.PATIENCE": 0, "engine.rows.engine.HEAVY_ROWS": 0},
     "small chunks": {"engine.bits.state.CHUNK": 1, "engine.bits.state.FIRST_SLOTS": 1},
-    "pairs by lists": {"engine.bits.engine.WORDS_PER_PAIR": 0, "engine.pair_counts.MAX_INDEXED": 0},
+    "pairs by lists": {
+        "engine.bits.state.WORDS_PER_PAIR": 0,
+        "engine.growth.unions.MAX_INDEXED": 0,
+    },
     "few pairs": {"engine.growth.unions.MAX_PAIRS": 3},
     "rows only": {"search.stages.BIT_BYTES": 0, "search.stages.BIT_BYTES_PER_OCCURRENCE": 0},
     "sample first": {
-        "search.stages.PUBLISHED_OCCURRENCES": 0,
         "search.stages.MANY_ROWS": 0,
         "search.stages.SAMPLE_ROWS": 16,
     },

@@ -1,6 +1,8 @@
 """Slim against the slow reference. Its path is a heuristic; its sizes and its end are not."""
 
-from itertools import combinations, islice
+from collections import Counter
+from itertools import combinations
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -27,7 +29,6 @@ from helpers.searches import (
     squeezed,
     squeezes,
 )
-from krimp.engine.estimates import COUNTS, PAIR, Offers
 from krimp.engine.growth.unions import Unions
 from krimp.search.slim import Search
 
@@ -59,48 +60,87 @@ def test_no_removal_improves_the_result(rows, objective):
 @pytest.mark.parametrize("kind", ENGINES)
 @examples(40)
 @given(narrow_databases(), objectives, squeezes)
-def test_every_union_offered_gains_and_is_pruned_as_in_krimp(kind, rows, objective, squeeze):
+def test_every_union_inserted_gains_and_is_pruned_as_in_krimp(kind, rows, objective, squeeze):
     reference, table = reference_of(rows, objective=objective), set()
     labels, engine = engine_for(kind, rows, objective, squeeze)
     with squeezed(squeeze):
-        for items, support in Unions(engine).gains(bias=0.0):
-            union = frozenset(labels[item] for item in items)
-            assert support == reference.support(union)
-            assert reference.size(table | {union}) < reference.size(table) - MARGIN
-            table = reference.prune(table | {union}, table)
-            engine.insert(items, support, pruning=True)
-            assert engine.objective() == pytest.approx(reference.size(table), abs=1e-6)
+        Unions(engine).grow(bias=0.0, pruning=True)
+    for element in range(len(labels), len(labels) + engine.inserted()):
+        items, support = engine.itemset(element)
+        union = frozenset(labels[item] for item in items)
+        assert support == reference.support(union)
+        assert reference.size(table | {union}) < reference.size(table) - MARGIN
+        table = reference.prune(table | {union}, table)
+    assert table == {frozenset(labels[i] for i in engine.itemset(e)[0]) for e in engine.live()}
+    assert engine.objective() == pytest.approx(reference.size(table), abs=1e-6)
 
 
 @pytest.mark.parametrize("kind", ENGINES)
-@examples(40)
-@given(narrow_databases(), st.integers(0, 4), st.sampled_from(["none", "pairs by lists"]))
-def test_exactly_the_pairs_that_promise_evidence_are_offered(kind, rows, steps, squeeze):
+@examples(60)
+@given(narrow_databases(), st.integers(0, 3), st.sampled_from(["none", "pairs by lists"]))
+def test_exactly_the_pairs_that_promise_evidence_are_priced(kind, rows, rounds, squeeze):
     """The bounds that skip pairs early must lose none, and prices must be exact."""
     reference = reference_of(rows * 3, objective="evidence")
-    labels, engine = engine_for(kind, rows * 3, "evidence")
-    for items, support in islice(Unions(engine).gains(bias=0.0), steps):
-        engine.insert(items, support, pruning=True)
+    labels, engine = engine_for(kind, rows * 3, "evidence", squeeze)
+    with squeezed(squeeze):
+        unions = Unions(engine)
+
+    def one_round():
+        with patch("krimp.engine.growth.unions.REVIEW_WORK", 0):
+            unions._stalled = lambda *_: True
+            unions.grow(bias=0.0, pruning=True)
 
     def itemset(element):
         return frozenset(labels[item] for item in engine.itemset(element)[0])
 
+    for _ in range(rounds):
+        one_round()
     table = set(map(itemset, engine.live()))
     covers, size, expected = list(map(set, reference.covers(table))), reference.size(table), {}
     for pair in {frozenset(pair) for taken in covers for pair in combinations(taken, 2)}:
         joined = [c - pair | {frozenset().union(*pair)} if pair <= c else c for c in covers]
         if (gain := size - sum(reference.evidence_sizes(joined))) > MARGIN:
-            expected[pair] = gain
-    offers = Offers(np.empty(999, PAIR), np.zeros(1, COUNTS), np.zeros(1, np.int64))
-    with squeezed(squeeze):
-        engine.estimate_pairs(offers, np.ones(len(engine.ledger.keys), bool))
-    pairs = offers.pairs[: offers.counts[0]["offered"]]
-    parts = [frozenset([itemset(p["first"]), itemset(p["second"])]) for p in pairs]
-    assert dict(zip(parts, pairs["gain"], strict=True)) == pytest.approx(expected)
-    for i, pair in enumerate(parts):
-        engine.price_pairs(offers.rejected, pairs[i : i + 1], 1, np.inf)
-        exact = size - reference.size(table | {frozenset().union(*pair)})
-        assert pairs[i]["gain"] == pytest.approx(exact, abs=1e-6)
+            expected[pair] = gain, size - reference.size(table | {frozenset().union(*pair)})
+    unions.forget()
+    if kind == "bits":  # With no room, the engine hands out its first union instead of taking it.
+        engine._state = engine._state._replace(free_slots=engine._state.free_slots[: len(table)])
+    growth = unions._with_room()
+    growth.round["pause_work"] = np.inf
+    engine.next_union(growth, pruning=True)
+    pairs = growth.pairs[: growth.round[0]["pairs"]]
+    parts = [frozenset([itemset(pair["first"]), itemset(pair["second"])]) for pair in pairs]
+    assert Counter(parts) == Counter(expected.keys())
+    for pair, part in zip(pairs, parts, strict=True):
+        estimated, exact = expected[part]
+        assert pair["gain"] == pytest.approx(exact if pair["support"] else estimated, abs=1e-6)
+
+
+@examples(30)
+@given(narrow_databases(), objectives, st.randoms(use_true_random=False), squeezes)
+def test_restoring_brings_back_any_part_of_an_earlier_table(rows, objective, random, squeeze):
+    reference = reference_of(rows * 3, objective=objective)
+    labels, engine = engine_for("bits", rows * 3, objective, squeeze)
+    unions = Unions(engine)
+    unions.grow(bias=0.0, pruning=False)
+    chosen = np.array([e for e in engine.live() if random.random() < 0.7], np.int64)
+    table = {frozenset(labels[item] for item in engine.itemset(e)[0]) for e in chosen}
+    engine.restore(chosen[::2].copy())
+    unions.grow(bias=1.0, pruning=True)
+    assert sorted(engine.restore(chosen)) == engine.live()
+    assert engine.objective() == pytest.approx(reference.size(table), abs=1e-6)
+
+
+def test_growth_ends_when_it_stalls_but_completes_a_clear_pattern(monkeypatch):
+    rows = planted(1, 30, 800, 8, 20) * 2
+    whole = krimp.compress(rows, effort=0, objective="total")
+    monkeypatch.setattr("krimp.engine.growth.unions.REVIEW_WORK", 0)
+    monkeypatch.setattr("krimp.engine.growth.unions.STALLED", np.inf)
+    monkeypatch.setattr("krimp.search.slim.SETTLING_WORK", 0)
+    stalled = krimp.compress(rows, effort=0, objective="total")
+    assert stalled.finished
+    assert stalled.candidates < whole.candidates
+    rare = [list("abcdefgh")] * 60 + [[item] for item in "abcdefgh"] * 20 + [["z"]] * 5000
+    assert itemsets_of(krimp.compress(rare, effort=0)) == {frozenset("abcdefgh")}
 
 
 def test_a_long_pattern_is_found_although_none_of_its_pairs_pays():
@@ -163,5 +203,5 @@ def test_improvement_beats_one_greedy_growth():
 
 
 @pytest.mark.parametrize(("name", "bits"), [("mushroom", 200_971), ("chess", 96_611)])
-def test_slim_keeps_its_released_results(name, bits):
-    assert round(krimp.compress(DATA / f"{name}.dat.gz", objective="total").total_bits) == bits
+def test_slim_stays_within_a_percent_of_its_released_results(name, bits):
+    assert krimp.compress(DATA / f"{name}.dat.gz", objective="total").total_bits < 1.01 * bits

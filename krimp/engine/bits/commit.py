@@ -2,7 +2,7 @@
 
 from math import inf
 
-from krimp.base.arrays import NONE, Int32s
+from krimp.base.arrays import NONE, Int32s, Int64s
 from krimp.engine.bits.cover import cover_words
 from krimp.engine.bits.find import find_holders, keep_takers, pack, place_of_trial
 from krimp.engine.bits.state import BitScratch, BitState
@@ -13,11 +13,11 @@ from krimp.jit.kernels import inline, kernel
 
 
 @kernel
-def insert(state: BitState, scratch: BitScratch, items: Int32s, support: int, slot: int) -> int:
-    """Add an itemset, with an empty bitmap at the slot, and return the number of suspects."""
+def insert(state: BitState, scratch: BitScratch, items: Int32s, support: int) -> int:
+    """Add an itemset, and return the number of suspects."""
     element, length = state.totals[0].elements, len(items)
     enter(state, scratch, items, support)
-    state.seats[element].slot = slot
+    state.seats[element].slot = state.free_slots[state.patterns[0]]
     find_holders(state, scratch, items)
     place = place_of_trial(state, scratch, length, support)
     count = keep_takers(state, scratch, length, place)
@@ -54,8 +54,28 @@ def prune(state: BitState, scratch: BitScratch, count: int, tolerance: float) ->
             before.next = state.links[before.next].next
         state.keys[element] = 0
         state.patterns[0] -= 1
+        state.free_slots[state.patterns[0]] = seat.slot
         for at in range(seat.place, state.patterns[0]):
             _seat(state, state.order[at + 1], at)
+
+
+@kernel
+def restore(state: BitState, scratch: BitScratch, patterns: Int64s) -> None:
+    """Make these the table's patterns. One that had been removed comes back under a new number."""
+    for pattern in patterns:
+        scratch.tally[pattern] = 1
+    others = 0
+    for pattern in state.order[: state.patterns[0]]:
+        scratch.suspects[others] = pattern
+        others += scratch.tally[pattern] == 0
+    for pattern in patterns:
+        scratch.tally[pattern] = 0
+    prune(state, scratch, others, inf)
+    for i in range(len(patterns)):
+        if not (state.keys[patterns[i]] or stopped(state.signals)):
+            items = state.element_items[span(state, patterns[i])]
+            insert(state, scratch, items, state.elements[patterns[i]].support)
+            patterns[i] = state.totals[0].elements - 1
 
 
 @inline

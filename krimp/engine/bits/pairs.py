@@ -2,152 +2,125 @@
 
 from numpy import uint32
 
-from krimp.base.arrays import Bools, Int32s, Int64s, Record, Records
+from krimp.base.arrays import Int64s, Record
+from krimp.base.settings import MARGIN
+from krimp.engine.bits.commit import insert, prune
 from krimp.engine.bits.cover import cover_words
 from krimp.engine.bits.find import WORDS_PER_ROW, find_holders, keep_takers, place_of_trial
 from krimp.engine.bits.state import BitScratch, BitState
-from krimp.engine.estimates import Offers, bounds, offer, price_offers
+from krimp.engine.estimates import Growth, estimate
 from krimp.engine.ledger import tally
-from krimp.engine.pair_counts import Uses, offer_listed
+from krimp.engine.pair_counts import count_listed
+from krimp.engine.shortlist import next_union
+from krimp.engine.signals import stopped
 from krimp.engine.sizes import price
 from krimp.jit.instructions import lowest_bit, popcount
-from krimp.jit.kernels import inline, kernel
+from krimp.jit.kernels import inline, kernel, routine
 
 # Partners are counted this many at a time, so that their counts stay in the cache.
 TILE = 512
 
 
 @kernel
-def estimate_by_lists(
-    state: BitState,
-    scratch: BitScratch,
-    offers: Offers,
-    used: Int32s,
-    changed: Bools,
-    uses: Uses,
-    ends: Int64s,
-) -> None:
-    """For sparse covers: list each row's elements, in the order of `used`: the changed first.
+def grow(state: BitState, scratch: BitScratch, growth: Growth, pruning: bool) -> int:
+    """As `next_union`, but insert the unions right here for as long as there is room for them."""
+    while True:
+        length = next_union(state, scratch, growth, _count_pairs, _price_union)
+        totals = state.totals[0]
+        if (
+            length <= 0
+            or state.patterns[0] == len(state.free_slots)
+            or totals.elements + 2 > len(state.elements)
+            or totals.element_items + length > len(state.element_items)
+        ):
+            return length
+        suspects = insert(state, scratch, scratch.itemset[:length], growth.round[0].support)
+        if pruning:
+            prune(state, scratch, suspects, MARGIN)
 
-    `ends` has a 0 for each bit of a bitmap.
-    """
-    _list_uses(state, used, ends, uses.covers[:0])
-    size = 0
-    for row in range(len(ends)):
-        length, ends[row] = ends[row], size
-        if length:
-            uses.covers[size + length] = -state.weights[row >> 6]
-            size += length + 1
-    _list_uses(state, used, ends, uses.covers)
+
+@routine
+def _count_pairs(state: BitState, scratch: BitScratch, growth: Growth) -> None:
+    """By words where covers are dense, and by lists where that takes fewer steps."""
+    current, uses, changed_uses = growth.round[0], 0, 0
+    for i in range(current.used):
+        uses += state.elements[growth.used[i]].usage
+        if i < current.changed:
+            changed_uses = uses
+    by_lists = (state.words_per_pair * changed_uses + state.words_per_use) * uses
+    if current.changed * current.used * (len(state.weights) + 8) < by_lists:
+        _count_by_words(state, scratch, growth)
+    else:
+        count_listed(state, scratch, growth, _list_covers(state, scratch, growth))
+
+
+@inline
+def _list_covers(state: BitState, scratch: BitScratch, growth: Growth) -> int:
+    """Fill `growth.covers`, each row in the order of `growth.used`, and return their size."""
+    used, ends, size = growth.used[: growth.round[0].used], scratch.row_ends, 0
+    ends[:] = 0
+    for measuring in range(1, -1, -1):
+        for element in used:
+            bitmap = state.uses[state.seats[element].slot]
+            for w in range(len(bitmap)):
+                word = bitmap[w]
+                while word:
+                    row = uint32(64 * w + lowest_bit(word))
+                    word &= word - 1
+                    if not measuring:
+                        growth.covers[uint32(ends[row])] = element
+                    ends[row] += 1
+        for row in range(len(ends) if measuring else 0):
+            length, ends[row] = ends[row], size
+            if length:
+                growth.covers[size + length] = -state.weights[row >> 6]
+                size += length + 1
     scratch.work[0] += (2 * len(used) * len(state.weights) + 8 * size) // WORDS_PER_ROW
-    offer_listed(state, scratch, offers, uses, size, changed)
+    return size
 
 
 @inline
-def _list_uses(state: BitState, used: Int32s, ends: Int64s, covers: Int32s) -> None:
-    for element in used:
-        bitmap = state.uses[state.seats[element].slot]
-        for w in range(len(bitmap)):
-            word = bitmap[w]
-            while word:
-                row = uint32(64 * w + lowest_bit(word))
-                word &= word - 1
-                if len(covers):
-                    covers[uint32(ends[row])] = element
-                ends[row] += 1
-
-
-@kernel
-def estimate_by_words(
-    state: BitState, scratch: BitScratch, offers: Offers, used: Int32s, firsts: int, room: Int64s
-) -> None:
-    """For dense covers: pair each of `used[:firsts]` with those behind it, word by word.
-
-    `room` has a line for each word and three more, as long as `used`.
-    """
-    words, both, fewest, whole = room[:-3], room[-3], room[-2], room[-1]
+def _count_by_words(state: BitState, scratch: BitScratch, growth: Growth) -> None:
+    """Pair each changed element with all behind it in `growth.used`."""
+    used = growth.used[: growth.round[0].used]
     for i in range(len(used)):
-        fewest[i], whole[i] = bounds(state, used[i])
-        for w in range(len(words)):
-            words[w, i] = state.uses[state.seats[used[i]].slot, w]
-    steps, kept = 8 * room.size, offers.counts[0].offered
-    for i in range(firsts):
-        partners = 0
-        for start in range(i + 1, len(used), TILE):
-            tile = slice(start, min(start + TILE, len(used)))
-            counts, promising = both[: tile.stop - start], 0
-            steps += _count_tile(state, words, i, start, counts)
-            low, exactly, own_low, own_exactly = fewest[tile], whole[tile], fewest[i], whole[i]
-            for j in range(len(counts)):
-                count = counts[j]
-                pays = (count >= max(own_low, low[j])) | (count == own_exactly)
-                counts[j] = count * (pays | (count == exactly[j]))
-                promising |= counts[j]
-            for j in range(len(counts) if promising else 0):
-                if counts[j]:
-                    partner = used[start + j]
-                    scratch.touched[partners], scratch.tally[partner] = partner, counts[j]
-                    partners += 1
-        steps += 40 * partners
-        if not offer(state, scratch, offers, used[i], partners):
+        bitmap = state.uses[state.seats[used[i]].slot]
+        for w in range(len(bitmap)):
+            scratch.by_word[uint32(w * len(used) + i)] = bitmap[w]
+    steps = 8 * len(used) * (len(state.weights) + 3)
+    for i in range(growth.round[0].changed):
+        if stopped(state.signals):
             break
-    scratch.work[0] += steps // (4 * WORDS_PER_ROW) + offers.counts[0].offered - kept
+        partners = used[i + 1 :]
+        for start in range(0, len(partners), TILE):
+            joints = growth.joints[start : min(start + TILE, len(partners))]
+            steps += _count_tile(state, scratch.by_word[i:], len(used), start + 1, joints)
+        estimate(state, scratch, growth, used[i], partners)
+    scratch.work[0] += steps // (4 * WORDS_PER_ROW)
 
 
 @inline
-def _count_tile(state: BitState, words: Int64s, first: int, start: int, counts: Int64s) -> int:
-    """Four words to a pass. Returns the steps that this took."""
-    counts[:] = 0
-    steps, last = 3 * len(counts), len(words) - 1
-    for w in range(0, len(words), 4):
+def _count_tile(state: BitState, words: Int64s, stride: int, start: int, joints: Int64s) -> int:
+    """Count the first element's rows with those from `start` on, four words to a pass.
+
+    Word `w` of the element `i` is `words[w * stride + i]`. Returns the steps that this took.
+    """
+    joints[:] = 0
+    steps, last = 3 * len(joints), len(state.weights) - 1
+    for w in range(0, last + 1, 4):
         x, y, z = min(w + 1, last), min(w + 2, last), min(w + 3, last)
-        a, b = words[w, first], words[x, first] * (x > w)
-        c, d = words[y, first] * (y > x), words[z, first] * (z > y)
+        a, b = words[w * stride], words[x * stride] * (x > w)
+        c, d = words[y * stride] * (y > x), words[z * stride] * (z > y)
         if a | b | c | d:
-            at_w, at_x = words[w, start:], words[x, start:]
-            at_y, at_z = words[y, start:], words[z, start:]
+            at_w, at_x = words[w * stride + start :], words[x * stride + start :]
+            at_y, at_z = words[y * stride + start :], words[z * stride + start :]
             sa, sb = lowest_bit(state.weights[w]), lowest_bit(state.weights[x])
             sc, sd = lowest_bit(state.weights[y]), lowest_bit(state.weights[z])
-            for j in range(len(counts)):
-                counts[j] += (popcount(a & at_w[j]) << sa) + (popcount(b & at_x[j]) << sb)
-                counts[j] += (popcount(c & at_y[j]) << sc) + (popcount(d & at_z[j]) << sd)
-            steps += 3 * len(counts) + 64
+            for j in range(len(joints)):
+                joints[j] += (popcount(a & at_w[j]) << sa) + (popcount(b & at_x[j]) << sb)
+                joints[j] += (popcount(c & at_y[j]) << sc) + (popcount(d & at_z[j]) << sd)
+            steps += 3 * len(joints) + 64
     return steps
-
-
-@kernel
-def may_gain(state: BitState, changed: Bools, used: Int32s) -> tuple[int, int, int, int]:
-    """List the elements that some union could gain with, the changed ones first.
-
-    Returns the number of those and of all, and their usages.
-    """
-    least = len(state.log2)
-    for pattern in state.order[: state.patterns[0]]:
-        least = min(least, state.elements[pattern].usage or least)
-    firsts = count = first_uses = uses = 0
-    for wanted in (True, False):
-        firsts, first_uses = count, uses
-        for element in range(state.totals[0].elements):
-            usage = state.elements[element].usage
-            if (
-                usage
-                and changed[element] == wanted
-                and usage >= min(least, bounds(state, element)[0])
-            ):
-                used[count], count, uses = element, count + 1, uses + usage
-    return firsts, count, first_uses, uses
-
-
-@kernel
-def price_pairs(
-    state: BitState,
-    scratch: BitScratch,
-    rejected: Int64s,
-    pairs: Records,
-    wanted: int,
-    max_work: float,
-) -> int:
-    return price_offers(state, scratch, rejected, pairs, wanted, max_work, _price_union)
 
 
 @inline

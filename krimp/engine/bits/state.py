@@ -15,6 +15,10 @@ from krimp.jit.kernels import kernel
 # Words are covered this many at a time, so that what a trial looks at stays in the cache.
 CHUNK = 128
 FIRST_SLOTS = 256
+# A pair in a listed cover takes about as long to count as this many pairs of words,
+WORDS_PER_PAIR = 24
+# and listing one use of an element as long as this many such pairs.
+PAIRS_PER_USE = 6
 
 # By element: where its bitmap is in `uses`, and its place in `order`.
 SEAT = np.dtype([("slot", "i4"), ("place", "i4")])
@@ -45,6 +49,11 @@ class BitState(NamedTuple):
     """The patterns in cover order."""
     patterns: Int64s
     """One number: how many they are."""
+    free_slots: Int32s
+    """From that number on, the slots that no pattern has. Their bitmaps are empty."""
+    words_per_pair: float
+    words_per_use: float
+    """The time to count pairs from listed covers, for any two uses of elements and for each use."""
     elements: Records
     keys: Int64s
     element_items: Int32s
@@ -65,6 +74,10 @@ class BitScratch(NamedTuple):
     """The items that are free in other rows than before."""
     queue: Int64s
     """A bit for each place in `order` whose element must be looked at."""
+    by_word: Int64s
+    """Room for the bitmaps in `uses`, with the same word of all elements side by side."""
+    row_ends: Int32s
+    """Room for a number for each bit of a bitmap."""
     itemset: Int32s
     tally: Int64s
     touched: Int32s
@@ -93,8 +106,21 @@ def new_state(rows: DistinctRows, pricing: Pricing, signals: Int64s) -> BitState
     uses[:items] = holds
     seats, links = np.zeros(len(ledger["elements"]), SEAT), np.full(items, NONE, LINK)
     seats["slot"][:items] = np.arange(items)
-    order, patterns = np.empty(len(seats), np.int32), np.zeros(1, np.int64)
-    return BitState(holds, uses, np.array(weights), seats, links, order, patterns, **ledger)
+    lengths = np.diff(rows.starts).astype(float)
+    listed, total = lengths * np.bitwise_count(rows.weights), max(lengths @ rows.weights, 1)
+    return BitState(
+        holds=holds,
+        uses=uses,
+        weights=np.array(weights),
+        seats=seats,
+        links=links,
+        order=np.empty(len(seats), np.int32),
+        patterns=np.zeros(1, np.int64),
+        free_slots=np.arange(items, len(uses), dtype=np.int32),
+        words_per_pair=float(WORDS_PER_PAIR * listed @ lengths / total**2),
+        words_per_use=float(WORDS_PER_PAIR * PAIRS_PER_USE * listed.sum() / total),
+        **ledger,
+    )
 
 
 def new_scratch(state: BitState, longest: int) -> BitScratch:
@@ -107,6 +133,8 @@ def new_scratch(state: BitState, longest: int) -> BitScratch:
         pool=np.empty((len(state.uses) + items + 3) * min(words, CHUNK), np.int64),
         flipped=np.empty(items, np.int32),
         queue=np.zeros(len(state.uses) // 64 + 1, np.int64),
+        by_word=np.empty(state.uses.size, np.int64),
+        row_ends=np.empty(64 * words, np.int32),
         **new_trial(state, longest),
     )
 

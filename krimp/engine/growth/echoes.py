@@ -18,13 +18,14 @@ ENTRIES = 4
 ALLOWANCE = 0.002
 
 
-def drop_echoes(engine: Engine) -> None:
-    """The least used go first."""
+def drop_echoes(engine: Engine) -> bool:
+    """The least used go first. Returns whether any did."""
     before, ledger = engine.objective(), engine.ledger
     for element in _echoes(engine):
         entry = ledger.log2[-1] + ledger.elements[element]["standard"]
         left = before * (1 + ALLOWANCE) - engine.objective()
         engine.prune([element], float(min(ENTRIES * entry, left)))
+    return engine.objective() != before
 
 
 def _echoes(engine: Engine) -> list[int]:

@@ -1,17 +1,15 @@
 """The row engine: each row keeps its cover, and a change covers again the rows that it bears on."""
 
-from functools import cached_property
 from math import inf
 
 import numpy as np
 
-from krimp.base.arrays import Bools, Floats, Int32s, Int64s, Records
+from krimp.base.arrays import Floats, Int32s, Int64s
 from krimp.engine.distinct import DistinctRows
-from krimp.engine.estimates import Offers
+from krimp.engine.estimates import Growth
 from krimp.engine.interface import Engine
 from krimp.engine.lanes import Lanes
 from krimp.engine.ledger import Pricing
-from krimp.engine.pair_counts import Uses, new_uses
 from krimp.engine.rows import pairs
 from krimp.engine.rows.arena import list_element, repack
 from krimp.engine.rows.commit import insert
@@ -41,21 +39,13 @@ class RowEngine(Engine):
     def trial(self) -> Scratch:
         return self.scratches[0]
 
-    def estimate_pairs(self, offers: Offers, changed: Bools) -> None:
-        uses = self._uses._replace(ends=np.empty(len(self.state.elements), np.int64))
-        pairs.estimate_pairs(self.state, self.trial, offers, uses, changed)
-
-    def price_pairs(self, rejected: Int64s, offered: Records, wanted: int, max_work: float) -> int:
-        return pairs.price_pairs(self.state, self.trial, rejected, offered, wanted, max_work)
+    def next_union(self, growth: Growth, pruning: bool) -> int:
+        return pairs.find_union(self.state, self.trial, growth)
 
     def support(self, items: Int32s) -> int:
         supports = np.zeros(1, np.int64)
         count_supports(self.state, self.trial, np.array([0, len(items)]), items, supports)
         return int(supports[0])
-
-    @cached_property
-    def _uses(self) -> Uses:
-        return new_uses(len(self.state.rows.items), len(self.state.blocks), 0)
 
     def _insert(self, items: Int32s, support: int) -> int:
         if larger := self._more_room(len(items)):

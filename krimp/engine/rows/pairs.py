@@ -2,29 +2,26 @@
 
 import numpy as np
 
-from krimp.base.arrays import NONE, Bools, Int32s, Int64s, Record, Records
-from krimp.engine.estimates import Offers, price_offers
-from krimp.engine.pair_counts import Uses, offer_listed
+from krimp.base.arrays import NONE, Record
+from krimp.engine.estimates import Growth
+from krimp.engine.pair_counts import count_listed
 from krimp.engine.rows.find import find_rows
 from krimp.engine.rows.price import price_rows
 from krimp.engine.rows.state import WORD, Change, Scratch, State
 from krimp.engine.rows.support import support
+from krimp.engine.shortlist import next_union
 from krimp.jit.instructions import lowest_bit
-from krimp.jit.kernels import inline, kernel
+from krimp.jit.kernels import inline, kernel, routine
 
 
 @kernel
-def estimate_pairs(
-    state: State, scratch: Scratch, offers: Offers, uses: Uses, changed: Bools
-) -> None:
-    offer_listed(state, scratch, offers, uses, _list_covers(state, uses.covers), changed)
+def find_union(state: State, scratch: Scratch, growth: Growth) -> int:
+    return next_union(state, scratch, growth, _count_pairs, _price_union)
 
 
-@kernel
-def price_pairs(
-    state: State, scratch: Scratch, rejected: Int64s, pairs: Records, wanted: int, max_work: float
-) -> int:
-    return price_offers(state, scratch, rejected, pairs, wanted, max_work, _price_union)
+@routine
+def _count_pairs(state: State, scratch: Scratch, growth: Growth) -> None:
+    count_listed(state, scratch, growth, _list_covers(state, growth))
 
 
 @inline
@@ -37,10 +34,11 @@ def _price_union(state: State, scratch: Scratch, pair: Record, length: int) -> f
 
 
 @inline
-def _list_covers(state: State, covers: Int32s) -> int:
-    count = 0
+def _list_covers(state: State, growth: Growth) -> int:
+    """Fill `growth.covers`, each row with its changed elements first, and return their size."""
+    covers, count = growth.covers, 0
     for row in range(len(state.blocks)):
-        block = state.blocks[row]
+        block, front = state.blocks[row], count
         for i in range(block.taken):
             covers[count] = state.arena[block.start + block.words + i * (block.words + 1)]
             count += 1
@@ -50,6 +48,11 @@ def _list_covers(state: State, covers: Int32s) -> int:
                 covers[count] = state.rows.items[start + lowest_bit(left)]
                 count += 1
                 left &= left - 1
+        for at in range(front, count):
+            element = covers[at]
+            if growth.parts[element].changed:
+                covers[at], covers[front] = covers[front], element
+                front += 1
         covers[count] = -state.rows.weights[row]
         count += 1
     return count
