@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
+from functools import cache
 from os import PathLike
+from threading import Thread
 from typing import NamedTuple, Unpack
 
 from krimp.base.errors import KrimpError
 from krimp.base.settings import (
+    GROWN,
     MinSupport,
     Objective,
     Settings,
@@ -23,14 +26,15 @@ from krimp.base.settings import (
     parse_min_support,
 )
 from krimp.codetable import CodeTable
+from krimp.engine.lanes import Task
 from krimp.model.plaintable import PlainTable
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
 from krimp.rules.search.table import Plan, columns_of, search_rules
 from krimp.search import denoising
 from krimp.search.frequent import FrequentSets
-from krimp.search.run import Run
-from krimp.search.select import distinct_rows, prepare, select
+from krimp.search.run import Run, StoppedError
+from krimp.search.select import distinct_rows, prepare, select, unsearched
 
 Candidates = str | PathLike[str] | Iterable[Iterable[object]]
 
@@ -93,7 +97,7 @@ def compress(
     source = _source(min_support, candidates)
     order = parse_item_order(item_order)
     if objective is None:
-        objective = "evidence" if source == "slim" else "total"
+        objective = "evidence" if source == GROWN else "total"
     check_objective(objective)
     check_ties(ties, source)
     check_effort(effort)
@@ -104,22 +108,40 @@ def compress(
         from krimp.reading.candidates import read_candidates
 
         listed = read_candidates(candidates, database)
-    support = None if source == "slim" else min_support_rows(min_support or 1, len(database))
+    support = None if source == GROWN else min_support_rows(min_support or 1, len(database))
     settings = Settings(source, support, bool(prune), False, order, objective, float(effort), ties)
-    prepared = prepare(database, order)
-    if not sanitize:
-        del database  # The search needs the room.
+    with_rules = rules and source == GROWN and objective == "evidence"
     run = Run(max_seconds, threads, progress)
 
     def search() -> PlainTable:
+        nonlocal database
+        if with_rules and run.threads > 1:
+            _compile_rules_meanwhile()
+        try:
+            prepared = prepare(database, order, run.poll)
+        except StoppedError:
+            return unsearched(database, settings)
+        if not sanitize:
+            del database  # The search needs the room.
         table = select(prepared, settings, listed, run)
-        if not (rules and support is None and objective == "evidence" and table.finished):
+        if not (with_rules and table.finished):
             return table
         found = search_rules(prepared, columns_of(prepared), Plan(settings.effort), run)
         return replace(table, rule_table=found, finished=found.finished)
 
     table = CodeTable.of(run.watch(search, keep_on_interrupt))
     return denoising.sanitize(table, database) if sanitize else table
+
+
+@cache
+def _compile_rules_meanwhile() -> None:
+    """Search two tiny columns for rules, so that a first run compiles that on another core."""
+
+    def search() -> None:
+        data = prepare(read([["a", "b"], []] * 20), "frequent")
+        search_rules(data, columns_of(data), Plan(), Run(threads=1))
+
+    Thread(target=Task(search).run, name="krimp", daemon=True).start()
 
 
 def count(
@@ -143,7 +165,7 @@ def count(
     run = Run(max_seconds, threads, progress)
 
     def count_both() -> list[FrequentSets]:
-        _, rows = distinct_rows(database, "frequent")
+        _, rows = distinct_rows(database, "frequent", run.poll)
         both = [FrequentSets(rows, support, closed, run) for closed in (False, True)]
         for sets in both:
             sets.count_all()
@@ -160,7 +182,7 @@ def count(
 
 def _source(min_support: MinSupport | None, candidates: Candidates | None) -> Source:
     if candidates is None:
-        return "slim" if min_support is None else "all"
+        return GROWN if min_support is None else "all"
     if not (isinstance(candidates, str) and candidates in ("all", "closed")):
         return "list"
     if min_support is None:

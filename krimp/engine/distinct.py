@@ -1,11 +1,20 @@
 """The database as the engine reads it: distinct rows with weights, indexed by item."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from krimp.base.arrays import Bools, Int32s, Int64s, starts_of
 from krimp.jit.kernels import kernel
+
+ROWS_PER_POLL = 1 << 15
+# Called between the passes over large data, so that it can end the work by raising.
+Poll = Callable[[], None]
+
+
+def carry_on() -> None:
+    """The poll of work that is never stopped."""
 
 
 class DistinctRows(NamedTuple):
@@ -19,40 +28,50 @@ class DistinctRows(NamedTuple):
 
 
 def transposed(
-    starts: Int64s, values: Int32s, names: Int32s, rows: Int64s, count: int
+    starts: Int64s, values: Int32s, names: Int32s, count: int, poll: Poll = carry_on
 ) -> tuple[Int64s, Int32s]:
-    """For each of `count` names, the places in `rows` of the rows that have a value of that name.
+    """For each of `count` names, the rows that have a value of that name.
 
-    Negative names are left out. Done twice, this renames, sorts and picks rows in linear time.
+    Negative names are left out. Done twice, this renames and sorts the values in linear time.
     """
-    ends, nothing = np.zeros(count, np.int64), np.empty(0, np.int32)
-    _scatter(starts, values, names, rows, ends, nothing)
-    new_starts = starts_of(ends)
-    places = np.empty(new_starts[-1], np.int32)
-    _scatter(starts, values, names, rows, new_starts[:-1].copy(), places)
-    return new_starts, places
+
+    def scatter(ends: Int64s, rows: Int32s) -> None:
+        for first in range(0, len(starts) - 1, ROWS_PER_POLL):
+            poll()
+            _scatter(starts[first : first + ROWS_PER_POLL + 1], values, names, first, ends, rows)
+
+    counts = np.zeros(count, np.int64)
+    scatter(counts, np.empty(0, np.int32))
+    new_starts = starts_of(counts)
+    rows = np.empty(new_starts[-1], np.int32)
+    scatter(new_starts[:-1].copy(), rows)
+    return new_starts, rows
 
 
 @kernel
 def _scatter(
-    starts: Int64s, values: Int32s, names: Int32s, rows: Int64s, ends: Int64s, places: Int32s
+    starts: Int64s, values: Int32s, names: Int32s, first: int, ends: Int64s, rows: Int32s
 ) -> None:
-    for place in range(len(rows)):
-        for value in values[starts[rows[place]] : starts[rows[place] + 1]]:
+    for row in range(len(starts) - 1):
+        for value in values[starts[row] : starts[row + 1]]:
             name = names[value] if len(names) else value
             if name >= 0:
-                if len(places):
-                    places[ends[name]] = place
+                if len(rows):
+                    rows[ends[name]] = first + row
                 ends[name] += 1
 
 
-def flipped(starts: Int64s, values: Int32s, count: int) -> tuple[Int64s, Int32s]:
+def flipped(
+    starts: Int64s, values: Int32s, count: int, poll: Poll = carry_on
+) -> tuple[Int64s, Int32s]:
     """For each of `count` values, the rows that have it."""
-    return transposed(starts, values, np.empty(0, np.int32), np.arange(len(starts) - 1), count)
+    return transposed(starts, values, np.empty(0, np.int32), count, poll)
 
 
-def index_rows(starts: Int64s, items: Int32s, weights: Int64s, item_count: int) -> DistinctRows:
-    return DistinctRows(starts, items, weights, *flipped(starts, items, item_count))
+def index_rows(
+    starts: Int64s, items: Int32s, weights: Int64s, item_count: int, poll: Poll = carry_on
+) -> DistinctRows:
+    return DistinctRows(starts, items, weights, *flipped(starts, items, item_count, poll))
 
 
 def supports_of(rows: DistinctRows) -> Int64s:
@@ -80,19 +99,22 @@ def _gather(starts: Int64s, items: Int32s, rows: Int64s, gathered: Int32s) -> No
             end += 1
 
 
-def merge_equal(starts: Int64s, items: Int32s) -> tuple[Int64s, Int32s, Int64s, Int64s]:
+def merge_equal(
+    starts: Int64s, items: Int32s, poll: Poll = carry_on
+) -> tuple[Int64s, Int32s, Int64s, Int64s]:
     """The distinct rows of a ragged array, how often each occurs, and where it does first.
 
     They come sorted by their bytes. Similar rows next to each other share bitmap words, cache
     lines and branch history, and the order in which they were given no longer matters.
     """
-    order, heads = _sorted_rows(starts, items)
+    order, heads = _sorted_rows(starts, items, poll)
+    poll()
     groups = np.flatnonzero(heads)
     firsts = np.minimum.reduceat(order, groups) if len(order) else order
     return *picked(starts, items, firsts), np.diff(groups, append=len(order)), firsts
 
 
-def _sorted_rows(starts: Int64s, items: Int32s) -> tuple[Int64s, Bools]:
+def _sorted_rows(starts: Int64s, items: Int32s, poll: Poll) -> tuple[Int64s, Bools]:
     """The rows' order, and which differ from the one before. Ties are refined by a few items."""
     values = np.arange(items.max(initial=0) + 1, dtype="<u4")
     digits = np.argsort(np.argsort(values.byteswap())) + 1
@@ -103,7 +125,9 @@ def _sorted_rows(starts: Int64s, items: Int32s) -> tuple[Int64s, Bools]:
         keys, rows = heads[tied].cumsum(), order[tied]
         count = (63 - int(keys[-1]).bit_length()) // width
         _append_digits(starts, items, rows, digits, depth, count, width, keys)
+        poll()
         by_key = np.argsort(keys)
+        poll()
         order[tied], keys = rows[by_key], keys[by_key]
         same = keys[1:] == keys[:-1]
         heads[tied[1:]] = ~same

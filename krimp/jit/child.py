@@ -9,6 +9,7 @@ import os
 import pickle
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ from queue import Empty, SimpleQueue
 from threading import Lock, Thread, Timer
 
 from krimp.base.shadowing import path_with_users_folder_last
+from krimp.jit.kernels import folder_of
 from krimp.jit.waiting import waiting
 
 IDLE_SECONDS = 20
@@ -83,20 +85,12 @@ class _Child:
 
 class _Compiler:
     def __init__(self) -> None:
-        self._announced = False
-        self.forget()
-
-    def forget(self) -> None:
-        """A fork must leave its parent's child alone."""
         self._lock = Lock()
         self._child: _Child | None = None
         self._timer: Timer | None = None
 
-    def order(self, request: object, checked: bool, kept: bool) -> bytes:
-        """The machine code for a request. `checked`: with bounds checks; `kept`: it is cached."""
-        with self._lock, waiting.watch() as poll:
-            poll()
-            self._announce(kept)
+    def order(self, request: object, checked: bool, poll: Callable[[], None]) -> bytes:
+        with self._lock:
             if self._timer:
                 self._timer.cancel()
             if self._child and self._child.checked != checked:
@@ -121,15 +115,18 @@ class _Compiler:
         with self._lock:
             self.close()
 
-    def _announce(self, kept: bool) -> None:
-        if not self._announced and sys.stderr:
-            self._announced = True
+
+def order(request: tuple[str, str, str, object], checked: bool, kept: bool) -> bytes:
+    """The machine code for a request. `checked`: with bounds checks; `kept`: it is cached."""
+    with waiting.watch() as poll:
+        poll()
+        if _first_order.acquire(blocking=False) and sys.stderr:
             why = "later runs reuse it" if kept else "set NUMBA_CACHE_DIR to a folder to keep it"
             print(f"krimp: compiling the engine for this task; {why}", file=sys.stderr, flush=True)
+        return _compilers[folder_of(request[0])].order(request, checked, poll)
 
 
-_compiler = _Compiler()
-order = _compiler.order
-atexit.register(_compiler.close)
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_compiler.forget)
+_compilers, _first_order = defaultdict[str, _Compiler](_Compiler), Lock()
+atexit.register(lambda: [compiler.close() for compiler in list(_compilers.values())])
+if hasattr(os, "register_at_fork"):  # A fork must leave its parent's children alone.
+    os.register_at_fork(after_in_child=_compilers.clear)

@@ -150,10 +150,6 @@ def serve() -> None:
     generator._library_class = _Translation
     generator.set_env = lambda name, environment: None
     typeof_impl.register(Compiled)(_type_of)
-    while True:
-        try:
-            request = pickle.load(sys.stdin.buffer)
-        except EOFError:
-            return
-        code = pickle.dumps(object_files(*request))
+    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+        code = pickle.dumps(object_files(*pickle.load(sys.stdin.buffer)))
         print(f"\n{ANSWER.decode()}{code.hex()}", flush=True)

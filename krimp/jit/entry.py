@@ -47,9 +47,9 @@ def numba_type(kind: Kind) -> Any:
 
 
 def _arrays(kind: Kind) -> int:
-    return (
-        sum(map(_arrays, kind.fields)) if isinstance(kind, TupleKind) else type(kind) is ArrayKind
-    )
+    if isinstance(kind, TupleKind):
+        return sum(map(_arrays, kind.fields))
+    return int(isinstance(kind, ArrayKind))
 
 
 def entry_module(compiled: Any, kind: TupleKind) -> Any:

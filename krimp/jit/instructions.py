@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from krimp.jit.kernels import intrinsic
+from krimp.jit.kernels import inline, intrinsic
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -11,17 +11,12 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _popcount(types: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.ctpop(args[0])
-
-    return types.int64(types.int64), generate
+    return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
 
 
-def _lowest_bit(types: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], context.get_constant(types.boolean, False))
-
-    return types.int64(types.int64), generate
+@inline
+def lowest_bit(word: int) -> Any:
+    return popcount(~word & (word - 1))  # LLVM knows this for counting the trailing zeros.
 
 
 def _atomic_load(types: Any, array: Any, index: Any) -> Any:
@@ -69,7 +64,6 @@ def _atomic_update(operation: str) -> Any:
 
 
 popcount = intrinsic(_popcount)
-lowest_bit = intrinsic(_lowest_bit)
 # Adds the eight 32-bit floats from one place of an array to those from another.
 add_vector = intrinsic(_add_vector)
 prefetch = intrinsic(_prefetch)

@@ -7,6 +7,7 @@ cache need not import numba, and all memory use is in sight of Python.
 import hashlib
 import os
 import pickle
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import update_wrapper
 from threading import Lock
@@ -76,7 +77,7 @@ class Kernel(Compiled):
             name = self.function.__module__, self.function.__name__
             if (count := len(cast(TupleKind, kind).fields)) != self.function.__code__.co_argcount:
                 raise TypeError(f"{name[1]} does not take {count} arguments")
-            with _loading:
+            with _loading[folder_of(name[0])]:
                 if kind not in self._entries:
                     self._entries[kind] = load(*name, self.fingerprint(), kind)
         return self._entries[kind]
@@ -100,6 +101,10 @@ def inline(function: Function) -> Function:
 def intrinsic(definition: Callable[..., Any]) -> Any:
     """As numba's, but the definition's first argument is the module `numba.types`."""
     return Compiled(definition, "intrinsic")
+
+
+def folder_of(module: str) -> str:
+    return module.removeprefix("krimp.").partition(".")[0]
 
 
 def _kind(value: object) -> Kind:
@@ -168,11 +173,7 @@ def _describe_code(code: CodeType, scope: dict[str, Any], seen: set[object]) -> 
             yield from _describe(tuple(map(vars(value).get, code.co_names)), seen)
 
 
-def _new_lock() -> None:
-    global _loading
-    _loading = Lock()
-
-
-_loading = Lock()
-if hasattr(os, "register_at_fork"):  # The thread that holds it does not live on in a fork.
-    os.register_at_fork(after_in_child=_new_lock)
+# Each folder of the package has a compiler of its own, so that two searches can compile at once.
+_loading = defaultdict[str, Lock](Lock)
+if hasattr(os, "register_at_fork"):  # The thread that holds a lock does not live on in a fork.
+    os.register_at_fork(after_in_child=_loading.clear)

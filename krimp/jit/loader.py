@@ -83,12 +83,11 @@ def _link(code: bytes) -> Any:
 
 
 def _read(path: Path) -> bytes | None:
-    try:
+    with suppress(OSError):
         content = path.read_bytes()
-    except OSError:
-        return None
-    checksum, code = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
-    return code if checksum == hashlib.sha256(code).digest() else None
+        if content[:CHECKSUM_BYTES] == hashlib.sha256(content[CHECKSUM_BYTES:]).digest():
+            return content[CHECKSUM_BYTES:]
+    return None
 
 
 def _writable(folder: Path) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from krimp.base.arrays import Floats, Int64s
+from krimp.base.arrays import Floats
 from krimp.base.errors import KrimpError
 from krimp.base.settings import MARGIN, is_integer
 from krimp.data.database import Database
@@ -70,7 +70,7 @@ def singleton_table(table: PlainTable) -> PlainTable:
     return replace(table, elements=tuple(table.code.on_supports().elements), noise_rows=())
 
 
-def with_percentiles(table: Table, database: Database, weights: Int64s | None = None) -> Table:
+def with_percentiles(table: Table, database: Database, weights: Floats | None = None) -> Table:
     """The table, knowing how the scores of its training rows, with these weights, are spread."""
     bits = score(table, database)
     weights = np.ones(len(database), np.int64) if weights is None else weights

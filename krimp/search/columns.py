@@ -14,17 +14,18 @@ from krimp.search.order import label_keys
 LEAST_BITS = 6
 
 
-def find_columns(database: Database, labels: list[str], rows: DistinctRows) -> Int32s:
-    """By rank, the number of the item's column in coding order."""
+def find_columns(database: Database, labels: list[str], rows: DistinctRows | None) -> Int32s:
+    """By rank, the number of the item's column in coding order. Without rows, none are found."""
     index = {label: item for item, label in enumerate(database.labels)}
     items = [index[label] for label in labels]
     supports, read = database.supports[items], database.column_of
     known = np.full(len(labels), -1) if read is None else read[items]
-    loose = np.flatnonzero((known < 0) & (supports > 0))
-    keys = label_keys([labels[item] for item in loose])
-    sequence = loose[sorted(range(len(keys)), key=keys.__getitem__)].astype(np.int32)
     groups = np.where(known < 0, np.arange(len(labels)), len(labels) + known)
-    groups[sequence] = sequence[_run_starts(rows, sequence)]
+    if rows is not None:
+        loose = np.flatnonzero((known < 0) & (supports > 0))
+        keys = label_keys([labels[item] for item in loose])
+        sequence = loose[sorted(range(len(keys)), key=keys.__getitem__)].astype(np.int32)
+        groups[sequence] = sequence[_run_starts(rows, sequence)]
     return _in_coding_order(groups, supports, len(database))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from krimp.base.arrays import Int32s, Int64s
 from krimp.base.settings import ItemOrder
 from krimp.data.database import Database
-from krimp.engine.distinct import flipped, transposed
+from krimp.engine.distinct import Poll, carry_on, flipped, transposed
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,999}")
 
@@ -29,9 +29,9 @@ def order_items(database: Database, order: ItemOrder) -> list[int]:
             for label in labels
         ]
         return sorted(range(len(labels)), key=digests.__getitem__)
-    names = label_keys(labels)
-    keys = list(zip(database.supports.tolist(), names, strict=True))
-    return sorted(range(len(labels)), key=keys.__getitem__, reverse=order == "frequent")
+    by_name = np.array(sorted(range(len(labels)), key=label_keys(labels).__getitem__), np.int64)
+    rising: list[int] = by_name[np.argsort(database.supports[by_name], kind="stable")].tolist()
+    return rising[::-1] if order == "frequent" else rising
 
 
 def label_keys(labels: Sequence[str]) -> Sequence[int] | Sequence[str]:
@@ -39,10 +39,11 @@ def label_keys(labels: Sequence[str]) -> Sequence[int] | Sequence[str]:
     return list(map(int, labels)) if all(map(_PLAIN_INTEGER.fullmatch, labels)) else labels
 
 
-def as_ranks(database: Database, labels: Sequence[str]) -> tuple[Int64s, Int32s]:
+def as_ranks(
+    database: Database, labels: Sequence[str], poll: Poll = carry_on
+) -> tuple[Int64s, Int32s]:
     """The rows as ascending positions in `labels`, without the items that it lacks."""
     rank = {label: position for position, label in enumerate(labels)}
     ranks = np.array([rank.get(label, -1) for label in database.labels], np.int32)
-    rows = np.arange(len(database))
-    holders = transposed(database.starts, database.items, ranks, rows, len(labels))
-    return flipped(*holders, len(database))
+    holders = transposed(database.starts, database.items, ranks, len(labels), poll)
+    return flipped(*holders, len(database), poll)

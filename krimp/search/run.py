@@ -11,6 +11,7 @@ from contextlib import ExitStack, contextmanager
 from threading import Event, Thread
 from typing import TypeVar
 
+from krimp.base.errors import KrimpError
 from krimp.engine.lanes import Lanes, Task
 from krimp.jit.waiting import waiting
 
@@ -20,6 +21,10 @@ TICK_SECONDS = 0.1
 QUIET_SECONDS = 1.0
 
 clock = time.monotonic
+
+
+class StoppedError(KrimpError):
+    """The run was stopped before it had anything to hand over."""
 
 
 class Run(Lanes):
@@ -39,6 +44,7 @@ class Run(Lanes):
         self._max_seconds = max_seconds
         self._started = clock()
         self._compiling_since: float | None = None
+        self._compilations = 0
         self._abandoned = False
 
     def stopped(self) -> bool:
@@ -46,6 +52,11 @@ class Run(Lanes):
         if self._max_seconds is not None and self._elapsed() >= self._max_seconds:
             self.stop()
         return super().stopped()
+
+    def poll(self) -> None:
+        """For work that has no result to offer until it is done."""
+        if self.stopped():
+            raise StoppedError("out of time while preparing the data; raise max-seconds")
 
     def watch(self, work: Callable[[], Result], keep_on_interrupt: bool = False) -> Result:
         """Do the work. The time limit and Ctrl-C make `stopped` true, and it must then return.
@@ -94,12 +105,15 @@ class Run(Lanes):
 
     @contextmanager
     def _compiling(self) -> Iterator[Callable[[], None]]:
-        self._compiling_since = clock()
+        """The clock stands still from the start of one compilation until none is under way."""
+        self._compilations += 1
+        self._compiling_since = self._compiling_since or clock()
         try:
             yield self._raise_if_abandoned
         finally:
-            self._started = clock() - self._elapsed()
-            self._compiling_since = None
+            self._compilations -= 1
+            if not self._compilations:
+                self._started, self._compiling_since = clock() - self._elapsed(), None
 
     def _raise_if_abandoned(self) -> None:
         if self._abandoned:

@@ -9,7 +9,8 @@ from krimp.base.arrays import Int32s, starts_of
 from krimp.base.settings import ItemOrder, Settings
 from krimp.data.database import Database
 from krimp.data.reading import Reading
-from krimp.engine.distinct import DistinctRows, index_rows, merge_equal
+from krimp.engine.distinct import DistinctRows, Poll, carry_on, index_rows, merge_equal
+from krimp.engine.interface import RankedElement
 from krimp.engine.ledger import Pricing
 from krimp.engine.rows.engine import RowEngine
 from krimp.model.code import Columns, Element
@@ -21,7 +22,10 @@ from krimp.search.listed import ListedSets
 from krimp.search.naive import Outcome, naive
 from krimp.search.order import as_ranks, order_items
 from krimp.search.run import Run
-from krimp.search.stages import grow
+from krimp.search.stages import SAMPLE_ROWS, grow, sample_of
+
+# With at most this many items in all rows, preparing and scoring them is too brief to cut short.
+BRIEF = 1 << 22
 
 
 class Prepared(NamedTuple):
@@ -33,27 +37,56 @@ class Prepared(NamedTuple):
     reading: Reading
 
 
-def distinct_rows(database: Database, order: ItemOrder) -> tuple[list[str], DistinctRows]:
+def distinct_rows(
+    database: Database, order: ItemOrder, poll: Poll = carry_on
+) -> tuple[list[str], DistinctRows]:
     """The labels in item order, and the rows over their ranks."""
     labels = [database.labels[item] for item in order_items(database, order)]
-    starts, items, weights, _ = merge_equal(*as_ranks(database, labels))
-    return labels, index_rows(starts, items, weights, len(labels))
+    poll = poll if len(database.items) > BRIEF else carry_on
+    starts, items, weights, _ = merge_equal(*as_ranks(database, labels, poll), poll)
+    return labels, index_rows(starts, items, weights, len(labels), poll)
 
 
-def prepare(database: Database, order: ItemOrder) -> Prepared:
-    labels, rows = distinct_rows(database, order)
+def prepare(database: Database, order: ItemOrder, poll: Poll = carry_on) -> Prepared:
+    labels, rows = distinct_rows(database, order, poll)
     return Prepared(labels, rows, find_columns(database, labels, rows), database.reading)
 
 
 def select(data: Prepared, settings: Settings, listed: Database | None, run: Run) -> PlainTable:
     labels, rows, column_of, reading = data
-    outcome = _search(data, settings, listed, run)
-    table = PlainTable(
+    outcome, count = _search(data, settings, listed, run), int(rows.weights.sum())
+    table = _as_table(outcome, labels, column_of, count, settings, reading)
+    if not table.finished and len(rows.items) > BRIEF:
+        rows = sample_of(rows)
+    weights = rows.weights * (count / rows.weights.sum())
+    return with_percentiles(table, Database(tuple(labels), rows.starts, rows.items), weights)
+
+
+def unsearched(database: Database, settings: Settings) -> PlainTable:
+    """The table of single items, for a run that was stopped before its data was prepared."""
+    items, count = order_items(database, settings.item_order), len(database)
+    labels, supports = [database.labels[item] for item in items], database.supports[items].tolist()
+    singles = [RankedElement([rank], support, support) for rank, support in enumerate(supports)]
+    column_of, outcome = find_columns(database, labels, None), Outcome(singles, 0, finished=False)
+    table = _as_table(outcome, labels, column_of, count, settings, database.reading)
+    sample = database[:: count // SAMPLE_ROWS + 1]
+    return with_percentiles(table, sample, np.full(len(sample), count / len(sample)))
+
+
+def _as_table(
+    outcome: Outcome,
+    labels: list[str],
+    column_of: Int32s,
+    rows: int,
+    settings: Settings,
+    reading: Reading,
+) -> PlainTable:
+    return PlainTable(
         elements=tuple(
             Element(tuple(map(labels.__getitem__, items)), usage, support)
             for items, usage, support in outcome.table
         ),
-        rows=int(rows.weights.sum()),
+        rows=rows,
         candidates=outcome.candidates,
         settings=settings,
         finished=outcome.finished,
@@ -61,7 +94,6 @@ def select(data: Prepared, settings: Settings, listed: Database | None, run: Run
         reading=reading,
         columns=_labelled(column_of, labels),
     )
-    return with_percentiles(table, Database(tuple(labels), rows.starts, rows.items), rows.weights)
 
 
 def _search(data: Prepared, settings: Settings, listed: Database | None, run: Run) -> Outcome:

@@ -23,9 +23,9 @@ from krimp.engine.lanes import Lanes
 
 # No new start and no rebuild begins after this much work, times the effort.
 MOST_WORK = 4_000_000
-# Rebuilding ends when this many times the work of the first growth, or a least amount, has gone by
-PATIENCE, LEAST_PATIENCE = 3, 20_000
-# without shortening the total by this share.
+# Rebuilding ends when it has not shortened the total by a share for some time: a few times the
+# work of the first growth, or where that is less, a little for each of the first few patterns.
+PATIENCE, PATIENCE_PER_PATTERN, FEW_PATTERNS = 3, 2_000, 16
 PROGRESS = 0.001
 # A table that took more work than this, times the effort, is not gone over a second time.
 SETTLING_WORK = 2_000_000
@@ -109,7 +109,8 @@ class Search:
             if engine.work() + first_work < last_work and not self._run.stopped():
                 engine.restore(self._patterns[:0])
                 self._settle(bias)
-        patience = self._plan.effort * max(PATIENCE * first_work, LEAST_PATIENCE)
+        least = PATIENCE_PER_PATTERN * min(len(self._patterns), FEW_PATTERNS)
+        patience = self._plan.effort * max(PATIENCE * first_work, least)
         while len(self._patterns) and engine.work() < last_work:
             if not self._rebuild(engine, biases, random, min(engine.work() + patience, last_work)):
                 break

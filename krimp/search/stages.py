@@ -1,6 +1,6 @@
 """Which searches grow the table, on which engine, and whether on a sample first."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -38,15 +38,16 @@ def grow(rows: DistinctRows, pricing: Pricing, prune: bool, effort: float, run: 
     max_work = max(effort, 1) * (MAX_WORK + WORK_PER_OCCURRENCE * len(rows.items))
     plan = Plan(prune, effort, max_work)
     if len(rows.weights) <= MANY_ROWS:
-        return _race(lambda: _engine(rows, pricing, run), plan, biases, (), run)
-    sample = _sample(rows)
-    first = _race(lambda: _engine(sample, pricing, run), plan, biases, (), run)
+        return _race([_engine(rows, pricing, run) for _ in biases], plan, biases, (), run)
+    # Set up first, so that a search that is stopped on the sample can soon hand over its table.
+    engine, sample = _engine(rows, pricing, run), sample_of(rows)
+    first = _race([_engine(sample, pricing, run) for _ in biases], plan, biases, (), run)
     patterns = [e for e in first.table if e.usage and len(e.items) > 1]
     patterns.sort(key=lambda e: -e.usage * (len(e.items) - 1))
     start = [np.array(e.items, np.int32) for e in patterns]
     # The strong patterns are found, and each further one costs the most here.
     plan = Plan(prune, effort, max_work / 2)
-    last = _race(lambda: _engine(rows, pricing, run), plan, biases[:1], start, run)
+    last = _race([engine], plan, biases[:1], start, run)
     return last._replace(candidates=first.candidates + last.candidates)
 
 
@@ -56,7 +57,7 @@ def _engine(rows: DistinctRows, pricing: Pricing, run: Run) -> Engine:
     return BitEngine(rows, pricing, run) if fits else RowEngine(rows, pricing, run)
 
 
-def _sample(rows: DistinctRows) -> DistinctRows:
+def sample_of(rows: DistinctRows) -> DistinctRows:
     """Every so many of the sorted rows: even, and the same whatever order they were given in."""
     ends = rows.weights.cumsum()
     places = (2 * np.arange(SAMPLE_ROWS) + 1) * ends[-1] // (2 * SAMPLE_ROWS)
@@ -67,13 +68,13 @@ def _sample(rows: DistinctRows) -> DistinctRows:
 
 
 def _race(
-    new_engine: Callable[[], Engine],
+    engines: Sequence[Engine],
     plan: Plan,
     biases: Sequence[Sequence[float]],
     start: Sequence[Int32s],
     run: Run,
 ) -> Outcome:
-    searches = [Search(new_engine(), plan, run) for _ in biases]
+    searches = [Search(engine, plan, run) for engine in engines]
     run.status = lambda: str(min((search.best_sizes() for search in searches), key=Sizes.total))
     lanes = min(run.threads, len(searches))
 

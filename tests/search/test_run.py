@@ -10,6 +10,7 @@ import krimp
 from helpers.databases import planted
 from helpers.reference import Reference
 from helpers.searches import assert_matches, itemsets_of
+from krimp.engine.bits.engine import BitEngine
 from krimp.engine.mining.cubes import in_order
 from krimp.engine.rows.engine import RowEngine
 from krimp.engine.signals import STOP
@@ -19,6 +20,13 @@ ROWS = planted(1, 30, 800, 8, 12)
 # Every row lacks one item, so that all 2^40 itemsets are closed and mining them never ends.
 ENDLESS = [[item for item in range(40) if item != missing] for missing in range(40)]
 SEARCHES = [{"objective": "total"}, {"min_support": 1}, {"candidates": Reference(ROWS).closed(20)}]
+
+
+@pytest.fixture(autouse=True)
+def row_engine(monkeypatch):
+    """Growth on the row engine comes back to Python for each insertion, where tests can stop it."""
+    monkeypatch.setattr("krimp.search.stages.BIT_BYTES", 0)
+    monkeypatch.setattr("krimp.search.stages.BIT_BYTES_PER_OCCURRENCE", 0)
 
 
 @pytest.fixture
@@ -48,6 +56,18 @@ def test_the_time_limit_keeps_a_valid_table(second_per_insertion, options):
     assert not table.finished
     assert table.total_bits < table.standard_bits
     assert_matches(table, Reference(ROWS), itemsets_of(table))
+
+
+@pytest.mark.parametrize("options", [{}, {"objective": "total"}, {"min_support": 1}])
+def test_the_time_limit_reaches_into_preparing(second_per_look, monkeypatch, tmp_path, options):
+    monkeypatch.setattr("krimp.search.select.BRIEF", 0)
+    monkeypatch.setattr("krimp.search.select.SAMPLE_ROWS", 100)
+    monkeypatch.setattr("krimp.search.select._search", None)
+    krimp.compress(ROWS, max_seconds=2, **options).save(tmp_path / "model.json")
+    table = krimp.load(tmp_path / "model.json")
+    assert (table.finished, table.rows, table.rules) == (False, len(ROWS), None)
+    assert_matches(table, Reference(ROWS, "frequent", table.settings.objective, table.columns), [])
+    assert table.score(ROWS).percentile.mean() == pytest.approx(50, abs=10)
 
 
 def test_the_time_limit_reaches_into_mining(second_per_look):
@@ -97,6 +117,22 @@ def test_ctrl_c_keeps_a_valid_table(ctrl_c_after_one_insertion, options):
 def test_ctrl_c_ends_an_estimators_fit(ctrl_c_after_one_insertion, max_seconds):
     with pytest.raises(KeyboardInterrupt):
         krimp.Slim(threads=1, max_seconds=max_seconds).fit(ROWS)
+
+
+def test_ctrl_c_ends_the_bit_engines_growth(monkeypatch):
+    def interrupt(engine, *args, **kwargs):
+        number = insert(engine, *args, **kwargs)
+        signal.raise_signal(signal.SIGINT)
+        while not engine.ledger.signals[STOP]:
+            pass
+        return number
+
+    insert = BitEngine.insert
+    monkeypatch.undo()
+    monkeypatch.setattr(BitEngine, "insert", interrupt)
+    table = krimp.compress(ROWS, objective="total", threads=1, keep_on_interrupt=True)
+    assert (table.finished, table.itemsets) == (False, 1)
+    assert_matches(table, Reference(ROWS), itemsets_of(table))
 
 
 def test_progress_names_support_patterns_and_bits(second_per_look, capsys):

@@ -11,6 +11,9 @@ from krimp.engine.interface import Engine, extended
 from krimp.engine.lanes import Lanes
 from krimp.engine.ledger import Pricing
 
+# The work in Python around each rebuild, which on tiny data is most of it.
+RESTORING_WORK = 250
+
 
 class BitEngine(Engine):
     def __init__(self, rows: DistinctRows, pricing: Pricing, run: Lanes) -> None:
@@ -36,6 +39,7 @@ class BitEngine(Engine):
     def restore(self, patterns: Int64s) -> Int64s:
         """Go back to patterns that the table once had together, and return their new numbers."""
         self._make_room(int(self._state.elements["length"][patterns].sum()), len(patterns))
+        self._scratch.work[0] += RESTORING_WORK
         numbers = patterns.copy()
         commit.restore(self._state, self._scratch, numbers)
         return numbers

@@ -82,9 +82,8 @@ def lay_out(columns: Sequence[RuleColumn], labels: Sequence[str], rows: Distinct
     count = int(rows.weights.sum())
     number = {item: at for at, item in enumerate(i for column in columns for i in column.items)}
     numbers = np.array([number.get(label, NONE) for label in labels], np.int32)
-    every_row = np.arange(len(rows.weights))
-    holders = transposed(rows.starts, rows.items, numbers, every_row, len(number))
-    rows = DistinctRows(*flipped(*holders, len(every_row)), rows.weights, *holders)
+    holders = transposed(rows.starts, rows.items, numbers, len(number))
+    rows = DistinctRows(*flipped(*holders, len(rows.weights)), rows.weights, *holders)
     sizes = [len(column.items) for column in columns]
     item_starts, supports = starts_of(sizes), supports_of(rows)
     spans = [column.sets(count) for column in columns]
