@@ -99,6 +99,9 @@ class Engine(ABC):
     def remove(self, elements: Sequence[int]) -> None:
         self.prune(elements, inf)
 
+    def stopped(self) -> bool:
+        return self._run.stopped()
+
     def work(self) -> int:
         return int(self.trial.work[0])
 

@@ -19,7 +19,6 @@ from krimp.engine.growth.echoes import drop_echoes
 from krimp.engine.growth.ruins import Ruins, below
 from krimp.engine.growth.unions import Unions
 from krimp.engine.interface import Engine, Sizes
-from krimp.engine.lanes import Lanes
 
 # No new start and no rebuild begins after this much work, times the effort.
 MOST_WORK = 4_000_000
@@ -29,6 +28,7 @@ PATIENCE, PATIENCE_PER_PATTERN, FEW_PATTERNS = 3, 2_000, 16
 PROGRESS = 0.001
 # A table that took more work than this, times the effort, is not gone over a second time.
 SETTLING_WORK = 2_000_000
+SHARE_WITH_A_GUESS = 0.5
 CLIMBING_WORK = 1_200_000
 # An improvement smaller than this many bits could be drift in the engine's running sums.
 IMPROVEMENT = 1e-3
@@ -46,9 +46,9 @@ class Plan(NamedTuple):
 class Search:
     """One engine, and the best table that it has held."""
 
-    def __init__(self, engine: Engine, plan: Plan, run: Lanes) -> None:
+    def __init__(self, engine: Engine, plan: Plan) -> None:
         self.engine, self.unions = engine, Unions(engine, plan.max_work)
-        self._plan, self._run = plan, run
+        self._plan = plan
         self._keep()
 
     def best_sizes(self) -> Sizes:
@@ -58,7 +58,7 @@ class Search:
         """Start from these itemsets, which come strongest first."""
         last_work = LAST_COVERS * len(self.engine.rows.weights)
         for items in itemsets:
-            if self._run.stopped() and self.engine.work() > last_work:
+            if self.engine.stopped() and self.engine.work() > last_work:
                 break
             self.engine.insert(items, self.engine.support(items), pruning=False)
 
@@ -73,9 +73,9 @@ class Search:
 
     def finish(self) -> None:
         """Under the evidence code: climb, and trade a few bits for fewer patterns."""
-        if self._plan.effort and isinstance(self.engine, BitEngine) and not self._run.stopped():
+        if self._plan.effort and isinstance(self.engine, BitEngine) and not self.engine.stopped():
             self._climb(self.engine)
-        if not self._run.stopped():
+        if not self.engine.stopped():
             if drop_echoes(self.engine):
                 self._prune(thoroughly=self.engine.work() <= SETTLING_WORK)
             self._keep()
@@ -86,7 +86,7 @@ class Search:
         Without pruning, nothing is removed.
         """
         before, last_work = None, self.engine.work() + max(self._plan.effort, 1) * SETTLING_WORK
-        while before != self.engine.live() and not self._run.stopped():
+        while before != self.engine.live() and not self.engine.stopped():
             before = self.engine.live()
             self.unions.forget()
             self.unions.grow(bias, self._plan.prune)
@@ -106,7 +106,7 @@ class Search:
         first_bits, first_work = self.bits, engine.work()
         last_work = self._plan.effort * MOST_WORK
         for bias in biases[1:]:
-            if engine.work() + first_work < last_work and not self._run.stopped():
+            if engine.work() + first_work < last_work and not self.engine.stopped():
                 engine.restore(self._patterns[:0])
                 self._settle(bias)
         least = PATIENCE_PER_PATTERN * min(len(self._patterns), FEW_PATTERNS)
@@ -123,20 +123,37 @@ class Search:
     ) -> bool:
         """Tear down a few patterns and grow again, over and over. Returns whether it progressed."""
         ruins, goal = Ruins(engine, self._patterns), self.bits * (1 - PROGRESS)
-        while self.bits >= goal and engine.work() < last_work and not self._run.stopped():
+        while self.bits >= goal and engine.work() < last_work and not self.engine.stopped():
             staying = ruins.staying(random)
             self._patterns[staying] = engine.restore(self._patterns[staying])
+            if engine.counts_evidence and random.random() < SHARE_WITH_A_GUESS:
+                self._guess(random)
             self.unions.grow(biases[below(len(biases), random)], pruning=True)
-            if self._keep_if_better():
+            if not engine.stopped() and self._keep_if_better():
                 if not len(self._patterns):
                     break
                 ruins = Ruins(engine, self._patterns)
         return self.bits < goal
 
+    def _guess(self, random: Random) -> None:
+        """Grow the table around two or three items of some row, and only then judge those.
+
+        This finds groups of patterns of which none pays on its own.
+        """
+        engine, rows = self.engine, self.engine.rows
+        row = below(len(rows.weights), random)
+        items = rows.items[rows.starts[row] : rows.starts[row + 1]]
+        chosen = items[sorted({below(len(items), random) for _ in items[:3]})]
+        if len(chosen) > 1:
+            guess = engine.insert(chosen, engine.support(chosen), pruning=False)
+            self.unions.grow(0.0, pruning=True)
+            if engine.ledger.keys[guess]:
+                engine.prune([guess])
+
     def _climb(self, engine: BitEngine) -> None:
         before, last_work = self.bits, engine.work() + CLIMBING_WORK
         for items in Climber(engine).itemsets():
-            if self._run.stopped() or engine.work() > last_work:
+            if self.engine.stopped() or engine.work() > last_work:
                 break
             pattern = engine.insert(items, engine.support(items), pruning=False)
             if not self._keep_if_better():

@@ -74,7 +74,7 @@ def _race(
     start: Sequence[Int32s],
     run: Run,
 ) -> Outcome:
-    searches = [Search(engine, plan, run) for engine in engines]
+    searches = [Search(engine, plan) for engine in engines]
     run.status = lambda: str(min((search.best_sizes() for search in searches), key=Sizes.total))
     lanes = min(run.threads, len(searches))
 

@@ -155,7 +155,7 @@ def test_a_long_pattern_is_found_although_none_of_its_pairs_pays():
 def test_a_search_stopped_on_its_sample_keeps_the_strongest_patterns(monkeypatch):
     def stop_then_adopt(search, itemsets):
         if itemsets:
-            search._run.stop()
+            search.engine._run.stop()
         adopt(search, itemsets)
 
     rows, adopt = planted(1, 30, 800, 8, 20), Search.adopt

@@ -65,7 +65,7 @@ class Unions:
         engine, current, start = self._engine, self._round, self._engine.work()
         current["bias"], current["shortlist"], current["pause_work"] = bias, 0, start + REVIEW_WORK
         reviewed = engine.objective(), engine.inserted()
-        while length := engine.next_union(self._with_room(), pruning):
+        while not engine.stopped() and (length := engine.next_union(self._with_room(), pruning)):
             if length != PAUSED:
                 engine.insert(engine.trial.itemset[:length], int(current["support"]), pruning)
             elif self._stalled(*reviewed):
