@@ -2,9 +2,14 @@
 
 from krimp.answers.filling.filler import Filler, fit_rules
 from krimp.api.patterns import compress, count
+from krimp.engine.growth.unions import Unions
+from krimp.engine.ledger import Pricing
+from krimp.engine.rows.engine import RowEngine
 from krimp.model.covers import holders
 from krimp.reading.source import read
 from krimp.rules.chances import likeliest_additions, sample, score
+from krimp.search.run import Run
+from krimp.search.select import distinct_rows
 
 # The talk's example, with enough copies for patterns to pay and to be pruned.
 _ROWS = [list(row) for row in ("ABCD", "ABD", "AC", "AD", "A", "D")] * 20
@@ -15,8 +20,9 @@ def compile_all() -> None:
     database = read(_ROWS)
     holders(compress(database, threads=2), database, [("A", "D")])
     compress(_ROWS, min_support=1, sanitize=True, threads=2).score(_ROWS)
-    compress(_ROWS, objective="total", threads=2)
-    compress([[item, item + 1] for item in range(0, 200, 2)] * 20)  # Sparse.
+    # Only data that is large and sparse grows on the row engine.
+    engine = RowEngine(distinct_rows(database, "frequent")[1], Pricing(), Run())
+    Unions(engine).grow(bias=0.0, pruning=True)
     compress(_ROWS, candidates=[("A", "D")])
     count(_ROWS, 1)
     table = read([["a", "x"], ["b", ""]] * 2, layout="table", header=False)

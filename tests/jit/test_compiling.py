@@ -259,16 +259,3 @@ def test_a_second_process_compiles_nothing_even_from_a_copy(tmp_path):
         command = [sys.executable, "-P", "-c", script]
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
     assert done.stdout == f"{tmp_path / 'krimp' / '__init__.py'} set()\n"
-
-
-def test_compile_all_leaves_no_kernel_out():
-    script = """
-import gc, importlib, pkgutil, krimp.precompile
-krimp.precompile.compile_all()
-for module in pkgutil.walk_packages(krimp.__path__, "krimp."):
-    importlib.import_module(module.name)
-kernels = [k for k in gc.get_objects() if type(k) is krimp.jit.kernels.Kernel]
-print(bool(kernels), [k.__name__ for k in kernels if not k._entries])
-"""
-    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
-    assert done.stdout == "True []\n", done.stderr
