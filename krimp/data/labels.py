@@ -25,7 +25,7 @@ def label(item: object) -> str:
         return clean(str(item))
     if isinstance(item, int):
         return str(item)
-    if isinstance(item, float | np.floating):
+    if isinstance(item, (float, np.floating)):
         return _float_label(item)
     if isinstance(item, bytes):
         return clean(item.decode(errors="backslashreplace"))

@@ -49,7 +49,7 @@ def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None
         ids = tuple(map(", ".join, zip(*(column.cells(firsts) for column in key), strict=True)))
         lines, are_sets = None if lines is None else lines[firsts], False
         reading = replace(reading, loose_lines=int(np.count_nonzero(row_of == EMPTY)))
-    if not reading.keep_case:
+    if not reading.keep_case and not "".join(labels).isdigit():
         spelled, reading = _in_one_case(labels, items, reading)
         if spelled != labels:
             (labels, items), are_sets = merge(spelled, items), False
@@ -74,7 +74,9 @@ def _in_one_case(labels: list[str], items: Int32s, reading: Reading) -> tuple[li
         spellings = spellings | {keys[at]: labels[at] for at in new}  # The last one wins.
     spelled = list(map(spellings.get, keys, labels))
     respelled = {usual for usual, label in zip(spelled, labels, strict=True) if usual != label}
-    return spelled, replace(reading, spellings=spellings, respelled=tuple(sorted(respelled)))
+    if new or respelled:
+        reading = replace(reading, spellings=spellings, respelled=tuple(sorted(respelled)))
+    return spelled, reading
 
 
 def _items_of_lines(cells: Cells, reading: Reading) -> tuple[list[str], Int64s, Int32s, bool]:
@@ -85,14 +87,13 @@ def _items_of_lines(cells: Cells, reading: Reading) -> tuple[list[str], Int64s, 
         limits.check("different items", max(len(labels), len(numbered)))
         return np.array([*(numbered[label] for label in labels), EMPTY], np.int32)
 
-    pieces: list[Ragged] = []
     singles = _item_columns(cells, reading)
     if "=" in "".join(reading.columns):
         for name, column in singles.items():
             _check_are_its_own(name, column.texts, reading)
-    if singles:
-        pieces.append(_side_by_side([(lookup(c.texts), c.codes) for c in singles.values()]))
+    coded = [(lookup(column.texts), column.codes) for column in singles.values()]
     are_sets = len(numbered) == sum(len(column.texts) for column in singles.values())
+    pieces = [_side_by_side(coded, are_sets)] if coded else []
     for grid in _grids(cells, reading):
         texts, codes = used(grid.texts, grid.codes)
         is_first, renumbered = not numbered, lookup(texts)
@@ -209,14 +210,13 @@ def _slots(grid: Grid, reading: Reading) -> Grid:
     return Grid(texts, starts, codes)
 
 
-def _side_by_side(columns: list[tuple[Int32s, Codes]]) -> Ragged:
+def _side_by_side(columns: list[tuple[Int32s, Codes]], are_runs: bool) -> Ragged:
     """Rows of the items of columns, each of which is a lookup table and codes for it."""
     rows, width = len(columns[0][1]), len(columns)
     gaps = sum(codes == EMPTY for _, codes in columns if codes.min(initial=0) == EMPTY)
     starts = starts_of(width - gaps) if np.ndim(gaps) else np.arange(rows + 1) * width
     items, step = np.empty(starts[-1], np.int32), max(1024, BLOCK // width)
     # Where no two columns share an item, as in a table, a lookup is only an addition.
-    are_runs = all((np.diff(lookup[:-1]) == 1).all() for lookup, _ in columns)
     firsts = np.array([lookup[0] for lookup, _ in columns])
 
     def write(first: int) -> None:

@@ -130,9 +130,11 @@ class OrderEvidence:
 
     def _is_key(self, key: Key) -> bool:
         """Whether keys repeat more often than a few in a table would by accident."""
-        share, name = self.repeats(*key) / self.count, key[0]
-        is_measured = self.columns[name].share(numbers.is_fraction) > 0.1
-        if share < FEW_REPEATS or len(self.groups(*key)[1]) < 2 or is_measured:
+        name, values = key[0], self.columns[key[0]].values[:100]
+        if sum(map(numbers.is_fraction, values)) > len(values) / 10:
+            return False
+        share = self.repeats(*key) / self.count
+        if share < FEW_REPEATS or len(self.groups(*key)[1]) < 2:
             return False
         if share >= REPEATS or self.count == LINES or (len(key) == 1 and self.are_adjacent(name)):
             return True
