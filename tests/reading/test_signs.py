@@ -132,7 +132,7 @@ def test_a_date_that_repeats_gives_a_hint_whose_options_work():
 
 def test_a_column_of_mostly_zeros_is_no_order():
     on_order = [0 if n % 4 else n % 5 * 10 for n in ROWS]
-    frame = pd.DataFrame({"units in order": on_order, "bird": drawn(BIRDS)} | TABLE)
+    frame = pd.DataFrame({"units in order": on_order, "product": drawn(BIRDS)} | TABLE)
     assert read(frame).reading.layout == "table"
 
 

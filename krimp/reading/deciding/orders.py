@@ -180,12 +180,12 @@ class OrderEvidence:
         """Whether these are order lines beyond much doubt. In many a table, a date repeats too."""
         name, column = key[0], self.columns[key[0]]
         has_items = item in self.items_named
-        if len(self.columns) == 2 or (has_items and names_transactions(name)):
-            return True
-        if name in self.dates:
-            return has_items and column.share(dates.has_clock) > MOST
         largest = np.bincount(self.groups(*key)[0] + 1)[1:].max()
-        is_code = column.share(_CODE.fullmatch) > MOST and largest <= max(MANY_ROWS, self.count / 2)
+        if len(self.columns) == 2 or largest > max(MANY_ROWS, self.count / 2):
+            return len(self.columns) == 2
+        if has_items and (names_transactions(name) or column.share(dates.has_clock) > MOST):
+            return True
+        is_code = name not in self.dates and column.share(_CODE.fullmatch) > MOST
         if not is_code or _is_named(_ORDERS, name):
             return is_code
         changing = sum(self.variety(key, other) > 0.1 for other in self.columns)
