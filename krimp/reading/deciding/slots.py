@@ -150,8 +150,8 @@ def _are_unlike(rows: TextRows, kinds: list[set[str]]) -> bool:
     """Whether one place has few values and another hardly repeats, and not from sorting."""
     sizes = list(map(len, kinds))
     are_unlike = min(sizes) <= FEW_VALUES and max(sizes) > signs.HARDLY_REPEAT * len(rows)
-    are_sorted = all(list(row) == sorted(row, key=lambda cell: (len(cell), cell)) for row in rows)
-    return len(rows) >= signs.MANY_ROWS and are_unlike and not are_sorted
+    are_sorted = (list(row) == sorted(row, key=lambda cell: (len(cell), cell)) for row in rows)
+    return len(rows) >= signs.MANY_ROWS and are_unlike and not all(are_sorted)
 
 
 def _possible_slots(rows: TextRows, names: list[str]) -> TextRows:
