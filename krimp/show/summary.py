@@ -26,7 +26,7 @@ _KEPT = {
     "total": "kept if they compress",
     "data": "kept if they shorten the data, whatever the table costs",
 }
-_MOST_TWINS, _MOST_SKIPS = 4, 3
+_MOST_TWINS, _MOST_ON_BLANKS = 4, 2
 _COUNTS = ("rows", "items", "candidates", "itemsets", "singletons")
 _SIZES = ("table_bits", "data_bits", "total_bits", "standard_bits")
 
@@ -117,17 +117,18 @@ def _rules_found(rules: RuleTable) -> str:
 def _blanks(table: RuleTable) -> Iterator[str]:
     """What answers make people skip, then the strongest of the other rules about blanks."""
     explained: set[int] = set()
-    for answer, rows, columns in table.skips[:_MOST_SKIPS]:
+    for answer, rows, columns in table.skips[:_MOST_ON_BLANKS]:
         if new := set(columns) - explained:
             what = f"{len(columns):,} columns are"
             if len(columns) == 1:
                 what = f"{quoted(column_name(table, columns[0]))} is"
             yield f"{what} blank in (nearly) all of the {rows:,} rows with {quoted(answer)}"
             explained |= new
+    room = 1 if len(table.skips) < _MOST_ON_BLANKS else 0
     others = [
         r for r in table.derived(judged_rules) if r.kind == "blanks" and {*r.blanks} - explained
     ]
-    for rule in [rule for rule in others if len(rule.blanks) == 1][:1]:
+    for rule in [rule for rule in others if len(rule.blanks) == 1][:room]:
         conditions = " and ".join(map(quoted, rule.conditions))
         share = f"{percent(rule.share)} of the rows with {conditions}"
         yield f"{quoted(rule.outcome)} in {share}, against {percent(rule.otherwise)}"

@@ -123,7 +123,7 @@ class _Voice:
         if (
             not sets[1:]
             and self._table.target is None
-            and self._is_backwards(*sets, said, met > has)
+            and self._is_backwards(sets[0], said, met > has)
         ):
             sets, said, met, has = (said,), sets[0], has, met
         forms = [(sets, said, met, has, both)]
