@@ -15,5 +15,8 @@ benchmark:
     density: [density/nltcs, density/dna, density/plants, density/jester, density/accidents]
     classes: [iris, breast, pima, led7, tictactoe, wine, anneal, nursery, ionosphere, chess, mushroom, chessBig, adult, pendigits]
     filling: [breast, pima, wine, anneal, nursery, ionosphere, chess, mushroom, adult, pendigits]
+    filling_numbers: [own/iris, own/wine, own/diabetes, own/breast_cancer, own/penguins]
+    suggesting: [groceries, real/bakery, real/online-retail, plants, density/jester]
+    generating: [real/adult, real/titanic, real/survey-flying]
     outliers: [anomalies/aid362, anomalies/apascal, anomalies/bank, anomalies/cmc, anomalies/krkopt, anomalies/reuters, anomalies/solar]
     odd_baskets: [groceries, bms2]

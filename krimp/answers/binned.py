@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from statistics import median_high
 
 import numpy as np
 
@@ -16,7 +17,7 @@ _DIGITS = 15
 
 class BinnedColumn:
     def __init__(self, reading: Reading, name: str) -> None:
-        self._reading, self._edges = reading, reading.edges[name]
+        self._edges = reading.edges[name]
         self.labels = [f"{name}={each}" for each in bin_names(self._edges)]
         self._comma = bool(reading.decimal_comma) and reading.source == "text"
         texts = [reading.medians.get(label, "") for label in self.labels]
@@ -28,20 +29,22 @@ class BinnedColumn:
             label: reading.means.get(label, median)
             for label, median in zip(self.labels, medians.tolist(), strict=True)
         }
-        seen = [*medians, *(n for label in self.labels for n in reading.quantiles.get(label, ()))]
-        self.decimals = max(len(np.format_float_positional(n).partition(".")[2]) for n in seen)
+        # The usual number of decimals: a few babies of 0.92 years do not make all ages fractions.
+        seen = {*medians, *(n for label in self.labels for n in reading.quantiles.get(label, ()))}
+        self.decimals = median_high(len(np.format_float_positional(n).split(".")[1]) for n in seen)
         units = re.fullmatch(r"([^\d.,]*).*?([^\d.,]*)", re.sub("[-+\u2212()]", "", texts[-1]))
         self._before, self._after = units.groups() if units else ("", "")
 
     def rounded(self, values: Floats) -> Floats:
-        """With as many decimals as the column has."""
+        """With as many decimals as the column usually has."""
         return values if self.decimals > _DIGITS else values.round(self.decimals) + 0.0
 
     def label_of(self, value: float) -> str:
         return self.labels[bisect_left(self._edges, value)]
 
     def text(self, value: float) -> str:
-        digits = repr(value) if self.decimals > _DIGITS else f"{value:.{self.decimals}f}"
+        digits = f"{value:.{self.decimals}f}"
+        digits = digits if float(digits) == value and self.decimals <= _DIGITS else repr(value)
         return self._before + (digits.replace(".", ",") if self._comma else digits) + self._after
 
 

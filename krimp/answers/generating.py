@@ -1,14 +1,12 @@
 """Made-up rows, drawn by the rules and laid out as their source was."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 
 from krimp.answers.binned import BinnedColumn
-from krimp.base.arrays import Floats, row_of_each, starts_of
+from krimp.answers.filling.gaps import supports_of
+from krimp.base.arrays import Floats, counts_of, row_of_each, starts_of
 from krimp.base.errors import KrimpError
 from krimp.base.settings import is_integer
 from krimp.base.spelling import csv_cell
@@ -17,8 +15,11 @@ from krimp.data.database import Database
 from krimp.data.reading import Reading
 from krimp.model.ruletable import RuleTable
 from krimp.reading import limits
-from krimp.reading.cells import EMPTY, Column
+from krimp.reading.cells import EMPTY, Column, narrowest, used
 from krimp.rules.chances import sample
+
+# With a smaller share of baskets that are not empty, drawing them again would take too long.
+LEAST_SHARE = 0.01
 
 
 def made_up(table: RuleTable, rows: int, seed: int) -> Database:
@@ -28,9 +29,7 @@ def made_up(table: RuleTable, rows: int, seed: int) -> Database:
             raise KrimpError(f"{name} must be a whole number from {least}, not {value!r}")
     if table.target is not None:
         raise KrimpError("these rules only predict their target; find the rules without one")
-    reading, supports = table.reading, {}
-    for column in table.columns:
-        supports.update(zip(column.items, column.supports, strict=True))
+    reading, supports = table.reading, supports_of(table)
     # A bin that holds nothing but the column's extremes has no quantiles.
     hidden = {item for item in supports if supports[item] < CROWD}
     hidden |= reading.means.keys() - reading.quantiles.keys()
@@ -41,12 +40,16 @@ def made_up(table: RuleTable, rows: int, seed: int) -> Database:
     limits.check("cells", int(rows * cells), "the result")
     if has_columns(reading):
         return sample(table, rows, [seed], hidden)
-    lengths, items, attempt = np.empty(0, int), [], count()
-    while len(lengths) < rows:
-        drawn = sample(table, max(rows - len(lengths), 256), [seed, next(attempt)], hidden)
-        lengths = np.concatenate([lengths, np.diff(np.unique(drawn.starts))])[:rows]
-        items.append(drawn.items)
-    return replace(drawn, starts=starts_of(lengths), items=np.concatenate(items)[: lengths.sum()])
+    # Order lines may have further columns, whose items make no basket by themselves.
+    is_product = np.array([item not in hidden and not reading.cell_of(item) for item in supports])
+    if is_product @ list(supports.values()) < LEAST_SHARE * table.rows:
+        raise KrimpError(f"nearly no basket has an item that occurs in {CROWD} rows or more")
+    parts: list[Database] = []
+    while (lacking := rows - sum(map(len, parts))) > 0:
+        drawn = sample(table, max(lacking, 256), [seed, len(parts)], hidden)
+        parts.append(drawn[np.diff(starts_of(is_product[drawn.items])[drawn.starts]) > 0][:lacking])
+    starts = starts_of(np.concatenate([np.diff(part.starts) for part in parts]))
+    return replace(drawn, starts=starts, items=np.concatenate([part.items for part in parts]))
 
 
 def has_columns(reading: Reading) -> bool:
@@ -54,64 +57,53 @@ def has_columns(reading: Reading) -> bool:
 
 
 def made_up_columns(database: Database, seed: int) -> dict[str, Column]:
-    """The cells of each column that gave items, with a number drawn within each bin."""
+    """The cells of each column that was kept, with a number drawn within each bin."""
     reading, random = database.reading, np.random.default_rng(seed)
-    values: dict[str, list[str]] = defaultdict(list)
-    places, numbers, codes = {name: at for at, name in enumerate(reading.kept)}, [], []
-    for label in database.labels:
-        name, value = _cell(reading, label)
-        numbers.append(places[name])
-        codes.append(len(values[name]))
-        values[name].append(value)
-    grid = np.full((len(places), len(database)), EMPTY, np.int32)
-    rows, column_of, code_of = row_of_each(database.starts), np.array(numbers), np.array(codes)
-    grid[column_of[database.items], rows] = code_of[database.items]
+    names, texts = zip(*(_cell(reading, label) for label in database.labels), strict=True)
+    places = {name: at for at, name in enumerate(reading.kept)}
+    column_of = np.array([places[name] for name in names], narrowest(len(places)))[database.items]
+    by_column = np.argsort(column_of, kind="stable")
+    ends, row_of = counts_of(column_of, len(places)).cumsum(), row_of_each(database.starts)
     columns = {}
-    for name, at in places.items():
-        columns[name] = Column(values[name], grid[at])
-        if reading.roles[name] == "flag":
-            columns[name] = Column(["0", "1"], grid[at] + 1)
-        elif name in reading.edges:
-            columns[name] = _within_bins(reading, name, columns[name], random.random(len(database)))
-        elif name in reading.lists:
-            parts, is_own = (
-                [list[str]() for _ in range(len(database))],
-                column_of[database.items] == at,
+    for name, own in zip(places, np.split(by_column, ends), strict=False):
+        rows, items = row_of[own], database.items[own]
+        if name in reading.lists:
+            parts = np.split(
+                np.array(texts, object)[items], np.searchsorted(rows, range(1, len(database)))
             )
-            for row, code in zip(
-                rows[is_own].tolist(), code_of[database.items[is_own]].tolist(), strict=True
-            ):
-                parts[row].append(values[name][code])
             columns[name] = Column.of(map(reading.lists[name].join, parts))
+            continue
+        codes = np.full(len(database), EMPTY, np.int32)
+        codes[rows] = items
+        if reading.roles[name] == "flag":
+            columns[name] = Column(["0", "1"], (codes != EMPTY).astype(np.int8))
+        elif reading.roles[name] == "transaction":
+            columns[name] = Column(
+                [str(row + 1) for row in range(len(database))], np.arange(len(database))
+            )
+        else:
+            columns[name] = Column(*used(list(texts), codes))
+        if name in reading.edges:
+            columns[name] = _within_bins(reading, name, columns[name], random.random(len(database)))
+        if (name,) == reading.having("item")[:1]:
+            ordered = name, rows, Column(list(texts), items)
+    if reading.layout == "pairs":  # Order lines have a line for each item.
+        name, rows, products = ordered
+        return {each: column.take(rows) for each, column in columns.items()} | {name: products}
     return columns
 
 
-def made_up_text(database: Database, seed: int) -> Iterator[str]:
-    """The file in pieces. A source that was no text file becomes CSV."""
-    reading = database.reading
-    separator, header = reading.separator or ",", reading.header or reading.source != "text"
-    if has_columns(reading):
-        columns = made_up_columns(database, seed)
-        cells = [_texts(reading, name, column, separator) for name, column in columns.items()]
-        lines: Iterator[Iterable[str]] = zip(*cells, strict=True)
-        names = list(columns)
-    elif reading.layout == "pairs":
-        names = [reading.transaction[0], ", ".join(reading.having("item"))]
-        labels = np.array([csv_cell(label, separator) for label in database.labels], object)
-        lines = zip(
-            map(str, (row_of_each(database.starts) + 1).tolist()),
-            labels[database.items],
-            strict=True,
-        )
-    elif reading.lists:
-        names, joined = list(reading.lists)[:1], next(iter(reading.lists.values())).join
-        lines = ([csv_cell(joined(row), separator)] for row in database)
-    else:
-        labels, header = tuple(csv_cell(label, separator) for label in database.labels), False
-        lines = iter(replace(database, labels=labels))
-    if header:
-        yield separator.join(csv_cell(name, separator) for name in names) + "\n"
-    yield from (separator.join(line) + "\n" for line in lines)
+def made_up_text(database: Database, seed: int) -> str:
+    """The rows as a file. A source that was no text file becomes CSV."""
+    reading, separator = database.reading, database.reading.separator or ","
+    if reading.layout == "baskets" and not reading.lists:
+        labels = tuple(csv_cell(label, separator) for label in database.labels)
+        return "\n".join(map(separator.join, replace(database, labels=labels))) + "\n"
+    columns = made_up_columns(database, seed)
+    cells = [_texts(reading, name, column, separator) for name, column in columns.items()]
+    header = [separator.join(csv_cell(name, separator) for name in columns)]
+    lines = map(separator.join, zip(*cells, strict=True))
+    return "\n".join([*header, *lines] if reading.header else lines) + "\n"
 
 
 def _cell(reading: Reading, label: str) -> tuple[str, str]:
@@ -119,11 +111,13 @@ def _cell(reading: Reading, label: str) -> tuple[str, str]:
     if cell := reading.cell_of(label):
         return cell[0], cell[1] if cell[0] in reading.edges else reading.typical(label) or ""
     if reading.roles.get(label) == "flag":
-        return label, "1"
+        return label, label
     for name in sorted(reading.lists, key=len, reverse=True):
         if len(reading.lists) == 1 or label.startswith(f"{name}="):
             return name, label.removeprefix(f"{name}=")
-    raise KrimpError(f"the model does not say which column has the item {label!r}")
+    if not (of_items := reading.having("item")):
+        raise KrimpError(f"the model does not say which column has the item {label!r}")
+    return of_items[0], label
 
 
 def _within_bins(reading: Reading, name: str, column: Column, uniform: Floats) -> Column:
@@ -132,14 +126,13 @@ def _within_bins(reading: Reading, name: str, column: Column, uniform: Floats) -
     for code, text in enumerate(column.texts):
         if (label := f"{name}={text}") in bins.means:
             quantiles, rows = reading.quantiles.get(label, [np.nan]), column.codes == code
-            numbers[rows] = np.interp(uniform[rows], np.linspace(0, 1, len(quantiles)), quantiles)
-    return Column(
-        column.texts, np.where(np.isnan(numbers), column.codes, EMPTY), bins.rounded(numbers)
-    )
+            drawn = np.interp(uniform[rows], np.linspace(0, 1, len(quantiles)), quantiles)
+            numbers[rows] = bins.rounded(drawn).clip(quantiles[0], quantiles[-1])
+    return Column(column.texts, np.where(np.isnan(numbers), column.codes, EMPTY), numbers)
 
 
 def _texts(reading: Reading, name: str, column: Column, separator: str) -> list[str]:
-    texts, codes = [*column.texts, ""], column.codes % (len(column.texts) + 1)
+    texts, codes = [*column.texts, ""], column.codes.astype(int) % (len(column.texts) + 1)
     if column.numbers is not None:
         numbers, places = np.unique(column.numbers, return_inverse=True)
         codes = np.where(np.isnan(column.numbers), codes, len(texts) + places)

@@ -20,6 +20,8 @@ def suggestions(table: RuleTable, baskets: Database, top: int) -> dict[str, NDAr
     """The columns of `RuleSet.suggest` and `krimp suggest`."""
     if not is_integer(top) or top < 1:
         raise KrimpError(f"top must be a whole number from 1, not {top!r}")
+    if table.reading.layout == "table":
+        raise KrimpError("suggestions are for baskets; to complete a table's rows, use krimp fill")
     labels = table.derived(_labels)
     top = min(top, len(labels))
     limits.check("rows", len(baskets) * top, "the list of suggestions")

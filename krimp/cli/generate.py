@@ -22,9 +22,9 @@ def run(args: Namespace) -> None:
     from krimp.data.bins import CROWD
 
     rules = load_rules(args.model)
-    write_text("".join(made_up_text(made_up(rules, args.rows, args.seed), args.seed)), args.output)
+    write_text(made_up_text(made_up(rules, args.rows, args.seed), args.seed), args.output)
     if left_out := rules.reading.exclude:
-        note(f"left out the columns that the model has no items of: {first_few(left_out)}")
+        note(f"left out, as the model holds none of their values: {first_few(left_out)}")
     note(
         f"the rows are made up, and no category or item in them was in fewer than {CROWD} real "
         "rows; that is no formal guarantee of privacy"

@@ -109,34 +109,38 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
             return self._filler.filled(database, fillings)
         filled, places = X.copy(), {name: at for at, name in enumerate(database.reading.columns)}
         for filling in fillings:
-            at, values = places[filling.column], self._typed(filling)
+            at, rows, cells = places[filling.column], filling.rows, self._typed(filling)
             if database.reading.missing and database.reading.roles[filling.column] == "category":
-                filling = _blanks_only(filling, _column(X, at))
-            filled = _written(filled, at, filling.rows, _objects(values)[filling.choices])
+                # Frames have their own missing values, so a category's NA may be North America.
+                is_blank = np.array([not cell_label(cell) for cell in _column(X, at)[rows]])
+                rows, cells = rows[is_blank], cells[is_blank]
+            filled = _written(filled, at, rows, cells)
         if is_numeric and self._means is not None:  # What is left are ids and empty columns.
             is_left = np.asarray(pd.isna(filled))
             for at in np.flatnonzero(is_left.any(axis=0)).tolist():
-                rows = np.flatnonzero(is_left[:, at])
-                mean = (
-                    self._means[at] if _column(X, at).dtype.kind == "f" else round(self._means[at])
-                )
-                filled = _written(filled, at, rows, _objects([mean] * len(rows)))
+                rows, mean = np.flatnonzero(is_left[:, at]), self._means[at]
+                filled = _written(filled, at, rows, np.full(len(rows), round(mean), object))
         return filled
 
-    def _typed(self, filling: Filling) -> list[Any]:
+    def _typed(self, filling: Filling) -> NDArray[np.object_]:
         """The values in the type that their column had in training."""
-        if (bins := self._filler.binned.get(filling.column)) is None:
-            return [self._values[label] for label in filling.values]
-        is_text = any(isinstance(self._values.get(label), str) for label in bins.labels)
-        as_cell: Any = bins.text if is_text else float if bins.decimals else int
-        return [self._values[v] if isinstance(v, str) else as_cell(v) for v in filling.values]
+        as_cell: Any = None
+        if bins := self._filler.binned.get(filling.column):
+            is_text = any(isinstance(self._values.get(label), str) for label in bins.labels)
+            as_cell = bins.text if is_text else float if bins.decimals else int
+        cells = (self._values[v] if isinstance(v, str) else as_cell(v) for v in filling.values)
+        return np.fromiter(cells, object, len(filling.values))  # A value may be a list.
 
     def _read(self, X: Any, options: ReadingOptions) -> Database:
-        """The first row of an array is never a header, and a cell's list is one value."""
+        """The first row of an array is never a header, and lists and categoricals are values."""
         options = options | {"header": False} if isinstance(X, np.ndarray) else options
         database = super()._read(X, options)
-        if (lists := tuple(database.reading.lists)) and not isinstance(X, Database):
-            return super()._read(X, options | {"text": lists})
+        kinds = zip(database.reading.roles.items(), getattr(X, "dtypes", ()), strict=False)
+        coded = [
+            name for (name, role), kind in kinds if role == "number" and str(kind) == "category"
+        ]
+        if (text := [*database.reading.lists, *coded]) and not isinstance(X, Database):
+            return super()._read(X, options | {"text": text})
         return database
 
 
@@ -201,16 +205,6 @@ def _values(X: Any, database: Database) -> dict[str, Any]:
 
 def _column(X: Any, at: int) -> Any:
     return X.iloc[:, at].array if isinstance(X, pd.DataFrame) else X[:, at]
-
-
-def _blanks_only(filling: Filling, cells: Any) -> Filling:
-    """Frames have their own missing values, so a category called NA may be North America."""
-    is_blank = np.array([not cell_label(cell) for cell in cells[filling.rows]], bool)
-    return filling._replace(rows=filling.rows[is_blank], choices=filling.choices[is_blank])
-
-
-def _objects(values: list[Any]) -> NDArray[np.object_]:
-    return np.fromiter(values, object, len(values))  # A value may be a list.
 
 
 def _written(table: Any, at: int, rows: Int64s, cells: NDArray[np.object_]) -> Any:

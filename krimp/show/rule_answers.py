@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from krimp.answers.binned import BinnedColumn, plain_number
+from krimp.answers.binned import plain_number
 from krimp.answers.generating import has_columns, made_up, made_up_columns
 from krimp.answers.row_index import row_index
 from krimp.answers.suggesting import suggestions
@@ -45,13 +45,10 @@ def _typed(reading: Reading, name: str, column: Column) -> "pd.Series[Any]":
     if reading.roles[name] in ("number", "flag"):
         values = [plain_number(text, reading) for text in column.texts]
     values = [{"True": True, "False": False}.get(value, value) for value in values]
+    if column.numbers is not None and (column.codes == EMPTY).all():
+        are_whole = ((column.numbers % 1 == 0) & (abs(column.numbers) < 2**53)).all()
+        return pd.Series(column.numbers, dtype=int if are_whole else float)
     cells = np.array([*values, np.nan], object)[column.codes]
     if column.numbers is not None:
-        is_whole = (
-            not BinnedColumn(reading, name).decimals and np.abs(reading.edges[name]).max() < 2**53
-        )
-        if (column.codes == EMPTY).all():
-            has_gaps = np.isnan(column.numbers).any()
-            return pd.Series(column.numbers, dtype=int if is_whole and not has_gaps else float)
         cells = np.where(column.codes == EMPTY, column.numbers, cells)
     return pd.Series(cells, copy=False).infer_objects()

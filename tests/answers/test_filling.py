@@ -15,7 +15,8 @@ from sklearn.pipeline import make_pipeline
 import krimp
 from helpers.databases import examples, grouped, seeds
 from krimp import KrimpError, KrimpImputer
-from krimp.answers.filling.filler import PASSES, Filler
+from krimp.answers.filling.filler import Filler
+from krimp.answers.filling.gaps import PASSES
 from krimp.cli import main
 from krimp.rules import applying
 
@@ -246,6 +247,15 @@ def test_a_number_that_nothing_predicts_gets_its_mean(spread, bins, tmp_path):
     by_command = fill(frame, tmp_path, "--bins", bins).pulse.astype(float)
     for filled in by_command, KrimpImputer(bins=bins).fit_transform(frame).pulse:
         assert filled[::9].tolist() == pytest.approx([frame.pulse.mean()] * 100, abs=0.051)
+
+
+def test_a_rating_gets_its_median_and_a_code_its_likeliest_value():
+    ratings = [1] * 40 + [3] * 25 + [5] * 35
+    frame = pd.DataFrame({"rating": ratings, "shop_id": ratings, "kind": pd.Categorical(ratings)})
+    for name, expected in ("rating", 3), ("shop_id", 1), ("kind", 1):
+        alone = frame[[name]].assign(side=["left", "right"] * 50)
+        gappy = alone.mask(np.arange(100)[:, None] == [0, -1])
+        assert KrimpImputer().fit(alone).transform(gappy)[name][0] == expected
 
 
 def test_linked_numbers_that_are_all_missing_get_about_their_means():

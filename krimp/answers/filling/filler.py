@@ -1,26 +1,25 @@
-"""Fill a table's gaps by the bits that each possible value gives its row.
+"""Which gaps of a table are filled, and what goes into them.
 
-The bits give each value a chance. A category gets its likeliest value, and a binned number its
-expected one. Trying all combinations of a row's gaps would take exponential time, so each gap is
-tried alone, while the others hold their values by the chances that the last pass gave them.
+A category gets its likeliest value, and a binned number its expected one. A number with few
+values, such as a rating, must be one of them, so it gets the median of their chances.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from krimp.answers.binned import BinnedColumn
+from krimp.answers.binned import BinnedColumn, plain_number
+from krimp.answers.filling.gaps import Model, extended, likeliest, supports_of, value_chances
 from krimp.answers.listing.symbol_names import column_name
 from krimp.base.arrays import (
     NONE,
     Bools,
     Floats,
-    Int32s,
     Int64s,
     as_sets,
     blocks,
@@ -32,11 +31,10 @@ from krimp.base.errors import KrimpError
 from krimp.base.settings import check_effort, check_max_seconds, check_threads
 from krimp.base.threads import mapped
 from krimp.data.database import Database
-from krimp.model.plaintable import PlainTable
+from krimp.data.reading import Reading
 from krimp.model.ruletable import RuleTable
-from krimp.model.scoring import score
+from krimp.reading.deciding.signs import names_ids
 from krimp.rules.applying import OpenCells
-from krimp.rules.chances import sample, value_bits
 from krimp.rules.search.table import Plan, columns_of, search_rules
 from krimp.search.run import Run
 from krimp.search.select import prepare
@@ -44,19 +42,15 @@ from krimp.search.select import prepare
 LEAST_FILLED = 0.25
 # Rules that do not quite pay for themselves still predict, so they are charged this share.
 COST_FACTOR = 0.7
-PASSES = 2
-EXAMPLES, _EXAMPLE_CELLS = 500, 1 << 26
 _KNOWN, _UNSEEN, _BLANK = range(3)
 
 
 class Filling(NamedTuple):
-    """One column's gaps, and what goes into them, as indices into `values`."""
+    """One column's gaps, and for each an item's label or, in a binned column, a number."""
 
     column: str
     rows: Int64s
-    choices: Int64s
     values: list[str | float]
-    """An item's label or, in a binned column, a number."""
 
 
 class Skipped(NamedTuple):
@@ -84,29 +78,29 @@ def fit_rules(
 
 
 class Filler:
-    """Fills in by the mean of the bits under several tables of the same data."""
+    """Fills in by one or more tables of the same data."""
 
-    def __init__(self, tables: Sequence[RuleTable | PlainTable]) -> None:
-        self._tables, first, self.finished = tables, tables[0], tables[-1].finished
-        self.reading, supports = first.reading, _supports(first)
-        values = defaultdict(list)
+    def __init__(self, tables: Sequence[Model]) -> None:
+        self._tables, self.reading, self.finished = tables, tables[0].reading, tables[-1].finished
+        supports, values = supports_of(tables[0]), defaultdict(list)
         for label in sorted(supports, key=lambda label: (-supports[label], label)):
             if cell := self.reading.cell_of(label):
                 values[cell[0]].append(label)
         if self.reading.layout != "table" or not values:
             raise KrimpError("filling in needs a table with columns of categories or numbers")
         self._names = [name for name in self.reading.columns if name in values]
-        in_cells = [label for name in self._names for label in values[name]]
-        self._labels = tuple(dict.fromkeys([*in_cells, *supports]))
+        self._is_ranked = np.array([_rank(values[n], n, self.reading) for n in self._names])
+        self._index = {label: item for item, label in enumerate(supports)}
+        self._values = np.array([self._index[label] for n in self._names for label in values[n]])
         self._value_starts = starts_of([len(values[name]) for name in self._names])
-        self._supports = np.array([supports[label] for label in in_cells], float)
+        self._supports = np.array(list(supports.values()), float)
         # A tick box's blanks say no, and those of a nearly empty column that it does not apply.
-        least = np.where(np.diff(self._value_starts) > 1, LEAST_FILLED, 1) * first.rows
-        answered = np.add.reduceat(self._supports, self._value_starts[:-1])
+        least = np.where(np.diff(self._value_starts) > 1, LEAST_FILLED, 1) * tables[0].rows
+        answered = np.add.reduceat(self._supports[self._values], self._value_starts[:-1])
         self.fillable = set(compress(self._names, answered >= least))
         self.binned = {name: BinnedColumn(self.reading, name) for name in self.reading.edges}
         means = {label: n for bins in self.binned.values() for label, n in bins.means.items()}
-        self._means = np.array([means.get(label, np.nan) for label in in_cells])
+        self._means = np.array([means.get(label, np.nan) for label in supports])
         self._skips: dict[str, set[str]] = defaultdict(set)
         for table in tables:
             if isinstance(table, RuleTable):
@@ -119,7 +113,7 @@ class Filler:
             return []
         (known, cells), found = self._known(database), []
         for answer, names in self._skips.items():
-            places = np.flatnonzero(known.items == self._labels.index(answer))
+            places = np.flatnonzero(known.items == self._index.get(answer, NONE))
             holders = np.searchsorted(known.starts, places, "right") - 1
             for at, name in enumerate(self._names):
                 if name in names and len(rows := holders[cells[holders, at] == _BLANK]):
@@ -149,32 +143,30 @@ class Filler:
         if not chosen:
             return []
         items, numbers = map(np.concatenate, zip(*chosen, strict=True))
-        places, columns = is_gap.nonzero()
+        (places, columns), fillings = is_gap.nonzero(), []
         columns[cells[rows[places], columns] != _BLANK] = len(self._names)
         by_column = np.split(np.argsort(columns), np.bincount(columns).cumsum())
-        return [
-            self._filling(name, rows[places[own]], items[own], numbers[own])
-            for name, own in zip(self._names, by_column, strict=False)
-            if len(own)
-        ]
+        labels = np.array(known.labels, object)
+        for name, own in zip(self._names, by_column, strict=False):
+            rounded = self.binned[name].rounded(numbers[own]) if name in self.binned else np.nan
+            if values := np.where(np.isnan(rounded), labels[items[own]], rounded).tolist():
+                fillings.append(Filling(name, rows[places[own]], values))
+        return fillings
 
     def filled(self, database: Database, fillings: list[Filling]) -> Database:
         """The database with an item for each gap."""
-        index = {
-            label: at for at, label in enumerate(dict.fromkeys(database.labels + self._labels))
-        }
-        rows, items = [np.empty(0, int)], [np.empty(0, int)]
-        for name, own, choices, values in fillings:
+        index, items = {label: item for item, label in enumerate(database.labels)}, []
+        for name, _, values in fillings:
             labels = (v if isinstance(v, str) else self.binned[name].label_of(v) for v in values)
-            rows.append(own)
-            items.append(np.array([index.setdefault(one, len(index)) for one in labels])[choices])
-        starts, every = as_sets(*_extended(database, np.concatenate(rows), np.concatenate(items)))
+            items += [index.setdefault(label, len(index)) for label in labels]
+        rows = np.concatenate([np.empty(0, int), *(filling.rows for filling in fillings)])
+        starts, every = as_sets(*extended(database, rows, np.array(items, int)))
         return replace(database, labels=tuple(index), starts=starts, items=every)
 
-    def _known(self, database: Database) -> tuple[Database, Int32s]:
+    def _known(self, database: Database) -> tuple[Database, NDArray[np.int8]]:
         """The rows' known items, and what each cell holds. An unseen value is a gap that stays."""
-        index = {label: item for item, label in enumerate(self._labels)}
-        items = np.array([index.get(label, NONE) for label in database.labels])[database.items]
+        numbers = [self._index.get(label, NONE) for label in database.labels]
+        items = np.array(numbers, np.int32)[database.items]
         places = {name: at for at, name in enumerate(self._names)}
         found = (self.reading.cell_of(label) or ("", "") for label in database.labels)
         columns = np.array([places.get(name, NONE) for name, _ in found], int)[database.items]
@@ -183,102 +175,31 @@ class Filler:
         cells[:, [places.get(name, NONE) for name in database.reading.exclude]] = _UNSEEN
         cells[row_of_each(database.starts), columns] = np.where(items == NONE, _UNSEEN, _KNOWN)
         starts = starts_of(items != NONE)[database.starts]
-        return Database(self._labels, starts, items[items != NONE].astype(np.int32)), cells[:, :-1]
+        return Database(tuple(self._index), starts, items[items != NONE]), cells[:, :-1]
 
     def _choose(self, known: Database, is_gap: Bools) -> tuple[Int64s, Floats]:
-        """Each gap's likeliest item, and its expected number: NaN if a word is likelier."""
-        rows, columns = is_gap.nonzero()
-        every = np.arange(len(self._supports))
-        starts, values = take_rows(self._value_starts, every, columns)
+        """Each gap's item, and its expected number. That is NaN unless a bin is likelier."""
+        columns = is_gap.nonzero()[1]
+        starts, values = take_rows(self._value_starts, self._values, columns)
         gaps = OpenCells(starts_of(is_gap.sum(axis=1)), starts, values, self._supports[values])
-        chances = self._first_guess(known, gaps)
-        for _ in range(PASSES if len(rows) > len(known) else 1):
-            gaps = gaps._replace(shares=chances)
-            bits = np.mean([_bits(table, known, gaps) for table in self._tables], axis=0)
-            bits -= np.minimum.reduceat(bits, starts[:-1]).repeat(np.diff(starts))
-            chances = _normalised(np.exp2(-bits.round(9)), starts)
-        means = self._means[values]
-        is_number = ~np.isnan(means)
-        in_bins = np.add.reduceat(chances * is_number, starts[:-1])
-        expected = np.add.reduceat(np.where(is_number, chances * means, 0), starts[:-1])
-        expected /= np.where(in_bins >= 0.5, in_bins, np.nan)
-        return values[_likeliest(np.where(is_number, 0, chances), starts)], expected
-
-    def _first_guess(self, known: Database, gaps: OpenCells) -> Floats:
-        """In a row with several gaps, the values of the examples that are most like the row.
-
-        Otherwise linked gaps would start at their commonest values, and keep each other there.
-        """
-        counts = _normalised(gaps.shares, gaps.value_starts)
-        for row in np.flatnonzero(np.diff(gaps.starts) > 1).tolist():
-            matches = self._examples[known.items[known.starts[row] : known.starts[row + 1]]].sum(0)
-            own = slice(*gaps.value_starts[gaps.starts[row : row + 2]])
-            counts[own] += self._examples[gaps.values[own]][
-                :, matches == matches.max(initial=0)
-            ].sum(1)
-        return _normalised(counts, gaps.value_starts)
-
-    @cached_property
-    def _examples(self) -> Bools:
-        """At [item, example], whether a typical row has the item: a drawn row, or a pattern."""
-        table, count = self._tables[0], min(EXAMPLES, _EXAMPLE_CELLS // len(self._labels))
-        if isinstance(table, RuleTable):
-            examples = list(sample(table, count, [0]))
-        else:
-            examples = [e.items for e in sorted(table.patterns, key=lambda e: -e.usage)[:count]]
-        index = {label: item for item, label in enumerate(self._labels)}
-        has = np.zeros((len(index), len(examples)), bool)
-        for example, labels in enumerate(examples):
-            has[[index[label] for label in labels], example] = True
-        return has
-
-    def _filling(self, name: str, rows: Int64s, items: Int64s, numbers: Floats) -> Filling:
-        is_number = ~np.isnan(numbers)
-        numbers = self.binned[name].rounded(numbers) if name in self.binned else numbers
-        choices = np.empty(len(rows), int)
-        words, choices[~is_number] = np.unique(items[~is_number], return_inverse=True)
-        numbers, choices[is_number] = np.unique(numbers[is_number], return_inverse=True)
-        choices[is_number] += len(words)
-        return Filling(name, rows, choices, [self._labels[at] for at in words] + numbers.tolist())
+        chances, is_bin = value_chances(self._tables, known, gaps), ~np.isnan(self._means[values])
+        in_bins = np.add.reduceat(chances * is_bin, starts[:-1])
+        expected = np.add.reduceat(chances * np.nan_to_num(self._means[values]), starts[:-1])
+        # The chances of each earlier gap add up to 1.
+        is_past_half = (chances.cumsum() - row_of_each(starts)).round(6) >= 0.5
+        is_ranked = self._is_ranked[columns].repeat(np.diff(starts))
+        best = likeliest(np.where(is_ranked, is_past_half, chances * ~is_bin), starts)
+        return values[best], expected / np.where(in_bins >= 0.5, in_bins, np.nan)
 
 
-def _bits(table: RuleTable | PlainTable, known: Database, gaps: OpenCells) -> Floats:
-    """A code table can only price whole rows, so the other gaps take their likeliest values."""
-    if isinstance(table, RuleTable):
-        return value_bits(table, known, gaps)
-    rows, gap_of = row_of_each(gaps.starts), row_of_each(gaps.value_starts)
-    starts, items = _extended(known, rows, gaps.values[_likeliest(gaps.shares, gaps.value_starts)])
-    from_end, bits = gaps.starts[rows + 1] - np.arange(len(rows)), []
-    for first, end in blocks(starts_of(np.diff(starts)[rows[gap_of]])):
-        tried = Database(known.labels, *take_rows(starts, items, rows[gap_of[first:end]]))
-        tried.items[tried.starts[1:] - from_end[gap_of[first:end]]] = gaps.values[first:end]
-        bits.append(score(table, tried))
-    return np.concatenate(bits)
-
-
-def _supports(table: RuleTable | PlainTable) -> dict[str, int]:
-    if isinstance(table, RuleTable):
-        return {i: n for c in table.columns for i, n in zip(c.items, c.supports, strict=True)}
-    return {label: support for label, support in table.supports.items() if support}
-
-
-def _normalised(weights: Floats, starts: Int64s) -> Floats:
-    return weights / np.add.reduceat(weights, starts[:-1]).repeat(np.diff(starts))
-
-
-def _likeliest(chances: Floats, starts: Int64s) -> Int64s:
-    """Where each gap's greatest chance is. A tie goes to the first value, which is the commoner."""
-    best = np.flatnonzero(
-        chances == np.maximum.reduceat(chances, starts[:-1]).repeat(np.diff(starts))
-    )
-    return best[np.searchsorted(best, starts[:-1])]
-
-
-def _extended(database: Database, rows: Int64s, added: Int64s) -> tuple[Int64s, Int32s]:
-    """The rows as a ragged array, with each added item at the end of its row."""
-    order = np.argsort(rows, kind="stable")
-    starts = database.starts + starts_of(np.bincount(rows, minlength=len(database)))
-    return starts, np.insert(database.items, database.starts[rows[order] + 1], added[order])
+def _rank(labels: list[str], name: str, reading: Reading) -> bool:
+    """Sort a column's items if all are numbers that say how much, and tell whether they are."""
+    if reading.roles[name] != "number" or name in reading.edges or names_ids(name):
+        return False
+    numbers = {label: plain_number(reading.typical(label) or "", reading) for label in labels}
+    if are_numbers := not any(isinstance(number, str) for number in numbers.values()):
+        labels.sort(key=lambda label: float(numbers[label]))
+    return are_numbers
 
 
 def first_rows(database: Database) -> dict[str, int]:

@@ -82,21 +82,21 @@ def _new_cells(
     places = {name: at for at, name in enumerate(sheet.names)}
     cells: dict[int, dict[int, str]] = defaultdict(dict)
     model = filler.reading
-    for name, rows, choices, values in fillings:
-        column, own, texts = places[name], examples[name], []
+    for name, rows, values in fillings:
+        column, own, texts = places[name], examples[name], {}
         usual = [records.cell(row, column) for row in list(own.values())[:5]]
-        for value in values:
+        for value in set(values):
             if isinstance(value, str) and value in own:
-                texts.append(records.cell(own[value], column))
+                texts[value] = records.cell(own[value], column)
             else:
                 text = (
                     model.typical(value)
                     if isinstance(value, str)
                     else filler.binned[name].text(value)
                 )
-                texts.append(_spelled(text or "", name in model.numeric, usual, records.separator))
-        for row, choice in zip(rows.tolist(), choices.tolist(), strict=True):
-            cells[row][column] = texts[choice]
+                texts[value] = _spelled(text or "", name in model.numeric, usual, records.separator)
+        for row, value in zip(rows.tolist(), values, strict=True):
+            cells[row][column] = texts[value]
     return cells
 
 

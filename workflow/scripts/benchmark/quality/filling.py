@@ -6,9 +6,7 @@ import pandas as pd
 
 import krimp
 from benchmark.quality.task import Dataset, Goal
-from lib.evaluation.filling import FILLERS, as_table, fill_in
-
-SEED = 0
+from lib.evaluation.filling import FILLERS, SPLITS, as_table, fill_in
 
 
 def ours(dataset: Dataset) -> dict[str, float]:
@@ -20,9 +18,12 @@ def baselines(dataset: Dataset) -> dict[str, float]:
 
 
 def goals(scores: pd.DataFrame) -> Iterator[Goal]:
-    yield Goal("Filling in, mean accuracy", scores["krimp"].mean(), "percent", "at least", 76)
+    yield Goal("Filling in, mean accuracy", scores["krimp"].mean(), "percent", "at least", 78)
+    ahead = (scores["krimp"] > scores[FILLERS["forest"]]).sum()
+    yield Goal("Filling in, ahead of the forest", ahead, "datasets", "at least", 7)
 
 
 def _accuracy(filler: str, dataset: Dataset) -> float:
-    counts = pd.Series(fill_in(filler, as_table(krimp.read(dataset.path)), SEED, threads=1))
-    return float(100 * counts["correct"] / counts["cells"])
+    table = as_table(krimp.read(dataset.path))
+    counts = pd.DataFrame([fill_in(filler, table, seed, threads=1) for seed in range(SPLITS)])
+    return float(100 * counts["correct"].sum() / counts["cells"].sum())

@@ -1,4 +1,4 @@
-"""How often a hidden cell is filled in rightly, by the shortest code and by baselines."""
+"""How often a hidden cell is filled in rightly, by the rules and by baselines."""
 
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from lib.evaluation.independent import independent_table
 
 FILLERS = {"krimp": "KrimpImputer", "commonest": "Commonest value", "forest": "Random forest"}
 MOST_TESTED, MOST_FITTED = 1_000, 10_000
+SPLITS = 5
 
 
 class Puzzle(NamedTuple):

@@ -1,0 +1,1 @@
+"""How far filled-in numbers are from the hidden ones, beside three baselines."""

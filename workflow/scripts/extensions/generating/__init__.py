@@ -1,0 +1,1 @@
+"""How well gradient boosting tells made-up rows from real ones."""

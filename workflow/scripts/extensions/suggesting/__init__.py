@@ -1,0 +1,1 @@
+"""How often a hidden item is among five suggestions, beside two baselines."""
