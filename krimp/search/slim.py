@@ -7,6 +7,7 @@ seconds, so results do not depend on the machine's speed.
 """
 
 from collections.abc import Sequence
+from math import inf
 from random import Random
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ MOST_WORK = 4_000_000
 # work of the first growth, or where that is less, a little for each of the first few patterns.
 PATIENCE, PATIENCE_PER_PATTERN, FEW_PATTERNS = 3, 2_000, 16
 PROGRESS = 0.001
-# A table that took more work than this, times the effort, is not gone over a second time.
+# A table is not gone over again once this much work has gone into it, or past MOST_WORK.
 SETTLING_WORK = 2_000_000
 SHARE_WITH_A_GUESS = 0.5
 CLIMBING_WORK = 1_200_000
@@ -41,18 +42,25 @@ class Plan(NamedTuple):
     effort: float
     max_work: float
     """Where even growth ends."""
+    max_patterns: float = inf
 
 
 class Search:
     """One engine, and the best table that it has held."""
 
     def __init__(self, engine: Engine, plan: Plan) -> None:
-        self.engine, self.unions = engine, Unions(engine, plan.max_work)
+        self.engine, self.unions = engine, Unions(engine, plan.max_work, plan.max_patterns)
         self._plan = plan
         self._keep()
 
     def best_sizes(self) -> Sizes:
         return min(self._sizes, self.engine.sizes(), key=Sizes.total)
+
+    def strongest_first(self) -> list[Int32s]:
+        """The best table's used patterns, by the number of code words that they spare."""
+        patterns = [e for e in self.table.itemsets() if e.usage and len(e.items) > 1]
+        patterns.sort(key=lambda e: -e.usage * (len(e.items) - 1))
+        return [np.array(e.items, np.int32) for e in patterns]
 
     def adopt(self, itemsets: Sequence[Int32s]) -> None:
         """Start from these itemsets, which come strongest first."""
@@ -68,11 +76,13 @@ class Search:
         Data that is too large and sparse for the bit engine gains nothing from being improved.
         """
         self._settle(biases[0])
-        if self._plan.prune and isinstance(self.engine, BitEngine):
+        if self._plan.prune and isinstance(self.engine, BitEngine) and not self.unions.crowded():
             self._improve(self.engine, biases, Random(seed))
 
     def finish(self) -> None:
         """Under the evidence code: climb, and trade a few bits for fewer patterns."""
+        if not (self._plan.prune and self.engine.counts_evidence):
+            return
         if self._plan.effort and isinstance(self.engine, BitEngine) and not self.engine.stopped():
             self._climb(self.engine)
         if not self.engine.stopped():
@@ -85,11 +95,14 @@ class Search:
 
         Without pruning, nothing is removed.
         """
-        before, last_work = None, self.engine.work() + max(self._plan.effort, 1) * SETTLING_WORK
+        before, start = None, self.engine.work()
+        last_work = max(self._plan.effort, 1) * (min(start, MOST_WORK) + SETTLING_WORK)
         while before != self.engine.live() and not self.engine.stopped():
             before = self.engine.live()
             self.unions.forget()
             self.unions.grow(bias, self._plan.prune)
+            if self.unions.crowded():
+                break
             if self._plan.prune:
                 self._prune(thoroughly=self.engine.work() <= last_work)
             if self.engine.work() > last_work:
@@ -126,7 +139,7 @@ class Search:
         while self.bits >= goal and engine.work() < last_work and not self.engine.stopped():
             staying = ruins.staying(random)
             self._patterns[staying] = engine.restore(self._patterns[staying])
-            if engine.counts_evidence and random.random() < SHARE_WITH_A_GUESS:
+            if random.random() < SHARE_WITH_A_GUESS:
                 self._guess(random)
             self.unions.grow(biases[below(len(biases), random)], pruning=True)
             if not engine.stopped() and self._keep_if_better():

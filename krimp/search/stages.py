@@ -1,6 +1,7 @@
 """Which searches grow the table, on which engine, and whether on a sample first."""
 
 from collections.abc import Sequence
+from math import inf
 
 import numpy as np
 
@@ -27,34 +28,61 @@ WORK_PER_OCCURRENCE = 1
 # The bit engine runs if its items' bitmaps take at most this, or this for each item in a row.
 BIT_BYTES = 1 << 26
 BIT_BYTES_PER_OCCURRENCE = 4
+# Slim goes on with the row engine once it has this many patterns, and this many for each item.
+# The bit engine slows down with each pattern that shares an item with others.
+CROWD, CROWD_PER_ITEM = 2_000, 8
+# With more distinct rows than this, the change of engine would take longer than it saves.
+CROWD_ROWS = 1 << 18
 # More distinct rows than this start on a sample.
-MANY_ROWS = 1 << 17
+MANY_ROWS = 1 << 16
 SAMPLE_ROWS = 1 << 14
 
 
 def grow(rows: DistinctRows, pricing: Pricing, prune: bool, effort: float, run: Run) -> Outcome:
-    biases = BIASES if prune else BIASES[:1]
+    searches = len(BIASES) if prune else 1
     pricing = pricing._replace(trust=TRUST)
     max_work = max(effort, 1) * (MAX_WORK + WORK_PER_OCCURRENCE * len(rows.items))
-    plan = Plan(prune, effort, max_work)
-    if len(rows.weights) <= MANY_ROWS:
-        return _race([_engine(rows, pricing, run) for _ in biases], plan, biases, (), run)
-    # Set up first, so that a search that is stopped on the sample can soon hand over its table.
-    engine, sample = _engine(rows, pricing, run), sample_of(rows)
-    first = _race([_engine(sample, pricing, run) for _ in biases], plan, biases, (), run)
-    patterns = [e for e in first.table if e.usage and len(e.items) > 1]
-    patterns.sort(key=lambda e: -e.usage * (len(e.items) - 1))
-    start = [np.array(e.items, np.int32) for e in patterns]
-    # The strong patterns are found, and each further one costs the most here.
-    plan = Plan(prune, effort, max_work / 2)
-    last = _race([engine], plan, biases[:1], start, run)
-    return last._replace(candidates=first.candidates + last.candidates)
+    engine, tried = _engine(rows, pricing, run), 0
+
+    def race(engines: Sequence[Engine], plan: Plan, start: Sequence[Int32s] = ()) -> Search:
+        nonlocal tried
+        rivals = [Search(engine, plan) for engine in engines]
+        best = _best_of(rivals, start, run)
+        tried += sum(search.unions.tried for search in rivals)
+        return best
+
+    most = _most_patterns(engine)
+    if len(rows.weights) > MANY_ROWS:
+        sample = sample_of(rows)
+        engines = [_engine(sample, pricing, run) for _ in range(searches)]
+        start = race(engines, Plan(prune, effort / 2, max_work)).strongest_first()
+        # The strong patterns are found, and each further one costs the most here.
+        best = race([engine], Plan(prune, effort, max_work / 2, most), start)
+    else:
+        engines = [engine, *(_engine(rows, pricing, run) for _ in range(searches - 1))]
+        best = race(engines, Plan(prune, effort, max_work, most))
+    if best.unions.crowded() and not run.stopped():
+        engine = RowEngine(rows, pricing, run)
+        further = race([engine], Plan(prune, effort, max_work), best.strongest_first())
+        best = min(best, further, key=_bits)
+    best.finish()
+    status = str(best.best_sizes())
+    run.status = lambda: status  # The engines' memory can go.
+    return Outcome(best.table.itemsets(), tried, finished=not run.signals[STOP])
 
 
 def _engine(rows: DistinctRows, pricing: Pricing, run: Run) -> Engine:
     room = max(BIT_BYTES, BIT_BYTES_PER_OCCURRENCE * len(rows.items))
     fits = 8 * word_count(rows) * len(rows.holder_starts) <= room
     return BitEngine(rows, pricing, run) if fits else RowEngine(rows, pricing, run)
+
+
+def _most_patterns(engine: Engine) -> float:
+    """From how many patterns on the row engine takes over."""
+    rows = engine.rows
+    if isinstance(engine, RowEngine) or engine.counts_evidence or len(rows.weights) > CROWD_ROWS:
+        return inf
+    return max(CROWD, CROWD_PER_ITEM * len(rows.holder_starts))
 
 
 def sample_of(rows: DistinctRows) -> DistinctRows:
@@ -67,27 +95,18 @@ def sample_of(rows: DistinctRows) -> DistinctRows:
     )
 
 
-def _race(
-    engines: Sequence[Engine],
-    plan: Plan,
-    biases: Sequence[Sequence[float]],
-    start: Sequence[Int32s],
-    run: Run,
-) -> Outcome:
-    searches = [Search(engine, plan) for engine in engines]
+def _best_of(searches: Sequence[Search], start: Sequence[Int32s], run: Run) -> Search:
     run.status = lambda: str(min((search.best_sizes() for search in searches), key=Sizes.total))
     lanes = min(run.threads, len(searches))
 
     def search_lane(lane: int) -> None:
         for number in range(lane, len(searches), lanes):
             searches[number].adopt(start)
-            searches[number].explore(biases[number], number)
+            searches[number].explore(BIASES[number], number)
 
     run.on_lanes(search_lane, lanes)
-    best = min(searches, key=lambda search: round(search.bits, 3))
-    if plan.prune and best.engine.counts_evidence:
-        best.finish()
-    status = str(best.best_sizes())
-    run.status = lambda: status  # The engines' memory can go.
-    tried = sum(search.unions.tried for search in searches)
-    return Outcome(best.table.itemsets(), tried, finished=not run.signals[STOP])
+    return min(searches, key=_bits)
+
+
+def _bits(search: Search) -> float:
+    return round(search.bits, 3)

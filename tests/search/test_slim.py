@@ -167,10 +167,22 @@ def test_a_search_stopped_on_its_sample_keeps_the_strongest_patterns(monkeypatch
     assert_matches(table, reference_of(rows, objective="evidence"), itemsets_of(table))
 
 
+def test_slim_takes_a_crowded_table_to_the_row_engine(monkeypatch):
+    rows, adopted, adopt = planted(1, 30, 200, 8, 20), [], Search.adopt
+    monkeypatch.setattr("krimp.search.stages.CROWD", 5)
+    monkeypatch.setattr("krimp.search.stages.CROWD_PER_ITEM", 0)
+    monkeypatch.setattr("krimp.engine.growth.unions.REVIEW_WORK", 0)
+    monkeypatch.setattr(Search, "adopt", lambda s, start: adopted.append(start) or adopt(s, start))
+    table = krimp.compress(rows, objective="total")
+    assert 5 < len(adopted[-1]) < table.itemsets
+    assert_matches(table, reference_of(rows), itemsets_of(table))
+
+
 def test_growth_ends_when_its_work_runs_out(monkeypatch):
     rows = planted(1, 30, 800, 8, 20)
     whole = krimp.compress(rows, effort=0)
     monkeypatch.setattr("krimp.search.stages.MAX_WORK", 0)
+    monkeypatch.setattr("krimp.search.stages.WORK_PER_OCCURRENCE", 0.1)
     assert 0 < krimp.compress(rows, effort=0).candidates < whole.candidates
 
 

@@ -25,8 +25,9 @@ MARGINAL_BITS = 128
 
 
 class Unions:
-    def __init__(self, engine: Engine, max_work: float = inf) -> None:
+    def __init__(self, engine: Engine, max_work: float = inf, max_patterns: float = inf) -> None:
         self._engine, self._standard_bits = engine, engine.objective()
+        self._max_patterns = max_patterns
         # The bit engine lists a row once for each power of two in its weight.
         copies = np.bitwise_count(engine.rows.weights).astype(np.int64)
         rows, uses = int(copies.sum()), int(np.diff(engine.rows.starts) @ copies)
@@ -52,6 +53,9 @@ class Unions:
         """How many unions have been priced."""
         return int(self._round["tried"])
 
+    def crowded(self) -> bool:
+        return self._engine.sizes().itemsets > self._max_patterns
+
     def forget(self) -> None:
         """Let the next round count all pairs anew, and try the rejected ones again."""
         self._growth.rejected[:] = 0
@@ -68,7 +72,7 @@ class Unions:
         while not engine.stopped() and (length := engine.next_union(self._with_room(), pruning)):
             if length != PAUSED:
                 engine.insert(engine.trial.itemset[:length], int(current["support"]), pruning)
-            elif self._stalled(*reviewed):
+            elif self._stalled(*reviewed) or self.crowded():
                 return
             else:
                 reviewed, work = (engine.objective(), engine.inserted()), engine.work()
