@@ -108,7 +108,7 @@ def big_shop(timer: Timer, folder: Path, baskets: str, orders: str) -> Timings:
 
 
 def made_up_rows(timer: Timer, folder: Path, adult: str, rows: int) -> Timings:
-    krimp.compress(adult).save(model := str(folder / "model.json"))
+    krimp.compress(adult, header=False).save(model := str(folder / "model.json"))
     generate = [*KRIMP, "generate", model, "--rows", str(rows), "-o", str(folder / "rows.csv")]
     yield "krimp generate, adult", timer.process(generate)
 
