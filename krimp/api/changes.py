@@ -54,7 +54,7 @@ def _day_of_each_row(apart: SetApart) -> Dates:
     name, rows = first_few([apart.name]), len(apart.database)
     scale = scale_of(apart.column, apart.name, apart.decimal_comma)
     if not scale or scale.kind != "date":
-        raise KrimpError(f"{name} holds no dates such as 2024-01-31; compare takes other groups")
+        raise KrimpError(f"--by (by=) needs dates such as 2024-01-31, but {name} holds no dates")
     is_used = apart.row_of >= 0
     row_of, days = apart.row_of[is_used], scale.values[is_used] // DAY
     first = np.full(rows, np.nan)

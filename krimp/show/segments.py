@@ -62,7 +62,7 @@ def segments_text(found: Segmentation, database: Database, top: int, width: int 
         if not segment.traits:
             traits = "No single item is clearly more common here than in the other rows."
         parts.append(f"{heading(number, segment, database)}\n{traits}")
-    legend = "inside, outside: the item's share of the segment's rows, and of those of the others."
+    legend = "inside, outside: the item's share of the rows in this segment, and in all others."
     if database.column_of is not None:
         legend += "\nThe shares of a column's value are of the rows in which it is not blank."
     return "\n\n".join([*parts, legend])

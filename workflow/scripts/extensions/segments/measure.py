@@ -12,12 +12,11 @@ from sklearn.metrics import adjusted_rand_score
 
 import krimp
 from krimp.base.arrays import Int64s, row_of_each
-from lib.evaluation.classification import split_classes
 from lib.job import Job, run
 from lib.tables import write_csv
 
 ROWS = 1000
-KINDS = (1, 2, 3, 4, 5, 6, 7, 8)
+KINDS = (1, 2, 5, 8)
 STARTS = 3
 
 
@@ -31,14 +30,16 @@ def planted_table(count: int, random: np.random.Generator) -> tuple[Any, Int64s]
 def planted_baskets(count: int, random: np.random.Generator) -> tuple[Any, Int64s]:
     kinds = random.integers(count, size=ROWS)
     chances = np.where(np.arange(100) // 10 == kinds[:, None], 0.5, 0.02)
-    return csr_array(random.random(chances.shape) < chances), kinds
+    baskets = random.random(chances.shape) < chances
+    is_filled = baskets.any(axis=1)
+    return csr_array(baskets[is_filled]), kinds[is_filled]
 
 
 def labelled(mushroom: str) -> Iterator[tuple[str, krimp.Database, Any]]:
     penguins = load_penguins().dropna()
     yield "penguins", krimp.read(penguins.drop(columns="species")), penguins["species"]
-    rows, classes = split_classes(krimp.read(mushroom), [1, 2])
-    yield "mushroom", krimp.read(rows, layout="baskets"), classes
+    cells = "value " + pd.read_csv(mushroom, sep=r"\s+", header=None, dtype=str)
+    yield "mushroom", krimp.read(cells.drop(columns=0), layout="table"), cells[0]
 
 
 def as_cells(database: krimp.Database) -> Int64s:
