@@ -41,6 +41,8 @@ class Mixture(NamedTuple):
 
 @dataclass(order=True)
 class Fit:
+    unused: int
+    """The segments that are no row's likeliest. They cost little, but nobody asks for them."""
     bits: float
     mixture: Mixture = field(compare=False)
 
@@ -93,7 +95,8 @@ class WeightedRows:
             members = self.members(mixture)
             if np.abs(members - before).sum() < 2 * _SETTLED * self.weights.sum():
                 break
-        return Fit(self.bits(members), mixture)
+        unused = len(members) - np.count_nonzero(np.bincount(members.argmax(axis=0)))
+        return Fit(int(unused), self.bits(members), mixture)
 
 
 def best_mixture(rows: WeightedRows, count: int | None) -> Mixture:
@@ -116,8 +119,8 @@ def best_mixture(rows: WeightedRows, count: int | None) -> Mixture:
 def _with_one_more(rows: WeightedRows, mixture: Mixture, random: np.random.Generator) -> Fit:
     members = rows.members(mixture)
     splits = [_split(rows, own, random) for own in members]
-    best = int(np.argmax([saving for saving, _ in splits]))
-    halves = rows.members(splits[best][1]) * (members[best] / rows.weights)
+    best = splits.index(min(splits))
+    halves = rows.members(splits[best].mixture) * (members[best] / rows.weights)
     return rows.fit(np.vstack([np.delete(members, best, axis=0), halves]), _STEPS)
 
 
@@ -128,8 +131,8 @@ def _with_one_fewer(rows: WeightedRows, mixture: Mixture) -> Fit:
     return rows.fit(rows.members(best.mixture), _STEPS)
 
 
-def _split(rows: WeightedRows, own: Floats, random: np.random.Generator) -> tuple[float, Mixture]:
-    """The bits that halving a segment saves, and the halves. Each start parts it by one item."""
+def _split(rows: WeightedRows, own: Floats, random: np.random.Generator) -> Fit:
+    """A segment's halves, with the bits that they add. Each start parts it by one item."""
     belonging = own / rows.weights
     part = rows.reweighted(np.where(belonging >= belonging.max() / 10, own, 0))
     spread = part.supports * (1 - part.supports / part.weights.sum()).clip(0) + 1e-9
@@ -137,4 +140,5 @@ def _split(rows: WeightedRows, own: Floats, random: np.random.Generator) -> tupl
     for item in random.choice(len(spread), _STARTS, p=spread / spread.sum()):
         holders = part.matrix @ (np.arange(len(spread)) == item)
         fits.append(part.fit(np.array([holders, 1 - holders]) * part.weights, _TRIAL_STEPS))
-    return part.bits(part.weights[None]) - min(fits).bits, min(fits).mixture
+    best = min(fits)
+    return Fit(best.unused, best.bits - part.bits(part.weights[None]), best.mixture)
