@@ -2,13 +2,11 @@
 
 import itertools
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from krimp.base.errors import KrimpError
 from krimp.base.spelling import counted, spell_cover, spell_label
-from krimp.cli.options import DATA, MODEL
+from krimp.cli.options import DATA, MODEL, check_text_output
 from krimp.cli.reading import add_reading, reading_options
-from krimp.cli.streams import check_writable, note, write_text
+from krimp.cli.streams import note, write_text
 from krimp.data.reading import first_few
 
 
@@ -23,9 +21,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    check_writable(args.output, args.model, args.data)
-    if Path(args.output or "").suffix.lower() in (".xlsx", ".xls", ".json", ".parquet"):
-        raise KrimpError(f"scores are written as CSV, so {args.output} would not open; use .csv")
+    check_text_output(args.output, args.model, args.data)
     import numpy as np
 
     from krimp.codetable import load

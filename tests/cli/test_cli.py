@@ -205,7 +205,7 @@ def test_the_result_is_printed_even_if_saving_fails(run, monkeypatch):
         ("show model.json -o patterns.docx", "--format"),
         ("show model.json --format ct --top 1", "--top"),
         ("score data.dat model.json", "not a krimp model"),
-        ("score model.json data.dat -o scores.xlsx", "written as CSV"),
+        ("score model.json data.dat -o scores.xlsx", "written as text"),
         ("score model.json missing.dat", "missing.dat"),
     ],
 )
