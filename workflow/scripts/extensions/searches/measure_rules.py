@@ -51,9 +51,8 @@ def _chances(rules: RuleTable, number: int, earlier: Int32s) -> Floats:
     """For each row, the chance of each symbol of this column."""
 
     def holds(symbols: SymbolSet) -> Bools:
-        return (symbols.first <= earlier[symbols.column]) & (
-            earlier[symbols.column] <= symbols.last
-        )
+        own: Int32s = earlier[symbols.column]
+        return (symbols.first <= own) & (own <= symbols.last)
 
     column = rules.columns[number]
     weights = np.tile(column.bases, (rules.rows, 1))
