@@ -65,8 +65,8 @@ def _notes(filled: "FilledSheet") -> Iterator[str]:
         where = first_few((each.column for each in own), 3)
         yield f"left {gaps} in {where}: rows with {quoted(answer)} nearly always skip these"
     for mark, columns in filled.marks.items():
-        left = f"left {quoted(mark)} in {first_few(columns)}"
-        yield f"{left}, as it may be a value; --missing {shlex.quote(mark)} fills it in"
+        stays = f"left {quoted(mark)} in {first_few(columns)}"
+        yield f"{stays}, as it may be a value; --missing {shlex.quote(mark)} fills it in"
     meant = {*filled.filler.fillable, *sheet.database.reading.having("flag", "list", "excluded")}
     if left := [name for name in sheet.names if name not in meant and sheet.missing(name).any()]:
         kinds = "tick boxes, nearly empty columns, ids and free text"

@@ -240,5 +240,5 @@ def _dtype_for(dtype: np.dtype[Any], cells: NDArray[np.object_]) -> np.dtype[Any
     if dtype.kind == "U":
         return np.result_type(dtype, cells.astype(str))
     kind = Real if dtype.kind == "f" else Integral
-    are_numbers = all(issubclass(t, kind) and t is not bool for t in set(map(type, cells)))
+    are_numbers = all(t is not bool and issubclass(t, kind) for t in set(map(type, cells)))
     return dtype if dtype.kind in "fi" and are_numbers else np.dtype(object)

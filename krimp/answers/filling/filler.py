@@ -180,7 +180,8 @@ class Filler:
     def _choose(self, known: Database, is_gap: Bools) -> tuple[Int64s, Floats]:
         """Each gap's item, and its expected number. That is NaN unless a bin is likelier."""
         columns = is_gap.nonzero()[1]
-        starts, values = take_rows(self._value_starts, self._values, columns)
+        starts, items = take_rows(self._value_starts, self._values, columns)
+        values = items.astype(int)
         gaps = OpenCells(starts_of(is_gap.sum(axis=1)), starts, values, self._supports[values])
         chances, is_bin = value_chances(self._tables, known, gaps), ~np.isnan(self._means[values])
         in_bins = np.add.reduceat(chances * is_bin, starts[:-1])

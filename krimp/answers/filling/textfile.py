@@ -83,7 +83,7 @@ def _new_cells(
     cells: dict[int, dict[int, str]] = defaultdict(dict)
     model = filler.reading
     for name, rows, values in fillings:
-        column, own, texts = places[name], examples[name], {}
+        column, own, texts = places[name], examples[name], dict[str | float, str]()
         usual = [records.cell(row, column) for row in list(own.values())[:5]]
         for value in set(values):
             if isinstance(value, str) and value in own:

@@ -49,7 +49,7 @@ def found_percent(suggester: str, database: Database, seed: int, threads: int) -
 def _ease(together: Floats, penalty: float) -> Floats:
     """Steck's EASE (WWW 2019): a ridge regression of each item on all others, in closed form."""
     inverse = np.linalg.inv(together + penalty * np.eye(len(together)))
-    return np.eye(len(together)) - inverse / np.diag(inverse)
+    return np.asarray(np.eye(len(together)) - inverse / np.diag(inverse))
 
 
 def _found(scores: Floats, puzzle: Puzzle) -> float:
