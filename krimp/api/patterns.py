@@ -34,7 +34,7 @@ from krimp.rules.search.table import Plan, columns_of, search_rules
 from krimp.search import denoising
 from krimp.search.frequent import FrequentSets
 from krimp.search.run import Run, StoppedError
-from krimp.search.select import distinct_rows, prepare, select, unsearched
+from krimp.search.select import distinct_rows, prepare, search_seconds, select, unsearched
 
 Candidates = str | PathLike[str] | Iterable[Iterable[object]]
 
@@ -81,7 +81,7 @@ def compress(
             bits alone. By default "total" with a min-support or a list, else "evidence".
         rules: False skips the search for rules, which only the default search has.
         effort: without candidates, scales the work on improving the grown table; 0 for none.
-        max_seconds: stop searching after this long, with the table so far and `finished` false.
+        max_seconds: stop this long after reading, with the table so far and `finished` false.
         threads: at most this many; the result is the same for any number.
         progress: show a progress line; by default only on a terminal.
         keep_on_interrupt: on Ctrl-C, return the table so far instead of raising KeyboardInterrupt.
@@ -111,7 +111,7 @@ def compress(
     support = None if source == GROWN else min_support_rows(min_support or 1, len(database))
     settings = Settings(source, support, bool(prune), False, order, objective, float(effort), ties)
     with_rules = rules and source == GROWN and objective == "evidence"
-    run = Run(max_seconds, threads, progress)
+    run = Run(search_seconds(max_seconds, database), threads, progress)
 
     def search() -> PlainTable:
         nonlocal database

@@ -26,6 +26,9 @@ from krimp.search.stages import SAMPLE_ROWS, grow, sample_of
 
 # With at most this many items in all rows, preparing and scoring them is too brief to cut short.
 BRIEF = 1 << 22
+# Making, describing and saving a table takes about this long for each item, on a recent processor.
+# With many items, the search ends so much earlier, so that all of it fits the time limit.
+SECONDS_PER_ITEM, MANY_ITEMS = 3e-5, 50_000
 
 
 class Prepared(NamedTuple):
@@ -37,12 +40,21 @@ class Prepared(NamedTuple):
     reading: Reading
 
 
+def search_seconds(max_seconds: float | None, database: Database) -> float | None:
+    """The part of a time limit that preparing and searching may take."""
+    if max_seconds is None:
+        return None
+    return max_seconds - SECONDS_PER_ITEM * max(len(database.labels) - MANY_ITEMS, 0)
+
+
 def distinct_rows(
     database: Database, order: ItemOrder, poll: Poll = carry_on
 ) -> tuple[list[str], DistinctRows]:
     """The labels in item order, and the rows over their ranks."""
+    if len(database.items) <= BRIEF and len(database.labels) <= MANY_ITEMS:
+        poll = carry_on
+    poll()
     labels = [database.labels[item] for item in order_items(database, order)]
-    poll = poll if len(database.items) > BRIEF else carry_on
     starts, items, weights, _ = merge_equal(*as_ranks(database, labels, poll), poll)
     return labels, index_rows(starts, items, weights, len(labels), poll)
 

@@ -58,7 +58,9 @@ class Search:
 
     def strongest_first(self) -> list[Int32s]:
         """The best table's used patterns, by the number of code words that they spare."""
-        patterns = [e for e in self.table.itemsets() if e.usage and len(e.items) > 1]
+        elements = self.table.elements
+        used = elements[(elements["usage"] > 0) & (elements["length"] > 1)]
+        patterns = self.table._replace(elements=used).itemsets()
         patterns.sort(key=lambda e: -e.usage * (len(e.items) - 1))
         return [np.array(e.items, np.int32) for e in patterns]
 

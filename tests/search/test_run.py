@@ -70,6 +70,13 @@ def test_the_time_limit_reaches_into_preparing(second_per_look, monkeypatch, tmp
     assert table.score(ROWS).percentile.mean() == pytest.approx(50, abs=10)
 
 
+def test_the_time_limit_leaves_time_for_a_table_of_many_items(second_per_insertion, monkeypatch):
+    monkeypatch.setattr("krimp.search.select.MANY_ITEMS", len(krimp.read(ROWS).labels) - 3)
+    monkeypatch.setattr("krimp.search.select.SECONDS_PER_ITEM", 1)
+    assert not krimp.compress(ROWS, min_support=1, max_seconds=5, threads=1).finished
+    assert len(second_per_insertion) == 2
+
+
 def test_the_time_limit_reaches_into_mining(second_per_look):
     with pytest.raises(krimp.KrimpError, match="out of time"):
         krimp.count(ENDLESS, 1, max_seconds=4)
