@@ -23,10 +23,11 @@ from krimp.engine.interface import Engine, Sizes
 
 # No new start and no rebuild begins after this much work, times the effort.
 MOST_WORK = 4_000_000
-# Rebuilding ends when it has not shortened the total by a share for some time: a few times the
-# work of the first growth, or where that is less, a little for each of the first few patterns.
-PATIENCE, PATIENCE_PER_PATTERN, FEW_PATTERNS = 3, 2_000, 16
+# Rebuilding ends when it has not shortened the total by this share
 PROGRESS = 0.001
+# in so many tries, and in so many times the work of the first growth. Under the evidence code there
+# are far fewer patterns, so tries are cheap, and more of the gains depend on a guess.
+PATIENCE, PATIENCE_FOR_EVIDENCE = (16, 3), (64, 10)
 # A table is not gone over again once this much work has gone into it, or past MOST_WORK.
 SETTLING_WORK = 2_000_000
 SHARE_WITH_A_GUESS = 0.5
@@ -118,37 +119,35 @@ class Search:
         self.engine.prune(by_usage[: None if thoroughly else len(live) // 2].tolist())
 
     def _improve(self, engine: BitEngine, biases: Sequence[float], random: Random) -> None:
-        first_bits, first_work = self.bits, engine.work()
-        last_work = self._plan.effort * MOST_WORK
+        first_bits, first_work, effort = self.bits, engine.work(), self._plan.effort
+        last_work = effort * MOST_WORK
         for bias in biases[1:]:
             if engine.work() + first_work < last_work and not self.engine.stopped():
                 engine.restore(self._patterns[:0])
                 self._settle(bias)
-        least = PATIENCE_PER_PATTERN * min(len(self._patterns), FEW_PATTERNS)
-        patience = self._plan.effort * max(PATIENCE * first_work, least)
-        while len(self._patterns) and engine.work() < last_work:
-            if not self._rebuild(engine, biases, random, min(engine.work() + patience, last_work)):
+        least_tries, times = PATIENCE_FOR_EVIDENCE if engine.counts_evidence else PATIENCE
+        goal, tries, since = inf, 0, 0
+        while len(self._patterns) and engine.work() < last_work and not engine.stopped():
+            if self.bits < goal:
+                goal, tries, since = self.bits * (1 - PROGRESS), 0, engine.work()
+            elif min(tries / least_tries, (engine.work() - since) / (times * first_work)) >= effort:
                 break
+            self._rebuild(engine, biases[below(len(biases), random)], random)
+            tries += 1
         self._patterns = engine.restore(self._patterns)
         if self.bits < first_bits:
             self._settle(0.0)
 
-    def _rebuild(
-        self, engine: BitEngine, biases: Sequence[float], random: Random, last_work: float
-    ) -> bool:
-        """Tear down a few patterns and grow again, over and over. Returns whether it progressed."""
-        ruins, goal = Ruins(engine, self._patterns), self.bits * (1 - PROGRESS)
-        while self.bits >= goal and engine.work() < last_work and not self.engine.stopped():
-            staying = ruins.staying(random)
-            self._patterns[staying] = engine.restore(self._patterns[staying])
-            if random.random() < SHARE_WITH_A_GUESS:
-                self._guess(random)
-            self.unions.grow(biases[below(len(biases), random)], pruning=True)
-            if not engine.stopped() and self._keep_if_better():
-                if not len(self._patterns):
-                    break
-                ruins = Ruins(engine, self._patterns)
-        return self.bits < goal
+    def _rebuild(self, engine: BitEngine, bias: float, random: Random) -> None:
+        """Tear down a few patterns of the best table, and grow again."""
+        self._ruins = self._ruins or Ruins(engine, self._patterns)
+        staying = self._ruins.staying(random)
+        self._patterns[staying] = engine.restore(self._patterns[staying])
+        if random.random() < SHARE_WITH_A_GUESS:
+            self._guess(random)
+        self.unions.grow(bias, pruning=True)
+        if not engine.stopped():
+            self._keep_if_better()
 
     def _guess(self, random: Random) -> None:
         """Grow the table around two or three items of some row, and only then judge those.
@@ -185,3 +184,4 @@ class Search:
         self.table, self.bits = self.engine.snapshot(), self.engine.objective()
         self._patterns: Int64s = np.array(self.engine.live(), np.int64)
         self._sizes = self.engine.sizes()
+        self._ruins: Ruins | None = None

@@ -59,7 +59,8 @@ def main():
         importlib.import_module(module.name)
     kernels = [each for each in gc.get_objects() if type(each) is Kernel]
     assert kernels
-    assert [kernel.__name__ for kernel in kernels if not kernel._entries] == []
+    missed = [kernel.__name__ for kernel in kernels if not kernel._entries]
+    assert not missed, missed
 
     def refuse(module, name, fingerprint, kind):
         raise AssertionError(f"{module}.{name} was not compiled for {kind}")
