@@ -26,7 +26,7 @@ def compile_all() -> None:
     compress(_ROWS, candidates=[("A", "D")])
     count(_ROWS, 1)
     table = read([["a", "x"], ["b", ""]] * 2, layout="table", header=False)
-    Filler(fit_rules(table)).fillings(table)
+    Filler(fit_rules(table)).fillings(table, every_column=True)
     rules = fit_rules(database)[0]
     score(rules, sample(rules, 1, [0]))
     likeliest_additions(rules, database, 1)

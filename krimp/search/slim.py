@@ -27,7 +27,7 @@ MOST_WORK = 4_000_000
 PROGRESS = 0.001
 # in so many tries, and in so many times the work of the first growth. Under the evidence code there
 # are far fewer patterns, so tries are cheap, and more of the gains depend on a guess.
-PATIENCE, PATIENCE_FOR_EVIDENCE = (16, 3), (64, 10)
+PATIENCE, PATIENCE_FOR_EVIDENCE = (32, 3), (64, 10)
 # A table is not gone over again once this much work has gone into it, or past MOST_WORK.
 SETTLING_WORK = 2_000_000
 SHARE_WITH_A_GUESS = 0.5
