@@ -229,8 +229,13 @@ def test_a_column_that_repeats_the_target_hides_no_other_link():
     assert pickle.loads(pickle.dumps(rules)) == rules
 
 
+def test_neighbours_in_the_alphabet_that_never_meet_are_substitutes_and_no_column():
+    rules = krimp.find_rules([["milk 1l"], ["milk 2l"], [], [], []] * 100)
+    assert rules.to_frame()[["rows", "share", "otherwise"]].to_numpy().tolist() == [[100, 0, 0.25]]
+
+
 def test_an_item_is_told_from_those_that_it_never_meets():
-    rules = krimp.find_rules([["coffee"], ["tea"], []] * 100, "tea")
+    rules = krimp.find_rules([["coffee"], ["tea"]] * 100 + [[]] * 20, "tea")
     assert [(named(rules, rule), rule.counts.both) for rule in rules.rules] == [
         ([("coffee",), ("tea",)], 0)
     ]

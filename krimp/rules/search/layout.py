@@ -21,6 +21,9 @@ SET = np.dtype(
     [(name, "i4") for name in ("column", "low", "high", "first", "end", "is_none")]
     + [("support", "f8"), ("stretch", "f8")]
 )
+# Items that never meet count as a column only if this share of the rows has one of them.
+# Otherwise they are more likely substitutes, and rules should say so.
+LEAST_FILLED = 2 / 3
 # Pairs are counted in bitmaps if those have at least this many rows to a word, on average.
 DENSE = 5
 
@@ -47,13 +50,22 @@ def rule_columns(
     labels: Sequence[str], rows: DistinctRows, column_of: Int32s, reading: Reading
 ) -> list[RuleColumn]:
     """The columns by rising entropy, so that rare things predict common ones. No weights yet."""
-    supports, members = supports_of(rows), defaultdict[int, dict[str, int]](dict)
-    for label, column, support in zip(labels, column_of.tolist(), supports.tolist(), strict=True):
+    supports, count = supports_of(rows), int(rows.weights.sum())
+    is_loose = np.bincount(column_of, supports)[column_of] < LEAST_FILLED * count
+    if reading.layout == "table":
+        is_loose &= [reading.cell_of(label) is None for label in labels]
+    parts = column_of.astype(np.int64) * (len(labels) + 1) + is_loose * np.arange(
+        1, len(labels) + 1
+    )
+    parts, members = (
+        np.unique(parts, return_inverse=True)[1],
+        defaultdict[int, dict[str, int]](dict),
+    )
+    for label, part, support in zip(labels, parts.tolist(), supports.tolist(), strict=True):
         if support:
-            members[column][label] = support
-    bits = column_bits(column_of, supports, int(rows.weights.sum())).round(6)
-    order = np.argsort(bits, kind="stable").tolist()
-    return [_column(members[column], reading) for column in order if column in members]
+            members[part][label] = support
+    order = np.argsort(column_bits(parts, supports, count).round(6), kind="stable").tolist()
+    return [_column(members[part], reading) for part in order if part in members]
 
 
 def _column(supports: dict[str, int], reading: Reading) -> RuleColumn:
