@@ -15,13 +15,15 @@ from krimp.answers.decisions import decisions_frame
 from krimp.api.patterns import Candidates
 from krimp.base.arrays import Floats
 from krimp.base.errors import KrimpError
-from krimp.base.settings import MinSupport, check_max_seconds, is_integer
+from krimp.base.settings import MinSupport, check_effort, check_max_seconds, is_integer
 from krimp.codetable import CodeTable
 from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
 
 # "auto" uses Krimp while the rows together have at most this many subsets.
 FEW_SUBSETS = 10_000_000
+# The last few bits of a table under the evidence code make no difference to the classes.
+SHARE_OF_EFFORT = 0.25
 
 
 class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc]
@@ -93,6 +95,7 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the code tables of each class. A weight counts how often a row occurs."""
         check_max_seconds(self.max_seconds)
+        check_effort(self.effort)
         _, database, counts = self._read_training(X, sample_weight)
         targets = _targets(y, len(database if counts is None else counts))
         targets = targets if counts is None else targets.repeat(counts)
@@ -101,11 +104,11 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
         seconds = self.max_seconds and self.max_seconds / (2 * len(self.classes_))
         compress = partial(self._compress, max_seconds=seconds)
         growth = {"min_support": None, "candidates": None, "prune": True}
-        talk, evidence = [], []
+        talk, evidence, effort = [], [], SHARE_OF_EFFORT * self.effort
         for rows in classes_of(database, class_of):
             least = _at_most(min_support, len(rows))
             talk.append(compress(rows, objective="total", min_support=least))
-            evidence.append(compress(rows, objective="evidence", **growth))
+            evidence.append(compress(rows, objective="evidence", effort=effort, **growth))
         self._coders = Coders.of(talk, evidence)
         self.weights_ = calibrate(self._coders.own_signs(database, class_of), class_of)
         self.tables_, self.evidence_tables_ = talk, evidence
