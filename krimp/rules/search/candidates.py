@@ -119,7 +119,7 @@ def screen(state: State, job: Job, outcome: int) -> None:
     counted = rows - target.support if target.is_none else target.support
     # A condition that never meets the outcome says something only if it is common.
     bitmaps = layout.bitmaps
-    least = 0 if len(bitmaps) or counted > before / 64 else rows / counted
+    least = 0 if len(bitmaps) or counted > before / 64 else rows / (counted + 1)
     for own in range(target.first, target.end if len(bitmaps) else 0):
         for other in range(layout.item_starts[job.column]):
             shared = 0

@@ -1,22 +1,12 @@
 """The search of one column: take the best candidates, fit all weights, drop what stops paying."""
 
-from math import log
-
 from krimp.base.arrays import NONE
 from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline, kernel, routine
 from krimp.model.ruletable import MOST_CONDITIONS
 from krimp.rules.search.candidates import PROMISE, Sums, estimate, scan, screen, whole_variance
-from krimp.rules.search.fitting import (
-    best_change,
-    fit,
-    gain_of,
-    gather,
-    move,
-    step_bases,
-    step_rule,
-    step_slope,
-)
+from krimp.rules.search.dropping import drop
+from krimp.rules.search.fitting import best_change, data_size, fit, gather, move, step_slope
 from krimp.rules.search.groups import (
     find_rows,
     first_groups,
@@ -26,7 +16,7 @@ from krimp.rules.search.groups import (
     step_back,
     tally,
 )
-from krimp.rules.search.state import CANDIDATES, Job, State
+from krimp.rules.search.state import CANDIDATES, Job, State, is_spent
 
 # A candidate is taken if it gains this share of what the next best promises. Otherwise it waits.
 GOOD_ENOUGH = 0.6
@@ -37,12 +27,6 @@ SHARE_FOR_SCAN = 0.1
 SHARE_FOR_RULES = 0.3
 # After this many tries for each rule that a round may add, scanning again is the cheaper way.
 TRIES_PER_RULE = 4
-# Other rules may make up for one that seems to save less than this many times its cost.
-DOUBTFUL = 4
-# They give up once a sweep leaves this share of what the rule saves.
-SETTLED = 0.8
-# Past this share of the work, that test waits for the end of the search.
-SHARE_FOR_DOUBTS = 0.1
 MOST_ROUNDS = 40
 # The most sweeps of a fit, and the gain at which it ends: within a search, and at its end.
 SWEEPS, ROUGHLY = 3, 1.0
@@ -70,23 +54,18 @@ def search_column(state: State, job: Job) -> float:
         is_stuck = _take_best(state, job)
         if not is_stuck:
             fit(state, job, SWEEPS, ROUGHLY)
-            _drop(state, job, False)
-        if (is_fresh and is_stuck) or _is_spent(state, job):
+            drop(state, job, False)
+        if (is_fresh and is_stuck) or is_spent(state, job):
             break
         is_fresh = is_stuck
         _scan_again(state, job, is_fresh)
     if progress.rules > CANDIDATES:
         if progress.slope and progress.slope_gain < job.costs[0]:
             step_slope(state, job, True)
-        fit(state, job, SWEEPS if _is_spent(state, job) else LAST_SWEEPS, CLOSELY)
-        _drop(state, job, True)
-        fit(state, job, 1 if _is_spent(state, job) else LAST_SWEEPS, CLOSELY)
-    return _data_size(state, job)
-
-
-@routine
-def _is_spent(state: State, job: Job) -> bool:
-    return bool(state.progress[0].work > job.max_work or stopped(state.signals))
+        fit(state, job, SWEEPS if is_spent(state, job) else LAST_SWEEPS, CLOSELY)
+        drop(state, job, True)
+        fit(state, job, 1 if is_spent(state, job) else LAST_SWEEPS, CLOSELY)
+    return data_size(state, job)
 
 
 @inline
@@ -94,25 +73,11 @@ def _start(state: State, job: Job) -> None:
     """Independent columns, with a slope if that pays."""
     first_groups(state, job, job.may_slope)
     if job.may_slope:
-        before = _data_size(state, job)
+        before = data_size(state, job)
         step_slope(state, job, False)
         fit(state, job, LAST_SWEEPS, CLOSELY)
-        if before - _data_size(state, job) < job.costs[0]:
+        if before - data_size(state, job) < job.costs[0]:
             first_groups(state, job, False)
-
-
-@routine
-def _data_size(state: State, job: Job) -> float:
-    progress = state.progress[0]
-    size = -progress.slope * progress.observed_lengths
-    for group in range(progress.groups):
-        size += state.sizes[group] * log(state.totals[group])
-    for symbol in range(len(job.bases)):
-        size -= state.observed[symbol] * job.bases[symbol]
-    for rule in range(CANDIDATES, progress.rules):
-        size -= state.rules[rule].observed * state.rules[rule].weight
-    progress.work += 8 * progress.groups
-    return float(size)
 
 
 @inline
@@ -123,7 +88,7 @@ def _scan_again(state: State, job: Job, every_rule: bool) -> None:
     for number in range(CANDIDATES, end):
         rule = state.rules[number]
         is_due = rule.weight and rule.size < MOST_CONDITIONS and (every_rule or not rule.scanned)
-        if is_due and not _is_spent(state, job):
+        if is_due and not is_spent(state, job):
             rule.scanned = 1
             scan(state, job, number, SHARE_FOR_RULES * left / (end - CANDIDATES + 10), True)
 
@@ -141,11 +106,8 @@ def _take_best(state: State, job: Job) -> bool:
             gain = state.rules[slot].gain
             if gain > second:
                 best, most, second = (slot, gain, most) if gain > most else (best, most, gain)
-        if (
-            best == NONE
-            or stopped(state.signals)
-            or (_is_spent(state, job) and progress.rules > CANDIDATES)
-        ):
+        may_try = progress.rules == CANDIDATES or not is_spent(state, job)
+        if best == NONE or stopped(state.signals) or not may_try:
             break
         state.rules[best].gain = 0 if _is_known(state, best) else _try(state, job, best, second)
         progress.work, tries = progress.work + CANDIDATES, tries - 1
@@ -171,15 +133,15 @@ def _try(state: State, job: Job, slot: int, rival: float) -> float:
     candidate, progress = state.rules[slot], state.progress[0]
     outcome, cost = state.layout.sets[candidate.outcome], job.costs[candidate.size]
     parent = candidate.parent
-    if parent != NONE and not (
-        state.rules[parent].weight and state.rules[parent].outcome == candidate.outcome
-    ):
-        parent = NONE
+    is_refined = state.rules[parent].weight and state.rules[parent].outcome == candidate.outcome
+    parent = parent if parent != NONE and is_refined else NONE
     rows = find_rows(state, slot)
     groups, observed = tally(state, job, rows, outcome)
     count, expected, variance = gather(state, job, groups, outcome, 1)
     whole = whole_variance(state, parent, candidate.outcome)
     promise = estimate(Sums(count, observed - expected, expected, variance, whole)) - PROMISE * cost
+    if min(progress.groups + len(groups), len(state.rows)) > job.odds.shape[1]:
+        promise = 0.0  # There might be no room for its groups.
     if promise > GOOD_ENOUGH * rival:
         inner, gain = best_change(state, len(groups), observed)
         outer = 0.0
@@ -188,15 +150,11 @@ def _try(state: State, job: Job, slot: int, rival: float) -> float:
             gain += more
         promise = gain - PROMISE * cost if gain > cost else 0.0
         if promise > GOOD_ENOUGH * rival:
-            promise = 0.0
-            if progress.groups + len(groups) <= job.odds.shape[1] or job.odds.shape[1] == len(
-                state.rows
-            ):
-                split(state, job, rows, groups, progress.rules)
-                _add(state, job, slot, parent, inner - outer, outer)
-                rule = state.rules[progress.rules - 1]
-                rule.rows, rule.observed, rule.variance = count, observed, variance
-                rule.distinct_rows, rule.gain = rows, gain - cost
+            split(state, job, rows, groups, progress.rules)
+            _add(state, job, slot, parent, inner - outer, outer)
+            rule = state.rules[progress.rules - 1]
+            rule.rows, rule.observed, rule.variance = count, observed, variance
+            rule.distinct_rows, rule.gain, promise = rows, gain - cost, 0.0
     for at in groups:
         state.inside[listed(state, at)] = 0
     return max(promise, 0.0)
@@ -234,59 +192,3 @@ def _add(state: State, job: Job, slot: int, parent: int, weight: float, outer: f
             state.rules[parent].weight += outer
         for symbol in range(outcome.low, outcome.high if parent == NONE else 0):
             job.bases[symbol] += outer
-
-
-@routine
-def _drop(state: State, job: Job, is_last: bool) -> None:
-    """Take out each rule that no longer pays. The others note what they save."""
-    most_work = job.max_work * (1 if is_last else SHARE_FOR_DOUBTS)
-    for number in range(CANDIDATES, state.progress[0].rules):
-        rule = state.rules[number]
-        if rule.weight and not stopped(state.signals):
-            outcome, cost = state.layout.sets[rule.outcome], job.costs[rule.size]
-            groups = members(state, number)
-            gather(state, job, groups, outcome, 0)
-            rule.gain = -gain_of(state, len(groups), rule.observed, -rule.weight) - cost
-            is_broad = is_last and rule.rows > LARGE_PART * state.layout.row_count
-            if rule.gain < 0:
-                _set_weight(state, job, number, 0.0)
-            elif is_broad or (rule.gain < DOUBTFUL * cost and state.progress[0].work < most_work):
-                _try_without(state, job, number)
-
-
-@inline
-def _try_without(state: State, job: Job, number: int) -> None:
-    """Take a rule out, and put it back unless other weights for its symbols make up for it."""
-    rule, end = state.rules[number], state.progress[0].rules
-    outcome, size = state.layout.sets[rule.outcome], _data_size(state, job)
-    for other in range(CANDIDATES, end):
-        state.kept[other] = state.rules[other].weight
-    for symbol in range(outcome.low, outcome.high):
-        state.kept_bases[symbol] = job.bases[symbol]
-    _set_weight(state, job, number, 0.0)
-    for _ in range(LAST_SWEEPS):
-        step_bases(state, job, outcome.low, outcome.high)
-        for other in range(CANDIDATES, 0 if _is_spent(state, job) else end):
-            its = state.layout.sets[state.rules[other].outcome]
-            if state.rules[other].weight and its.low < outcome.high and outcome.low < its.high:
-                step_rule(state, job, other)
-        before, rule.gain = rule.gain, _data_size(state, job) - size - job.costs[rule.size]
-        if rule.gain < 0:
-            return
-        if rule.gain > SETTLED * before:
-            break
-    for other in range(CANDIDATES, end):
-        if state.rules[other].weight != state.kept[other]:
-            _set_weight(state, job, other, state.kept[other])
-    for symbol in range(outcome.low, outcome.high):
-        change = state.kept_bases[symbol] - job.bases[symbol]
-        move(state, job, members(state, NONE), symbol, symbol + 1, change)
-        job.bases[symbol] += change
-
-
-@routine
-def _set_weight(state: State, job: Job, number: int, weight: float) -> None:
-    rule = state.rules[number]
-    outcome = state.layout.sets[rule.outcome]
-    move(state, job, members(state, number), outcome.low, outcome.high, weight - rule.weight)
-    rule.weight = weight

@@ -193,3 +193,18 @@ def best_change(state: State, groups: int, observed: float) -> tuple[float, floa
         if excess**2 < curvature / 2:
             break
     return change, gain_of(state, groups, observed, change)
+
+
+@routine
+def data_size(state: State, job: Job) -> float:
+    """What the column takes under the present weights."""
+    progress = state.progress[0]
+    size = -progress.slope * progress.observed_lengths
+    for group in range(progress.groups):
+        size += state.sizes[group] * log(state.totals[group])
+    for symbol in range(len(job.bases)):
+        size -= state.observed[symbol] * job.bases[symbol]
+    for rule in range(CANDIDATES, progress.rules):
+        size -= state.rules[rule].observed * state.rules[rule].weight
+    progress.work += 8 * progress.groups
+    return float(size)

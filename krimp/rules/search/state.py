@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from krimp.base.arrays import NONE, Floats, Int32s, Int64s, Records
+from krimp.engine.signals import stopped
+from krimp.jit.kernels import routine
 from krimp.model.ruletable import MOST_CONDITIONS
 from krimp.rules.search.layout import Layout
 
@@ -28,6 +30,7 @@ MOST_SUMS = 1 << 22
 # `item` is its first item from the present column on. `group` holds while `column` is that one.
 ROW = np.dtype([(name, "i4") for name in ("weight", "prefix", "length", "item", "column", "group")])
 # `gain` is what a candidate promises beyond its cost, or what a rule saves beyond it.
+# A candidate's `parent` is the rule that it adds a condition to, or NONE if it has only one.
 # A rule that was dropped stays, with the weight 0, so that it is not added again.
 RULE = np.dtype(
     [(name, "f8") for name in ("gain", "weight", "rows", "observed", "variance")]
@@ -138,3 +141,8 @@ def new_state(layout: Layout, signals: Int64s) -> State:
         lines=np.zeros(min(MOST_SUMS, (items + 3) * (3 * symbols + 8)), np.float32),
         odds=np.zeros(max(min(MOST_CHANCES, symbols * groups), symbols)),
     )
+
+
+@routine
+def is_spent(state: State, job: Job) -> bool:
+    return bool(state.progress[0].work > job.max_work or stopped(state.signals))
