@@ -26,13 +26,13 @@ def naive(
     run.status = lambda: f"support {run.signals[SUPPORT]:,}, {engine.sizes()}"
     scanner = Scanner(engine, run)
     history: dict[int, Step] = {}
-    for cubes in candidates.windows():
-        for items, support in scanner.gains(cubes):
+    for window in candidates.windows():
+        for items, support in scanner.gains(window):
             engine.insert(items, support, prune)
             history[support] = Step(support, *engine.sizes())
             if run.stopped():
                 break
-        del cubes  # Make room for the next window.
+        del window  # Make room for the next one.
         if run.stopped():
             break
     finished = candidates.complete

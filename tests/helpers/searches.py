@@ -42,7 +42,9 @@ SQUEEZES = {
         "search.stages.SAMPLE_ROWS": 16,
     },
     "short windows": {"search.frequent.FIRST_STEPS": 50},
-    "small stack": {"search.frequent.FIRST_STACK": 8, "search.frequent.STACK_PER_OCCURRENCE": 0},
+    "small stack": {"engine.mining.mining.FIRST_STACK": 8},
+    "ceilings at once": {"engine.mining.scanner.CEILING_STEPS": 0},
+    "in parts": {"engine.mining.mining.PAGES": 4, "engine.mining.mining.PAGE_CUBES": 8},
 }
 squeezes = st.sampled_from(sorted(SQUEEZES))
 

@@ -203,20 +203,41 @@ def test_a_list_is_recounted_deduplicated_and_sorted():
 
 
 @pytest.mark.parametrize("candidates", ["all", "closed"])
-def test_windows_of_support_change_nothing(candidates):
+@pytest.mark.parametrize(("pages", "threads"), [(30, 2), (4, 1), (4, 3)])
+def test_windows_and_parts_of_a_support_change_nothing(candidates, pages, threads):
     rows = planted(3, 16, 900, 7, 10)
-    whole = krimp.compress(rows, min_support=8, candidates=candidates)
-    with patch("krimp.search.frequent.MAX_CUBES", 120):
-        assert krimp.compress(rows, min_support=8, candidates=candidates) == whole
+    whole = krimp.compress(rows, min_support=1, candidates=candidates)
+    with patch.multiple("krimp.engine.mining.mining", PAGES=pages, PAGE_CUBES=4):
+        assert krimp.compress(rows, min_support=1, candidates=candidates, threads=threads) == whole
 
 
-def test_a_support_that_does_not_fit_ends_the_run_with_the_table_above_it():
-    rows = planted(3, 16, 900, 7, 10)
-    with patch("krimp.search.frequent.MAX_CUBES", 60), pytest.warns(match="min-support") as caught:
-        table = krimp.compress(rows, min_support=1)
-    fits = int(str(caught[0].message).split()[-1])
-    assert not table.finished
-    assert table.elements == krimp.compress(rows, min_support=fits).elements
+@examples(120)
+@given(narrow_databases(), st.booleans(), orders, st.sampled_from(["total", "data"]), st.data())
+def test_ceilings_and_parts_decide_as_the_reference(rows, prune, order, objective, data):
+    reference = reference_of(rows, order, objective)
+    itemsets = reference.frequent(1)
+    options = {"prune": prune, "item_order": order, "objective": objective}
+    with squeezed(data.draw(st.sampled_from(["ceilings at once", "in parts"]))):
+        table = krimp.compress(rows, min_support=1, threads=data.draw(st.integers(1, 3)), **options)
+    assert_matches(table, reference, reference.naive(itemsets, prune))
+    assert (table.candidates, table.finished) == (len(itemsets), True)
+
+
+@pytest.mark.parametrize("objective", ["total", "data"])
+@pytest.mark.parametrize("seed", range(6))
+def test_ceilings_change_nothing_on_larger_databases(seed, objective):
+    options = {"min_support": 1, "objective": objective, "prune": seed % 2 == 0}
+    rows = planted(seed, 14, 150 * (seed + 1), 6, 8)
+    with patch("krimp.engine.mining.scanner.CEILING_STEPS", 1 << 30):
+        priced = krimp.compress(rows, **options)
+    with squeezed("ceilings at once"):
+        assert krimp.compress(rows, **options) == priced
+
+
+def test_ceilings_rule_out_all_subsets_of_a_lone_row():
+    rows = [range(60)] + [[item] for item in range(60)] * 300
+    table = krimp.compress(rows, min_support=1)
+    assert (table.candidates, table.itemsets, table.finished) == (2**60 - 1, 0, True)
 
 
 def test_one_row_that_holds_most_of_the_table():

@@ -3,6 +3,7 @@
 import itertools
 import signal
 import threading
+from unittest.mock import patch
 
 import pytest
 
@@ -86,7 +87,7 @@ def test_slow_mining_yields_the_high_supports_first(second_per_insertion, monkey
     monkeypatch.setattr("krimp.search.frequent.FIRST_STEPS", 1000)
     mined = []
     monkeypatch.setattr(
-        "krimp.search.frequent.in_order",
+        "krimp.engine.mining.mining.in_order",
         lambda cubes, keep: mined.extend(cubes.records["support"][keep]) or in_order(cubes, keep),
     )
     assert krimp.compress(ROWS, min_support=1, max_seconds=1).itemsets == 1
@@ -96,7 +97,8 @@ def test_slow_mining_yields_the_high_supports_first(second_per_insertion, monkey
 def test_the_time_limit_reaches_into_a_single_cube(second_per_look):
     # No subset of a lone row gains, and there are 2^60 to try.
     rows = [range(60)] + [[item] for item in range(60)] * 300
-    assert not krimp.compress(rows, min_support=1, max_seconds=12).finished
+    with patch("krimp.engine.mining.scanner.CEILING_STEPS", 1 << 50):
+        assert not krimp.compress(rows, min_support=1, max_seconds=12).finished
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ An itemset's *prefix* is a number whose digits are its first few items, padded w
 itemsets of one length a smaller prefix comes first, which spares most comparisons of items.
 """
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,8 @@ from krimp.jit.kernels import inline, kernel
 # The members' prefixes lie between `low`, cut to their length, and `high`.
 CUBE = np.dtype(
     [
-        ("start", "i8"),
-        ("support", "i8"),
+        ("start", "u4"),
+        ("support", "i4"),
         ("core", "i4"),
         ("size", "i4"),
         ("low", "i4"),
@@ -34,6 +35,10 @@ class Cubes(NamedTuple):
     digit_bits: int
 
 
+# Mines the cubes of one support again on each call, and yields as many at a time as fit in memory.
+Parts = Callable[[], Iterator[Cubes]]
+
+
 def digit_bits(item_count: int) -> int:
     return max(1, (item_count - 1).bit_length())
 
@@ -41,9 +46,11 @@ def digit_bits(item_count: int) -> int:
 def in_order(cubes: Cubes, keep: Int64s) -> Cubes:
     """The cubes with the indices `keep`, by falling support and then by `low`."""
     # Sorting numbers is much faster than sorting by them, so each carries its index.
-    keys = cubes.records["low"][keep].astype(np.int64) << 32 | keep
-    keys.sort()
     places = len(keep) - np.bincount(cubes.records["support"][keep]).cumsum()
+    keys = cubes.records["low"][keep].astype(np.int64)
+    keys <<= 32
+    keys |= keep
+    keys.sort()
     ordered = np.empty(len(keep), CUBE)
     _distribute(cubes.records, keys, places, ordered)
     return cubes._replace(records=ordered)

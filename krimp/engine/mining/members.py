@@ -1,101 +1,137 @@
-"""Go through the members of one cube that some row would take, and price them."""
+"""Go through the members of one cube that some row would take, and put them in the batch."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy import uint64
 
-from krimp.base.arrays import NONE, Int32s, Record
-from krimp.base.settings import MARGIN
+from krimp.base.arrays import NONE, Int32s
 from krimp.engine.ledger import compare
+from krimp.engine.mining.batch import BATCH, Batch, price_batch
+from krimp.engine.mining.ceilings import Ceilings, entry_bits, set_ceilings
 from krimp.engine.mining.cubes import Cubes
-from krimp.engine.rows.find import find_cube_rows
-from krimp.engine.rows.price import price_rows
-from krimp.engine.rows.state import Change, Scratch, State
+from krimp.engine.rows.find import find_cube_rows, has_exact_bitmaps, in_residual
+from krimp.engine.rows.state import Scratch, State
 from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline
 
-# What pricing a cube ends with. No member of a spent cube, of this length or less, has a taker.
-GAINS, NO_GAIN, SPENT = range(3)
+# What is priced beyond a gain is wasted. So a batch ends at this many rows, plus a quarter of the
+# steps since the last gain.
+FIRST_ROWS = 32
+ROW, CEILING, LEFT = range(3)
 
 
 class Expansion(NamedTuple):
     """A thread's memory for going through the members of one cube."""
 
     after: Int32s
-    best: Int32s
+    """The last gain."""
     chosen: Int32s
     """Which free items the member has, ascending."""
-    counts: Int32s
-    """How many of `scratch.found` can take a member that starts with that many chosen items."""
-    slots: Int32s
-    """Beside `scratch.found`: where the row's part of `left` starts."""
     left: Int32s
-    """For each row and free item, how many free items from that one on are in the residual."""
+    """For each row: its number, its ceiling, and how many free items it has left from each on."""
+    takers: Int32s
+    """For each number of chosen items, the rows that can complete them, as places in `left`."""
+    ends: Int32s
+    """Where each part of `takers` ends, after a 0."""
 
 
 def new_expansion(state: State, after: Int32s) -> Expansion:
-    rows = len(state.blocks)
-    best, chosen, counts = np.empty((3, len(after)), np.int32)
-    left = np.empty(len(state.rows.items) + rows, np.int32)
-    return Expansion(after, best, chosen, counts, np.empty(rows, np.int32), left)
+    chosen, ends = np.zeros((2, len(after) + 16), np.int32)
+    left, takers = np.empty((2, len(state.rows.items) + 3 * len(state.blocks)), np.int32)
+    return Expansion(after, chosen, left, takers, ends)
 
 
 @inline
-def price_members(
+def add_members(
     state: State,
     scratch: Scratch,
     expansion: Expansion,
+    batch: Batch,
+    ceilings: Ceilings,
     cubes: Cubes,
-    cube: Record,
-    length: int,
+    number: int,
     after: bool,
-    gain: bool,
-) -> tuple[int, int, int]:
-    """Price the cube's members of this length that some row would take, lexicographically.
+) -> bool:
+    """Add the cube's members of the batch's length, lexicographically, pricing each full batch.
 
-    Stops at the first gain, or at `expansion.best` if there has been one. Returns the
-    outcome, and how many members and rows it looked at.
+    Leaves out those beyond `batch.best`, and with `after` those up to `expansion.after`.
+    Returns whether the cube is *spent*: no row's residual has its core.
     """
-    items = cubes.items[cube.start : cube.start + cube.size]
-    core, need = cube.core, length - cube.core
-    if not need:
-        items = items[:core]
-    if gain and _compare_member(scratch, expansion, items, core, need, 0, expansion.best) > 0:
-        return NO_GAIN, 0, 0
-    last = len(items) - length
-    if after and _compare_member(scratch, expansion, items, core, need, last, expansion.after) <= 0:
-        return NO_GAIN, 0, 0
-    count = find_cube_rows(state, scratch, items, core, last, length)
-    if count > 0 and last:
-        count = _count_left(state, scratch, expansion, items, core, length, count)
+    cube, status = cubes.records[number], batch.status[0]
+    core, length = cube.core, status.length
+    items = cubes.items[cube.start : cube.start + (cube.size if length > core else core)]
+    need, spare = length - core, len(items) - length
+    if status.gain and _compare_run(scratch, expansion, items, core, need, 0, batch.best) > 0:
+        return False
+    if after and _compare_run(scratch, expansion, items, core, need, spare, expansion.after) <= 0:
+        return False
+    bounded = status.most_saved != NONE
+    cost = entry_bits(state, items, core, length, cube.support) if bounded else 0
+    if bounded and status.most_saved <= cost:
+        return False
+    count = find_cube_rows(state, scratch, items, core, spare, length)
     if count <= 0:
-        return SPENT if count == NONE else NO_GAIN, 0, 0
-    # With one member only, it is chosen whole and its rows are known.
-    depth = 0 if last else need
-    for i in range(depth):
-        expansion.chosen[i] = i
-    expansion.counts[depth] = count
-    more = not last or _next_member(scratch, expansion, len(items) - core, need, 0, 0)
-    priced = rows = 0
-    while more and not stopped(state.signals):
-        _write_member(scratch, expansion, items, core, need)
-        if gain and compare(scratch.itemset, expansion.best, length) > 0:
+        return count == NONE
+    status.ceilings_at -= _count_members(need, spare)
+    if not bounded and status.ceilings_at < status.steps and not len(state.written):
+        status.most_saved = set_ceilings(state, scratch, ceilings, cube.support, length)
+        bounded, cost = True, entry_bits(state, items, core, length, cube.support)
+    # Without ceilings, every row counts as 1 and a member has to beat 0.
+    of_row = ceilings.of_row if bounded else ceilings.of_row[:0]
+    saved = _count_left(state, scratch, expansion, of_row, items, core, length, count)
+    if saved <= cost:
+        # With nothing to spare, the rows found were only those that also have every free item.
+        return saved == NONE and spare > 0
+    depth = j = 0
+    while _next_member(state, expansion, len(items) - core, need, cost, depth, j):
+        if after or status.gain:
+            _write_member(scratch, expansion, items, core, need)
+            if status.gain and compare(scratch.itemset, batch.best, length) > 0:
+                break
+            after = after and compare(scratch.itemset, expansion.after, length) <= 0
+        if not after:
+            _add_member(expansion, batch, items, core, need, number)
+            if status.size == BATCH or status.rows > FIRST_ROWS + status.steps // 4:
+                price_batch(state, scratch, batch)
+        if not need or stopped(state.signals):
             break
-        if not after or compare(scratch.itemset, expansion.after, length) > 0:
-            takers = expansion.counts[need]
-            priced, rows = priced + 1, rows + takers
-            if price_rows(state, scratch, Change(length, cube.support, NONE), takers) < -MARGIN:
-                for i in range(length):
-                    expansion.best[i] = scratch.itemset[i]
-                return GAINS, priced, rows
-        more = last > 0 and _next_member(
-            scratch, expansion, len(items) - core, need, need - 1, expansion.chosen[need - 1] + 1
-        )
-    return NO_GAIN, priced, rows
+        depth, j = need - 1, expansion.chosen[need - 1] + 1
+    return False
 
 
 @inline
-def _compare_member(
+def _count_members(need: int, spare: int) -> int:
+    """The ways to choose `need` free items and leave `spare`, or a large number if more."""
+    ways = 1.0
+    for i in range(min(need, spare, 32)):
+        ways = min(ways * (need + spare - i) / (i + 1), 1e12)
+    return int(ways)
+
+
+@inline
+def _add_member(
+    expansion: Expansion, batch: Batch, items: Int32s, core: int, need: int, cube: int
+) -> None:
+    status = batch.status[0]
+    itemset, bit, rows = batch.itemsets[status.size], 1 << status.size, status.rows
+    for i in range(core):
+        itemset[i] = items[i]
+    for i in range(need):
+        itemset[uint64(core + i)] = items[uint64(core + expansion.chosen[i])]
+    for i in range(core + need):
+        batch.having[uint64(itemset[i])] |= bit
+    takers = expansion.takers[expansion.ends[need] : expansion.ends[need + 1]]
+    for i in range(len(takers)):
+        row = batch.rows[uint64(rows)] = expansion.left[uint64(takers[i] + ROW)]
+        rows += batch.taken[uint64(row)] == 0
+        batch.taken[uint64(row)] |= bit
+    batch.cubes[status.size] = cube
+    status.size, status.rows = status.size + 1, rows
+
+
+@inline
+def _compare_run(
     scratch: Scratch,
     expansion: Expansion,
     items: Int32s,
@@ -132,64 +168,62 @@ def _count_left(
     state: State,
     scratch: Scratch,
     expansion: Expansion,
+    ceilings: Int32s,
     items: Int32s,
     core: int,
     length: int,
     count: int,
 ) -> int:
-    """Fill `expansion.left`, and keep the found rows whose residual fits some member.
+    """Fill `expansion.left` for the found rows whose residual fits some member.
 
-    Returns their number, or NONE if no row's residual has the core.
+    Returns the sum of their ceilings, or NONE if no row's residual has the core.
     """
-    for i in range(len(items)):
-        scratch.marks[items[i]] = 1 if i < core else 2
-    kept, free, spent = 0, len(items) - core, True
+    unchecked = items[: 0 if has_exact_bitmaps(state, items[:core], length) else core]
+    kept, saved, free, spent = 0, 0, len(items) - core, True
     for row in scratch.found[:count]:
-        slot = kept * (free + 1)
-        j, in_core = slot + free, 0
-        expansion.left[j] = 0
-        for at in range(state.rows.starts[row + 1] - 1, state.rows.starts[row] - 1, -1):
-            role, uncovered = scratch.marks[state.rows.items[at]], state.covered_by[at] < length
-            in_core += role == 1 and uncovered
-            if role == 2:
-                j -= 1
-                expansion.left[j] = expansion.left[j + 1] + uncovered
-        spent &= in_core < core
-        if in_core == core and expansion.left[slot] >= length - core:
-            scratch.found[kept], expansion.slots[kept] = row, slot
-            kept += 1
-    for item in items:
-        scratch.marks[item] = 0
-    return NONE if spent else kept
+        has_core = True
+        for item in unchecked:
+            has_core &= in_residual(state, row, item, length) > 0
+        if has_core:
+            slot, left, spent = kept * (LEFT + free + 1), 0, False
+            ceiling = ceilings[uint64(row)] if len(ceilings) else 1
+            expansion.left[uint64(slot + ROW)] = row
+            expansion.left[uint64(slot + CEILING)] = ceiling
+            expansion.left[uint64(slot + LEFT + free)] = 0
+            for j in range(free - 1, -1, -1):
+                left += in_residual(state, row, items[uint64(core + j)], length)
+                expansion.left[uint64(slot + LEFT + j)] = left
+            expansion.takers[uint64(kept)] = slot
+            fits = int(left >= length - core)
+            kept, saved = kept + fits, saved + fits * ceiling
+    expansion.ends[1] = kept
+    return NONE if spent else saved
 
 
 @inline
 def _next_member(
-    scratch: Scratch, expansion: Expansion, free: int, need: int, depth: int, j: int
+    state: State, expansion: Expansion, free: int, need: int, cost: int, depth: int, j: int
 ) -> bool:
     """Keep `depth` chosen items, and choose on from free item `j`, backing up when stuck.
 
-    A row stays at the front of `scratch.found` only if it can complete the member, so there are
-    no dead ends.
+    An item is chosen only if the rows that can complete the member might save more than `cost`.
     """
-    found, slots, left = scratch.found, expansion.slots, expansion.left
+    takers, ends, left = expansion.takers, expansion.ends, expansion.left
     while depth < need:
         if j > free - (need - depth):
-            if not depth:
+            if not depth or stopped(state.signals):
                 return False
             depth -= 1
-            j = expansion.chosen[depth] + 1
+            j = expansion.chosen[uint64(depth)] + 1
             continue
-        kept = 0
-        for i in range(expansion.counts[depth]):
-            remaining = left[slots[i] + j]
-            if remaining >= need - depth and remaining > left[slots[i] + j + 1]:
-                found[i], found[kept] = found[kept], found[i]
-                slots[i], slots[kept] = slots[kept], slots[i]
-                kept += 1
-        if kept:
-            expansion.chosen[depth] = j
+        end, saved = ends[uint64(depth + 1)], 0
+        for i in range(ends[uint64(depth)], end):
+            slot = takers[uint64(end)] = takers[uint64(i)]
+            remaining, beyond = left[uint64(slot + LEFT + j)], left[uint64(slot + LEFT + j + 1)]
+            fits = int(remaining >= need - depth) & int(remaining > beyond)
+            end, saved = end + fits, saved + fits * left[uint64(slot + CEILING)]
+        if saved > cost:
+            expansion.chosen[uint64(depth)], ends[uint64(depth + 2)] = j, end
             depth += 1
-            expansion.counts[depth] = kept
         j += 1
     return True

@@ -17,13 +17,13 @@ from krimp.base.arrays import NONE, Int32s, Int64s, Records
 from krimp.engine.distinct import DistinctRows
 from krimp.engine.ledger import compare
 from krimp.engine.mining.cubes import Cubes
-from krimp.engine.signals import NEXT_TASK, stopped
+from krimp.engine.signals import stopped
 from krimp.jit.instructions import atomic_add, lowest_bit
 from krimp.jit.kernels import inline, kernel
 
 NEXT, WEIGHT, HEAD, SIZE, ITEMS = range(5)
 # What mining ends with.
-DONE, STACK_FULL, TOO_MUCH = range(3)
+DONE, STACK_FULL, CUBES_FULL, TOO_SLOW = range(4)
 
 # In the stack, a node is the names of its `size` items, then for each the first row that ends its
 # head with that item, then the rows up to `end`. Items from `item` on were branched on;
@@ -38,6 +38,8 @@ NODE = np.dtype(
         ("steps", "i8"),
     ]
 )
+# Where a miner goes on: in which branch and how deep, and at which place in the cubes' arrays.
+PROGRESS = np.dtype([(name, "i8") for name in ("branch", "depth", "cubes", "items", "steps")])
 
 
 class Window(NamedTuple):
@@ -54,6 +56,7 @@ class Window(NamedTuple):
 class Miner(NamedTuple):
     """A thread's memory for mining."""
 
+    progress: Records
     stack: Int32s
     nodes: Records
     core: Int32s
@@ -71,6 +74,7 @@ def new_miner(rows: DistinctRows, stack_size: int) -> Miner:
     items = len(rows.holder_starts)
     depth = int(np.diff(rows.starts).max(initial=0)) + 2
     return Miner(
+        progress=np.full(4, np.array((NONE, NONE, 0, 0, 0), PROGRESS))[:1],
         stack=np.empty(stack_size, np.int32),
         nodes=np.zeros(depth, NODE),
         core=np.empty(depth, np.int32),
@@ -86,55 +90,63 @@ def new_miner(rows: DistinctRows, stack_size: int) -> Miner:
 @kernel
 def mine(
     rows: DistinctRows,
-    branches: Int32s,
+    frequent: int,
+    branches_taken: Int64s,
     ranks: Int32s,
     window: Window,
     miner: Miner,
     cubes: Cubes,
     signals: Int64s,
-) -> tuple[int, int, int]:
-    """Take branches, the frequent items, until none is left; store cubes by the items' `ranks`.
+) -> int:
+    """Take branches, one for each `frequent` item, until none is left.
 
-    Returns the outcome, the number of cubes stored, and the steps taken.
+    The cubes are stored with the items' `ranks`. After any outcome, another call goes on.
     """
-    stored = used = steps = 0
-    while True:
-        branch = atomic_add(signals, NEXT_TASK, 1)
-        if branch >= len(branches):
-            return DONE, stored, steps
-        if not _load_root(rows, branches[branch], len(branches), window.closed, miner):
-            return STACK_FULL, stored, steps
-        depth = 0
-        while depth >= 0:
-            if stopped(signals):
-                return DONE, stored, steps
-            node, child = miner.nodes[depth], miner.nodes[depth + 1]
-            node.item -= 1
-            miner.core[depth] = miner.stack[node.start + node.item]
-            support = _project(miner, depth, window)
-            if support == NONE:
-                return STACK_FULL, stored, steps
-            steps += child.steps
-            if steps > window.max_steps:
-                return TOO_MUCH, stored, steps
-            if window.low <= support <= window.high:
-                miner.histogram[0 if window.closed else child.free] += 1
-                size = depth + 1 + child.free
-                if window.store and size > 1:
-                    if stored == len(cubes.records) or used + size > len(cubes.items):
-                        return TOO_MUCH, stored, steps
-                    cube = cubes.records[stored]
-                    cube.start, cube.support, cube.size = used, support, size
-                    cube.core = size if window.closed else depth + 1
-                    _write_items(miner, ranks, depth + 1, cube.core, cubes.items[used:][:size])
-                    stored, used = stored + 1, used + size
-            if depth:
-                _pass_rows_on(miner, depth)
-            else:
-                node.item = 0
-            depth += 1
-            while depth >= 0 and not miner.nodes[depth].item:
-                depth -= 1
+    progress = miner.progress[0]
+    while not stopped(signals):
+        if progress.branch == NONE:
+            progress.branch = max(frequent - 1 - atomic_add(branches_taken, 0, 1), NONE)
+            if progress.branch == NONE:
+                break
+        if progress.depth == NONE:
+            if not _load_root(rows, progress.branch, frequent, window.closed, miner):
+                return STACK_FULL
+            progress.depth = 0
+        depth = progress.depth
+        node, child = miner.nodes[depth], miner.nodes[depth + 1]
+        # A child is no larger than its parent.
+        if 2 * node.end - node.start > len(miner.stack):
+            return STACK_FULL
+        if progress.cubes == len(cubes.records) or progress.items + len(miner.core) > len(
+            cubes.items
+        ):
+            return CUBES_FULL
+        if progress.steps > window.max_steps:
+            return TOO_SLOW
+        node.item -= 1
+        miner.core[depth] = miner.stack[node.start + node.item]
+        support = _project(miner, depth, window)
+        progress.steps += child.steps
+        if window.low <= support <= window.high:
+            miner.histogram[0 if window.closed else child.free] += 1
+            size = depth + 1 + child.free
+            if window.store and size > 1:
+                cube = cubes.records[progress.cubes]
+                cube.start, cube.support, cube.size = progress.items, support, size
+                cube.core = size if window.closed else depth + 1
+                _write_items(miner, ranks, depth + 1, cube.core, cubes.items[cube.start :][:size])
+                progress.cubes, progress.items = progress.cubes + 1, progress.items + size
+        if depth:
+            _pass_rows_on(miner, depth)
+        else:
+            node.item = 0
+        depth += 1
+        while depth >= 0 and not miner.nodes[depth].item:
+            depth -= 1
+        progress.depth = depth
+        if depth == NONE:
+            progress.branch = NONE
+    return DONE
 
 
 @inline
@@ -180,10 +192,7 @@ def _load_root(rows: DistinctRows, item: int, frequent: int, closed: bool, miner
 
 @inline
 def _project(miner: Miner, depth: int, window: Window) -> int:
-    """Build the child for the node's current item.
-
-    Returns its support, 0 if nothing from here on is closed, or NONE if the stack is full.
-    """
+    """Build the child for the node's current item. Returns its support, or 0 if not closed."""
     stack, node, child = miner.stack, miner.nodes[depth], miner.nodes[depth + 1]
     first = stack[node.start + node.size + node.item]
     support = row_count = needed = 0
@@ -194,8 +203,6 @@ def _project(miner: Miner, depth: int, window: Window) -> int:
             miner.counts[np.uint32(item)] += weight
         support, row_count, needed = support + weight, row_count + 1, needed + ITEMS + size
         at = stack[at + NEXT]
-    if node.end + 2 * node.size + needed > len(stack):
-        return NONE
     child.start, child.size, child.item, child.free = node.end, 0, 0, node.free
     child.steps = needed
     closed = True

@@ -8,14 +8,18 @@ the first.
 
 from typing import NamedTuple
 
-from krimp.base.arrays import Bools, Record
+from krimp.base.arrays import NONE, Bools, Record
+from krimp.engine.mining.batch import Batch, price_batch
+from krimp.engine.mining.ceilings import Ceilings
 from krimp.engine.mining.cubes import PREFETCHED_CUBES, PREFIX_BITS, Cubes, padding, prefix
-from krimp.engine.mining.members import GAINS, SPENT, Expansion, price_members
+from krimp.engine.mining.members import Expansion, add_members
 from krimp.engine.rows.state import Scratch, State
 from krimp.engine.signals import FRONT, SUPPORT, stopped
 from krimp.jit.instructions import atomic_load, atomic_min, prefetch
 from krimp.jit.kernels import inline, kernel
 
+# How many neighbouring cubes go to one lane. It must be a power of 2.
+RUN = 64
 # What a scan ends with.
 GAIN, PAUSED, EXHAUSTED = range(3)
 
@@ -28,6 +32,8 @@ class Position(NamedTuple):
     cube: int
     after: bool
     """Whether the group's members up to `Expansion.after` are behind us."""
+    shortest: int = 2
+    """Shorter candidates are left out."""
 
 
 @kernel
@@ -35,63 +41,85 @@ def scan(
     state: State,
     scratch: Scratch,
     expansion: Expansion,
+    batch: Batch,
+    ceilings: Ceilings,
     cubes: Cubes,
     spent: Bools,
     position: Position,
     lane: int,
     lanes: int,
     patience: int,
+    ceiling_steps: int,
 ) -> tuple[int, int, int, int, int, int]:
-    """Scan every `lanes`-th cube from the position on, pausing after about `patience` steps.
+    """Scan the lane's cubes from the position on, pausing after about `patience` steps.
 
     Returns the outcome, the position reached, and the number of candidates priced. On GAIN the
-    itemset is in `expansion.best`. The lanes share the place of the first gain so far in FRONT:
+    itemset is in `batch.best`. The lanes share the place of the first gain so far in FRONT:
     how many groups lie before it, and then its prefix.
     """
-    first, end, length, at, after = position
+    first, end, length, at, after, shortest = position
     records, bits, listed = cubes.records, cubes.digit_bits, state.totals[0].ties_listed
-    tried = group = 0
+    status = batch.status[0]
+    status.tried = status.steps = status.gain = group = 0
     while True:
         # Residuals only shrink with the length, so until the next gain a spent cube stays so.
         for i in range(end - first):
             spent[i] = False
-        while length >= 2:
+        while length >= shortest:
             behind = prefix(expansion.after, length, bits) if after else 0
             digits = -1 if listed else ~padding(length, bits)
-            gain = False
-            for i in range(at + (lane - at) % lanes, end, lanes):
-                cube = records[i]
+            status.length, status.most_saved = length, NONE
+            status.ceilings_at = status.steps + ceiling_steps * records[first].support
+            # Where there are many cubes, neighbours go to one lane, since they share rows.
+            run = RUN if end - first > RUN * RUN else 1
+            following = max(at, (at // run + (lane - at // run) % lanes) * run)
+            while following < end:
+                i, cube = following, records[following]
+                following += 1 if (i + 1) & (run - 1) else 1 + (lanes - 1) * run
                 if not _due(cube, length, behind) or spent[i - first]:
                     continue
                 if atomic_load(state.signals, FRONT) < group | cube.low & digits:
                     break
                 if stopped(state.signals):
-                    return EXHAUSTED, first, end, length, i, tried
-                if patience < 0 and not gain:
-                    return PAUSED, first, end, length, i, tried
-                ahead = min(i + PREFETCHED_CUBES * lanes, len(records) - 1)
+                    break
+                if patience < status.steps and not status.gain:
+                    price_batch(state, scratch, batch)
+                    if not status.gain:
+                        return PAUSED, first, end, length, i, status.tried
+                ahead = min(i + PREFETCHED_CUBES, len(records) - 1)
                 prefetch(cubes.items, records[ahead].start)
-                outcome, priced, rows = price_members(
-                    state, scratch, expansion, cubes, cube, length, after, gain
+                partly_behind = after and cube.low & digits <= behind
+                spent[i - first] = add_members(
+                    state, scratch, expansion, batch, ceilings, cubes, i, partly_behind
                 )
-                tried, patience = tried + priced, patience - 1 - rows
-                spent[i - first] = outcome == SPENT
-                if outcome == GAINS:
-                    gain, at = True, i
-                    place = cube.low if listed else prefix(expansion.best, length, bits)
-                    atomic_min(state.signals, FRONT, group | place)
-            if gain:
-                return GAIN, first, end, length, at, tried
+                patience -= 1
+                _announce(state, batch, cubes, group)
+            price_batch(state, scratch, batch)
+            _announce(state, batch, cubes, group)
+            if status.gain:
+                return GAIN, first, end, length, status.gain_cube, status.tried
             group += 1 << PREFIX_BITS
-            if atomic_load(state.signals, FRONT) < group:
-                return EXHAUSTED, first, end, length, at, tried
+            if atomic_load(state.signals, FRONT) < group or stopped(state.signals):
+                return EXHAUSTED, first, end, length, at, status.tried
             length, at, after = _next_length(cubes, first, end, length), first, False
         if end == len(records):
-            return EXHAUSTED, first, end, length, at, tried
+            return EXHAUSTED, first, end, length, at, status.tried
         first = at = end
         while end < len(records) and records[end].support == records[first].support:
             length, end = max(length, records[end].size), end + 1
         state.signals[SUPPORT] = records[first].support
+
+
+@inline
+def _announce(state: State, batch: Batch, cubes: Cubes, group: int) -> None:
+    """Tell all lanes where this one's gain lies, if it has one."""
+    status = batch.status[0]
+    if status.gain and state.totals[0].ties_listed:
+        atomic_min(state.signals, FRONT, group | cubes.records[status.gain_cube].low)
+    elif status.gain:
+        atomic_min(
+            state.signals, FRONT, group | prefix(batch.best, status.length, cubes.digit_bits)
+        )
 
 
 @inline

@@ -2,82 +2,88 @@
 
 from numpy import uint64
 
-from krimp.base.arrays import Int32s, Int64s, Record
-from krimp.engine.ledger import precedes
-from krimp.engine.rows.cover import mark, mask_marked, sort_in
+from krimp.base.arrays import Int32s
+from krimp.engine.ledger import trial_precedes
+from krimp.engine.rows.cover import mark, mask_marked, prefetch_row, size_of
 from krimp.engine.rows.find import WHOLE, find_rows
-from krimp.engine.rows.state import MAX_RECENT, Arena, Scratch, State
-from krimp.jit.instructions import atomic_add, prefetch
+from krimp.engine.rows.state import Arena, Scratch, State
+from krimp.jit.instructions import atomic_add
 from krimp.jit.kernels import inline, kernel
 
-PREFETCHED_ROWS = 16
+PREFETCHED_ROWS = 8
+FINISHED = -1
 
 
 @kernel
-def list_element(state: State, scratch: Scratch, items: Int32s, lane: int, lanes: int) -> bool:
+def list_element(
+    state: State, scratch: Scratch, items: Int32s, support: int, lane: int, lanes: int, done: int
+) -> int:
     """Give this lane's share of the rows that contain the items an entry for the next element.
 
-    False if the arena is too small; a second call goes on where this one ended.
+    Skips the first `done`. Returns FINISHED, or how many are done if the arena is too small.
     """
     count = find_rows(state, scratch, items, WHOLE)
     rows = scratch.found[count * lane // lanes : count * (lane + 1) // lanes]
-    element, done = state.totals[0].elements, 0
+    for i in range(len(items)):
+        scratch.itemset[i] = items[i]
     mark(scratch, items, 1)
-    while done < len(rows) and _append(state, scratch, rows[done], element):
-        done += 1
-        _prefetch_row(state, rows[min(done + PREFETCHED_ROWS, len(rows) - 1)])
-    mark(scratch, items, 0)
-    scratch.work[0] += done if done == len(rows) else 0
-    return done == len(rows)
-
-
-@inline
-def _prefetch_row(state: State, row: int) -> None:
-    block = state.blocks[row]
-    end = block.list_start + block.listed * (block.words + 1)
-    prefetch(state.rows.items, state.rows.starts[row])
-    for at in range(block.list_start if _untidy(block) else end - 1, end, 16):
-        prefetch(state.arena, at)
-
-
-@inline
-def _untidy(block: Record) -> bool:
-    """Longer lists wait longer, so that tidying costs the same for each entry."""
-    return bool(block.recent >= min(MAX_RECENT, 4 + block.listed // 16))
-
-
-@inline
-def _append(state: State, scratch: Scratch, row: int, element: int) -> bool:
-    block = state.blocks[row]
-    stride = block.words + 1
-    if block.recent and state.arena[block.list_start + (block.listed - 1) * stride] == element:
-        return True
-    if not _make_room(state, scratch, row):
-        return False
-    mask_marked(state, scratch, row, block.words)
-    at = block.list_start + block.listed * stride
-    state.arena[at] = element
-    for w in range(block.words):
-        state.arena[at + 1 + w] = scratch.mask[w]
-    block.listed += 1
-    block.recent += 1
-    return True
-
-
-@inline
-def _make_room(state: State, scratch: Scratch, row: int) -> bool:
-    block = state.blocks[row]
-    full = block.listed == block.room
-    if full or _untidy(block):
+    while done < len(rows) and _make_room(state, rows[done]):
+        prefetch_row(state, rows[min(done + PREFETCHED_ROWS, len(rows) - 1)])
+        words = state.blocks[rows[done]].words
         # As in `cover_rows`, a constant lets the compiler drop the loops over words.
-        if block.words == 1:
-            _tidy(state, scratch, row, 2)
+        if words == 1:
+            _add_entry(state, scratch, rows[done], 1, len(items), support)
+        elif words == 2:
+            _add_entry(state, scratch, rows[done], 2, len(items), support)
         else:
-            _tidy(state, scratch, row, block.words + 1)
-    if not full or block.listed < block.room - block.room // 8:
+            _add_entry(state, scratch, rows[done], words, len(items), support)
+        done += 1
+    mark(scratch, items, 0)
+    if done < len(rows):
+        return done
+    scratch.work[0] += done
+    return FINISHED
+
+
+@inline
+def _add_entry(
+    state: State, scratch: Scratch, row: int, words: int, length: int, support: int
+) -> None:
+    arena, block, stride = state.arena, state.blocks[row], words + 1
+    first, at = block.list_start, block.list_start + block.listed * stride
+    while at > first and size_of(arena, at - words, words) < length:
+        at -= stride
+        _copy(arena, at, arena, at + stride, stride)
+    while (
+        at > first
+        and size_of(arena, at - words, words) == length
+        and trial_precedes(state, scratch, length, support, arena[at - stride])
+    ):
+        at -= stride
+        _copy(arena, at, arena, at + stride, stride)
+    mask_marked(state, scratch, row, words)
+    arena[at] = state.totals[0].elements
+    for w in range(words):
+        arena[at + 1 + w] = scratch.mask[w]
+    block.listed += 1
+
+
+@inline
+def _make_room(state: State, row: int) -> bool:
+    """A full list drops the entries of removed patterns, and moves if that frees too little."""
+    block = state.blocks[row]
+    if block.listed < block.room:
+        return True
+    stride, end = block.words + 1, block.list_start
+    for at in range(end, end + block.listed * stride, stride):
+        if state.keys[state.arena[uint64(at)]]:
+            _copy(state.arena, at, state.arena, end, stride)
+            end += stride
+    block.listed = (end - block.list_start) // stride
+    if block.listed < block.room - block.room // 8:
         return True
     room = block.room + block.room // 2 + 4
-    size = block.words + (_longest_cover(state, row, room) + room) * (block.words + 1)
+    size = block.words + (_longest_cover(state, row, room) + room) * stride
     start = atomic_add(state.arena_end, 0, size)
     if start + size > len(state.arena):
         return False
@@ -95,35 +101,8 @@ def repack(state: State, arena: Arena) -> None:
 
 
 @inline
-def _tidy(state: State, scratch: Scratch, row: int, stride: int) -> None:
-    """Drop the entries of removed elements, and merge the recent ones in."""
-    arena, block = state.arena, state.blocks[row]
-    first_recent = block.list_start + (block.listed - block.recent) * stride
-    recent = 0
-    for at in range(first_recent, block.list_start + block.listed * stride, stride):
-        if state.keys[arena[at]]:
-            sort_in(state, scratch.fitting, recent, at)
-            recent += 1
-    for i in range(recent):
-        _copy(arena, scratch.fitting[i], scratch.cover, i * stride, stride)
-    end = block.list_start
-    for at in range(block.list_start, first_recent, stride):
-        _copy(arena, at, arena, end, stride)
-        end += stride * (state.keys[arena[uint64(at)]] != 0)
-    block.listed, block.recent = (end - block.list_start) // stride + recent, 0
-    for i in range(recent):
-        gap = (recent - i) * stride
-        while end > block.list_start and precedes(
-            state, scratch.cover[i * stride], arena[uint64(end - stride)]
-        ):
-            end -= stride
-            _copy(arena, end, arena, end + gap, stride)
-        _copy(scratch.cover, i * stride, arena, end + gap - stride, stride)
-
-
-@inline
-def _copy(source: Arena | Int64s, at: int, target: Arena | Int64s, to: int, stride: int) -> None:
-    for i in range(stride):
+def _copy(source: Arena, at: int, target: Arena, to: int, count: int) -> None:
+    for i in range(count):
         target[uint64(to + i)] = source[uint64(at + i)]
 
 
@@ -138,9 +117,7 @@ def _move(state: State, row: int, arena: Arena, start: int, room: int) -> int:
     block = state.blocks[row]
     stride = block.words + 1
     list_start = start + block.words + _longest_cover(state, row, room) * stride
-    for i in range(block.words + block.taken * stride):
-        arena[start + i] = state.arena[block.start + i]
-    for i in range(block.listed * stride):
-        arena[list_start + i] = state.arena[block.list_start + i]
+    _copy(state.arena, block.start, arena, start, block.words + block.taken * stride)
+    _copy(state.arena, block.list_start, arena, list_start, block.listed * stride)
     block.start, block.list_start, block.room = start, list_start, room
     return int(list_start + room * stride)

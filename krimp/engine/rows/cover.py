@@ -3,22 +3,14 @@
 from numpy import uint32, uint64
 
 from krimp.base.arrays import NONE, Int32s, Int64s
-from krimp.engine.ledger import precedes, tally, trial_precedes
+from krimp.engine.ledger import tally, trial_precedes
 from krimp.engine.rows.state import WORD, Arena, Change, Scratch, State
 from krimp.jit.instructions import lowest_bit, popcount, prefetch
 from krimp.jit.kernels import inline, routine
 
 PREFETCHED_ROWS = 8
 PREFETCHED_LINES = 4
-
-
-@inline
-def sort_in(state: State, places: Int64s, count: int, at: int) -> None:
-    """Add an entry's place in the arena to `places[:count]`, which are in reverse cover order."""
-    while count and precedes(state, state.arena[places[count - 1]], state.arena[at]):
-        places[count] = places[count - 1]
-        count -= 1
-    places[count] = at
+RUN = 16
 
 
 @inline
@@ -51,7 +43,7 @@ def cover_rows(state: State, scratch: Scratch, change: Change, count: int, commi
     touched = ahead = 0
     for i in range(count):
         while ahead < min(count, i + PREFETCHED_ROWS):
-            _prefetch_row(state, scratch.found[ahead])
+            prefetch_row(state, scratch.found[ahead])
             ahead += 1
         row = scratch.found[i]
         words = state.blocks[row].words
@@ -69,7 +61,7 @@ def cover_rows(state: State, scratch: Scratch, change: Change, count: int, commi
 
 
 @inline
-def _prefetch_row(state: State, row: int) -> None:
+def prefetch_row(state: State, row: int) -> None:
     block = state.blocks[row]
     prefetch(state.arena, block.start)
     prefetch(state.rows.items, state.rows.starts[row])
@@ -94,9 +86,9 @@ def cover(
     if change.removed == NONE:
         _take(scratch, 0, state.totals[0].elements, scratch.mask, 0, words)
         taken = 1
-    for i in range(_gather_fitting(state, scratch, row, words, change.length) - 1, -1, -1):
+    for i in range(gather_fitting(state, scratch, row, words, change.length) - 1, -1, -1):
         at = scratch.fitting[i]
-        if _fits(arena, at + 1, scratch.residual, words) and arena[at] != change.removed:
+        if fits(arena, at + 1, scratch.residual, words) and arena[at] != change.removed:
             _take(scratch, taken, arena[at], arena, at + 1, words)
             taken += 1
     for i in range(kept, block.taken):
@@ -138,38 +130,50 @@ def _release(state: State, scratch: Scratch, change: Change, row: int, words: in
             return kept
     if change.removed != NONE or mask_marked(state, scratch, row, words) < change.length:
         return NONE
-    return kept if _fits(scratch.mask, 0, residual, words) else NONE
+    return kept if fits(scratch.mask, 0, residual, words) else NONE
 
 
 @inline
-def _gather_fitting(state: State, scratch: Scratch, row: int, words: int, longest: int) -> int:
+def release_shorter(state: State, residual: Int64s, row: int, words: int, k: int) -> int:
+    """Write the row's k-residual, and return how many entries of its cover lie outside of it."""
+    arena, block = state.arena, state.blocks[row]
+    kept = int(block.taken)
+    for w in range(words):
+        residual[w] = arena[block.start + w]
+    at = block.start + words + (kept - 1) * (words + 1)
+    while kept and size_of(arena, at + 1, words) < k:
+        _toggle(arena, at + 1, residual, words)
+        kept, at = kept - 1, at - (words + 1)
+    return kept
+
+
+@inline
+def gather_fitting(state: State, scratch: Scratch, row: int, words: int, longest: int) -> int:
     """The table's entries that fit the residual, last in cover order first.
 
     None of them lies ahead of the change: such an entry was taken, or did not fit a larger
     residual. So only the short end of the list is read.
     """
     block = state.blocks[row]
-    longest = min(longest, _size(scratch.residual, 0, words))
-    recent = block.list_start + (block.listed - block.recent) * (words + 1)
-    at, count = recent - (words + 1), 0
-    while at >= block.list_start and _size(state.arena, at + 1, words) <= longest:
-        if _fits(state.arena, at + 1, scratch.residual, words):
-            scratch.fitting[uint64(count)] = at
-            count += state.keys[state.arena[uint64(at)]] != 0
-        at -= words + 1
-    for _ in range(block.recent):
-        if (
-            _fits(state.arena, recent + 1, scratch.residual, words)
-            and state.keys[state.arena[recent]]
-        ):
-            sort_in(state, scratch.fitting, count, recent)
-            count += 1
-        recent += words + 1
+    longest = min(longest, size_of(scratch.residual, 0, words))
+    at, count = block.list_start + (block.listed - 1) * (words + 1), 0
+    while at >= block.list_start and size_of(state.arena, at + 1, words) <= longest:
+        # Whether an entry fits is hard to predict, so a run of them is tested without a branch.
+        run, fitting = min((at - block.list_start) // (words + 1) + 1, RUN), 0
+        for i in range(run):
+            fitting |= fits(state.arena, at + 1 - i * (words + 1), scratch.residual, words) << i
+        while fitting:
+            place = at - lowest_bit(fitting) * (words + 1)
+            if state.keys[state.arena[uint64(place)]]:
+                scratch.fitting[uint64(count)] = place
+                count += 1
+            fitting &= fitting - 1
+        at -= run * (words + 1)
     return count
 
 
 @inline
-def _size(masks: Arena | Int64s, at: int, words: int) -> int:
+def size_of(masks: Arena | Int64s, at: int, words: int) -> int:
     size = 0
     for w in range(words):
         size += popcount(masks[uint64(at + w)])
@@ -177,7 +181,7 @@ def _size(masks: Arena | Int64s, at: int, words: int) -> int:
 
 
 @inline
-def _fits(masks: Arena | Int64s, at: int, residual: Int64s, words: int) -> bool:
+def fits(masks: Arena | Int64s, at: int, residual: Int64s, words: int) -> bool:
     outside = 0
     for w in range(words):
         outside |= masks[uint64(at + w)] & ~residual[w]

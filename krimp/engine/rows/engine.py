@@ -11,7 +11,7 @@ from krimp.engine.interface import Engine
 from krimp.engine.lanes import Lanes
 from krimp.engine.ledger import Pricing
 from krimp.engine.rows import pairs
-from krimp.engine.rows.arena import list_element, repack
+from krimp.engine.rows.arena import FINISHED, list_element, repack
 from krimp.engine.rows.commit import insert
 from krimp.engine.rows.prune import price_removals, prune
 from krimp.engine.rows.state import Scratch, State, new_scratch, new_state
@@ -56,10 +56,15 @@ class RowEngine(Engine):
             ]
         lanes = len(self.scratches) if support >= self._heavy else 1
 
-        def list_on_lane(lane: int) -> bool:
-            return list_element(self.state, self.scratches[lane], items, lane, lanes)
+        done = [0] * lanes
 
-        while not all(self._run.on_lanes(list_on_lane, lanes)):
+        def list_on_lane(lane: int) -> int:
+            if done[lane] == FINISHED:
+                return FINISHED
+            scratch = self.scratches[lane]
+            return list_element(self.state, scratch, items, support, lane, lanes, done[lane])
+
+        while max(done := self._run.on_lanes(list_on_lane, lanes)) != FINISHED:
             self._grow_arena()
         return insert(self.state, self.trial, items, support)
 

@@ -42,6 +42,24 @@ def find_cube_rows(
 
 
 @inline
+def has_exact_bitmaps(state: State, items: Int32s, k: int) -> bool:
+    """Whether the rows found for these items are exactly those whose k-residual has them."""
+    return k < len(state.bitmaps) - 1 and rarest_listed(state, items) == NONE
+
+
+@inline
+def in_residual(state: State, row: int, item: int, k: int) -> int:
+    """1 if the row's k-residual has this item of the row, and 0 if not."""
+    bitmap = state.bitmap_of[uint64(item)]
+    if bitmap != NONE and k < len(state.bitmaps) - 1:
+        return int(state.bitmaps[uint64(k), uint64(bitmap), uint64(row >> 6)] >> (row & 63) & 1)
+    at = state.rows.starts[row]
+    while state.rows.items[at] != item:
+        at += 1
+    return int(state.covered_by[at] < k)
+
+
+@inline
 def rarest_listed(state: State, items: Int32s) -> int:
     """Of the items that have no bitmap, the one with the fewest rows, or NONE."""
     starts, rarest = state.rows.holder_starts, NONE

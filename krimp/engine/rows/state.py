@@ -7,9 +7,7 @@ Each row owns a block of the arena:
 A mask has a bit for each item *of that row*, so one word serves rows of up to 32 items however
 many items the database has. A pattern is stored as an *entry*: its number and its mask. The cover
 and the list are in cover order. The items of the leftover mask are covered by singletons.
-
-A list is sorted only now and then, since shifting it for every change would take most of the time.
-In between, its last `recent` entries are in any order, and the entries of removed patterns linger.
+The entries of removed patterns stay in a list until it is full.
 """
 
 from typing import NamedTuple
@@ -26,13 +24,11 @@ Arena = NDArray[np.uint32]
 # Bits in a word of the arena. With many rows, time goes to fetching it, so small words pay.
 WORD = 32
 
-MAX_RECENT = 24
 # The cover has `taken` entries. The list has `listed` entries, and can grow to `room`.
 BLOCK = np.dtype(
     [
         ("start", "i8"),
-        ("words", "i2"),
-        ("recent", "i2"),
+        ("words", "i4"),
         ("taken", "i4"),
         ("listed", "i4"),
         ("room", "i4"),
@@ -129,8 +125,8 @@ def new_scratch(state: State) -> Scratch:
         words=np.empty(state.bitmaps.shape[2], np.int64),
         mask=np.empty(words, np.int64),
         residual=np.empty(words, np.int64),
-        fitting=np.empty(capacity + MAX_RECENT, np.int64),
-        cover=np.empty(max(longest // 2, MAX_RECENT) * (words + 1), np.int64),
+        fitting=np.empty(capacity, np.int64),
+        cover=np.empty((longest // 2 + 1) * (words + 1), np.int64),
         **new_trial(state, longest),
     )
 
