@@ -30,6 +30,7 @@ PROGRESS = 0.001
 PATIENCE, PATIENCE_FOR_EVIDENCE = (32, 3), (64, 10)
 # A table is not gone over again once this much work has gone into it, or past MOST_WORK.
 SETTLING_WORK = 2_000_000
+# This share of the rebuilds starts from a guessed itemset.
 SHARE_WITH_A_GUESS = 0.5
 CLIMBING_WORK = 1_200_000
 # An improvement smaller than this many bits could be drift in the engine's running sums.
@@ -39,11 +40,14 @@ LAST_COVERS = 3
 
 
 class Plan(NamedTuple):
+    """How far one search goes."""
+
     prune: bool
     effort: float
     max_work: float
     """Where even growth ends."""
     max_patterns: float = inf
+    """With more than these the table is crowded, and the search ends."""
 
 
 class Search:
@@ -135,7 +139,7 @@ class Search:
             self._rebuild(engine, biases[below(len(biases), random)], random)
             tries += 1
         self._patterns = engine.restore(self._patterns)
-        if self.bits < first_bits:
+        if self.bits < first_bits and not engine.stopped():
             self._settle(0.0)
 
     def _rebuild(self, engine: BitEngine, bias: float, random: Random) -> None:
