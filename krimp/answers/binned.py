@@ -21,17 +21,17 @@ class BinnedColumn:
         self.labels = [f"{name}={each}" for each in bin_names(self._edges)]
         self._comma = bool(reading.decimal_comma) and reading.source == "text"
         texts = [reading.medians.get(label, "") for label in self.labels]
-        medians = np.array([numbers.value(text, self._comma) for text in texts])
-        # The oldest models have only the edges, and the next ones no means.
-        ends = np.array([self._edges[0], *self._edges, self._edges[-1]])
-        medians = np.where(np.isnan(medians), ends[:-1] / 2 + ends[1:] / 2, medians)
+        medians = [numbers.value(text, self._comma) for text in texts]
+        # Models of version 2 have no means. Those of version 1 have no medians either, so NaN.
         self.means = {
             label: reading.means.get(label, median)
-            for label, median in zip(self.labels, medians.tolist(), strict=True)
+            for label, median in zip(self.labels, medians, strict=True)
         }
         # The usual number of decimals: a few babies of 0.92 years do not make all ages fractions.
         seen = {*medians, *(n for label in self.labels for n in reading.quantiles.get(label, ()))}
-        self.decimals = median_high(len(np.format_float_positional(n).split(".")[1]) for n in seen)
+        self.decimals = median_high(
+            len(np.format_float_positional(n).partition(".")[2]) for n in seen
+        )
         units = re.fullmatch(r"([^\d.,]*).*?([^\d.,]*)", re.sub("[-+\u2212()]", "", texts[-1]))
         self._before, self._after = units.groups() if units else ("", "")
 

@@ -89,7 +89,7 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
             warnings.warn("the search ran into max_seconds", ConvergenceWarning, stacklevel=2)
         self.tables_ = list(map(RuleSet.of, found))
         self._filler, self._values = Filler(self.tables_), _values(X, database)
-        self._means = pd.DataFrame(X).mean().fillna(0).to_numpy(float) if _is_numeric(X) else None
+        self._means = _means(X) if _is_numeric(X) else None
         return self
 
     def fit_transform(self, X: Any, y: object = None, sample_weight: Any = None) -> Any:
@@ -181,6 +181,12 @@ def _is_numeric(X: Any) -> bool:
     if isinstance(X, Database):
         return False
     return all(kind.kind in "fiub" for kind in (X.dtypes if hasattr(X, "dtypes") else [X.dtype]))
+
+
+def _means(X: Any) -> Floats:
+    """Each column's mean, or 0. The numbers are divided first, as their sum may overflow."""
+    finite = pd.DataFrame(X).astype(float).replace([np.inf, -np.inf], np.nan)
+    return np.asarray((finite / finite.count()).sum(), float)
 
 
 def _values(X: Any, database: Database) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,9 @@ from krimp.search.select import prepare
 LEAST_FILLED = 0.25
 # Rules that do not quite pay for themselves still predict, so they are charged this share.
 COST_FACTOR = 0.7
+# Rules from little data depend much on the order of the columns, so more orders are averaged.
+# Each order comes with its reverse, and there is a pair for each time the data fits into this.
+ITEMS_FOR_ORDERS, MOST_PAIRS = 150_000, 3
 _KNOWN, _UNSEEN, _BLANK = range(3)
 
 
@@ -68,13 +72,16 @@ def fit_rules(
     threads: int | None = None,
     progress: bool | None = None,
 ) -> list[RuleTable]:
-    """Rules in both orders of the columns, so that each column is predicted by every other."""
+    """Rules in several orders of the columns, so that each column is predicted by all others."""
     check_effort(effort)
     check_max_seconds(max_seconds)
     check_threads(threads)
     data, run = prepare(database, "frequent"), Run(max_seconds, threads, progress)
     rising, plan = columns_of(data), Plan(1.0 + effort, COST_FACTOR)
-    return run.watch(lambda: [search_rules(data, c, plan, run) for c in (rising, rising[::-1])])
+    pairs = min(MOST_PAIRS, ITEMS_FOR_ORDERS // len(database.items))
+    orders = [rising, *(Random(seed).sample(rising, len(rising)) for seed in range(1, pairs))]
+    orders += [order[::-1] for order in orders]
+    return run.watch(lambda: [search_rules(data, order, plan, run) for order in orders])
 
 
 class Filler:
