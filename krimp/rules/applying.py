@@ -286,10 +286,14 @@ def _write(code: RuleArrays, row: RowState, rows: SymbolRows, number: int) -> No
 
 @routine
 def _share(code: RuleArrays, row: RowState, gaps: OpenCells, gap: int, factor: float) -> None:
-    """Make a gap of a cell, and give its values their shares times the factor."""
-    _set(code, row, code.column_of[gaps.values[gaps.value_starts[gap]]], NONE)
+    """Give a gap's values their shares times the factor. Without any share, it counts as blank."""
+    column, total = code.column_of[gaps.values[gaps.value_starts[gap]]], 0.0
+    _set(code, row, column, NONE)
     for at in range(gaps.value_starts[gap], gaps.value_starts[gap + 1]):
         _give(code, row, gaps.values[at], factor * gaps.shares[at])
+        total += gaps.shares[at]
+    if factor and not total:
+        _set(code, row, column, code.firsts[column + 1] - 1)
 
 
 @routine

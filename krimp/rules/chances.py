@@ -1,7 +1,7 @@
 """What finished rules say about rows: their bits, the chances of their cells, and new rows."""
 
 from collections.abc import Collection, Sequence
-from math import log, log2
+from math import log, log2, sqrt
 
 import numpy as np
 
@@ -25,6 +25,8 @@ from krimp.rules.applying import OpenCells, RuleArrays, Suggestions, SymbolRows,
 
 # The costs of empty columns are kept for as many lengths of a row as fit into this many numbers.
 EMPTY_COSTS = 1 << 22
+# Chance strays by so many standard deviations about once in two million times.
+CLEAR_EXCESS = 5
 
 
 def score(table: RuleTable, database: Database) -> Floats:
@@ -48,12 +50,14 @@ def value_bits(table: RuleTable, known: Database, gaps: OpenCells) -> Floats:
     """The bits of its row with each value of each gap, less a constant for each gap.
 
     The values are indices into the labels of `known`, and all of them are items of the table.
+    The row's other gaps hold their values by their shares, unless being blank tells something.
     """
     code, numbers = table.derived(_arrays), _numbers(table, known.labels)
     rows, nats = _rows(code, known.starts, known.items, numbers), np.empty(len(gaps.values))
-    applying.price_values(
-        code, new_state(code), rows, gaps._replace(values=numbers[gaps.values]), nats
-    )
+    values = numbers[gaps.values]
+    shares = np.where(table.derived(_telling_blanks)[code.column_of[values]], 0, gaps.shares)
+    gaps = gaps._replace(values=values, shares=shares)
+    applying.price_values(code, new_state(code), rows, gaps, nats)
     return nats / log(2)
 
 
@@ -155,14 +159,28 @@ def _arrays(table: RuleTable) -> RuleArrays:
     )
 
 
+def _telling_blanks(table: RuleTable) -> Bools:
+    """By column, whether its blanks go with some answer, and so did not fall at random."""
+    is_telling = np.zeros(len(table.columns), bool)
+    for rule in table.rules:
+        sets = *rule.conditions, rule.outcome
+        blank = [column for column, first, _ in sets if first == table.columns[column].none]
+        if len(sets) == 2 and len(blank) == 1 and abs(_excess(rule)) > CLEAR_EXCESS:
+            is_telling[blank] = True
+    return is_telling
+
+
+def _excess(rule: Rule) -> float:
+    """By how many standard deviations a rule's plain count exceeds that of chance."""
+    rows, conditions, outcome, both = rule.counts
+    spread = conditions * outcome * (rows - conditions) * (rows - outcome)
+    return (both * rows - conditions * outcome) * sqrt(rows / spread) if spread else 0.0
+
+
 def _merits(table: RuleTable) -> Floats:
     """A rule is a reason for an item if it is about items alone, and its plain counts agree."""
-
-    def is_reason(rule: Rule) -> bool:
-        rows, conditions, outcome, both = rule.counts
-        has_items = (
-            s.last < table.columns[s.column].none for s in (*rule.conditions, rule.outcome)
-        )
-        return both * rows > conditions * outcome and all(has_items)
-
-    return np.array([rule.weight if is_reason(rule) else 0 for rule in table.rules], float)
+    merits = np.array([rule.weight if _excess(rule) > 0 else 0 for rule in table.rules], float)
+    for number, rule in enumerate(table.rules):
+        if any(s.last == table.columns[s.column].none for s in (*rule.conditions, rule.outcome)):
+            merits[number] = 0
+    return merits

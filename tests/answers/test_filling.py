@@ -272,6 +272,16 @@ def test_a_word_among_numbers_is_filled_in_where_it_is_likelier():
     assert filled[1] == "none"
 
 
+def test_a_blank_that_tells_something_counts_for_the_other_gaps():
+    random = np.random.default_rng(0)
+    is_busy = random.random(1000) < 0.4
+    frame = pd.DataFrame({name: random.choice(list("abc"), 1000) for name in ("hobby", "town")})
+    frame["job"] = np.where(is_busy, "nurse", "retired")
+    frame.loc[random.random(1000) < np.where(is_busy, 0.7, 0.05), "hobby"] = None
+    rows = pd.DataFrame({"hobby": [None, "a"], "town": "a", "job": None})
+    assert KrimpImputer().fit(frame).transform(rows).job.tolist() == ["nurse", "retired"]
+
+
 def survey():
     random = np.random.default_rng(0)
     frame = pd.DataFrame({f"q{n}": random.choice(["yes", "no"], 600) for n in range(6)})

@@ -5,7 +5,7 @@ values, such as a rating, must be one of them, so it gets the median of their ch
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 from random import Random
@@ -46,6 +46,8 @@ COST_FACTOR = 0.7
 # Rules from little data depend much on the order of the columns, so more orders are averaged.
 # Each order comes with its reverse, and there is a pair for each time the data fits into this.
 ITEMS_FOR_ORDERS, MOST_PAIRS = 150_000, 3
+# How often chance alone may seem to explain some gaps of a table.
+ERROR_RATE = 0.01
 _KNOWN, _UNSEEN, _BLANK = range(3)
 
 
@@ -111,8 +113,8 @@ class Filler:
         self._skips: dict[str, set[str]] = defaultdict(set)
         for table in tables:
             if isinstance(table, RuleTable):
-                for answer, _, columns in table.skips:
-                    self._skips[answer] |= {column_name(table, c) for c in columns} & self.fillable
+                for answer, name in _clear_skips(table):
+                    self._skips[answer] |= {name} & self.fillable
 
     def skipped(self, database: Database) -> list[Skipped]:
         """The gaps that an answer explains: those who never fly were not asked about flights."""
@@ -198,6 +200,16 @@ class Filler:
         is_ranked = self._is_ranked[columns].repeat(np.diff(starts))
         best = likeliest(np.where(is_ranked, is_past_half, chances * ~is_bin), starts)
         return values[best], expected / np.where(in_bins >= 0.5, in_bins, np.nan)
+
+
+def _clear_skips(table: RuleTable) -> Iterator[tuple[str, str]]:
+    """The answers that leave a column blank in more rows than chance would in any such pair."""
+    pairs = len(table.columns) * len(supports_of(table))
+    for answer, rows, columns in table.skips:
+        for column in columns:
+            blank_share = 1 - sum(table.columns[column].supports) / table.rows
+            if pairs * blank_share**rows < ERROR_RATE:
+                yield answer, column_name(table, column)
 
 
 def _rank(labels: list[str], name: str, reading: Reading) -> bool:
