@@ -127,6 +127,6 @@ def order(request: tuple[str, str, str, object], checked: bool, kept: bool) -> b
 
 
 _compilers, _first_order = defaultdict[str, _Compiler](_Compiler), Lock()
-atexit.register(lambda: [compiler.close() for compiler in list(_compilers.values())])
+atexit.register(lambda: list(map(_Compiler.close, list(_compilers.values()))))
 if hasattr(os, "register_at_fork"):  # A fork must leave its parent's children alone.
     os.register_at_fork(after_in_child=_compilers.clear)

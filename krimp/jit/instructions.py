@@ -15,7 +15,7 @@ def _popcount(types: Any, word: Any) -> Any:
 
 
 @inline
-def lowest_bit(word: int) -> Any:
+def lowest_bit(word: Any) -> Any:
     return popcount(~word & (word - 1))  # LLVM knows this for counting the trailing zeros.
 
 

@@ -23,7 +23,7 @@ def basket_lengths(table: PlainTable, database: Database) -> Int64s:
     return np.diff(starts_of(is_loose[database.items])[database.starts])
 
 
-def norms_of(lengths: Int64s, bits: Floats, weights: Int64s) -> tuple[Norm, ...]:
+def norms_of(lengths: Int64s, bits: Floats, weights: Floats) -> tuple[Norm, ...]:
     """A norm for each band of lengths, or none if the rows make only one band."""
     firsts = _bands(np.bincount(lengths, weights).astype(np.int64))
     if len(firsts) < 2:

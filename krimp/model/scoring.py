@@ -73,7 +73,7 @@ def singleton_table(table: PlainTable) -> PlainTable:
 def with_percentiles(table: Table, database: Database, weights: Floats | None = None) -> Table:
     """The table, knowing how the scores of its training rows, with these weights, are spread."""
     bits = score(table, database)
-    weights = np.ones(len(database), np.int64) if weights is None else weights
+    weights = np.ones(len(database)) if weights is None else weights
     table = replace(table, norms=norms_of(basket_lengths(table, database), bits, weights))
     odd, places = np.unique(oddness(table, database, bits).round(_DECIMALS), return_inverse=True)
     counts = np.bincount(places, weights)

@@ -53,6 +53,9 @@ class Plan(NamedTuple):
 class Search:
     """One engine, and the best table that it has held."""
 
+    _patterns: Int64s
+    _ruins: Ruins | None
+
     def __init__(self, engine: Engine, plan: Plan) -> None:
         self.engine, self.unions = engine, Unions(engine, plan.max_work, plan.max_patterns)
         self._plan = plan
@@ -186,6 +189,6 @@ class Search:
 
     def _keep(self) -> None:
         self.table, self.bits = self.engine.snapshot(), self.engine.objective()
-        self._patterns: Int64s = np.array(self.engine.live(), np.int64)
+        self._patterns = np.array(self.engine.live(), np.int64)
         self._sizes = self.engine.sizes()
-        self._ruins: Ruins | None = None
+        self._ruins = None

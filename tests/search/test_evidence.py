@@ -165,7 +165,8 @@ def independent(seed):
 
 
 def test_at_most_one_in_a_hundred_independent_datasets_has_a_pattern():
-    assert sum(krimp.compress(independent(seed)).itemsets > 0 for seed in range(400)) <= 4
+    tables = (krimp.compress(independent(seed), rules=False) for seed in range(400))
+    assert sum(table.itemsets > 0 for table in tables) <= 4
 
 
 def test_planted_patterns_are_recovered():

@@ -70,10 +70,10 @@ def _list_covers(state: BitState, scratch: BitScratch, growth: Growth) -> int:
                     if not measuring:
                         growth.covers[uint32(ends[row])] = element
                     ends[row] += 1
-        for row in range(len(ends) if measuring else 0):
-            length, ends[row] = ends[row], size
+        for bit in range(len(ends) if measuring else 0):
+            length, ends[bit] = ends[bit], size
             if length:
-                growth.covers[size + length] = -state.weights[row >> 6]
+                growth.covers[size + length] = -state.weights[bit >> 6]
                 size += length + 1
     scratch.work[0] += (2 * len(used) * len(state.weights) + 8 * size) // WORDS_PER_ROW
     return size
