@@ -1,3 +1,5 @@
+from functools import wraps
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -26,6 +28,7 @@ def searches(monkeypatch):
     """The options of each search that a fit asks for. Each is then run for no pattern at all."""
     asked, compress = [], api.compress
 
+    @wraps(compress)
     def note(rows, **options):
         asked.append(options)
         return compress(rows, objective=options["objective"], candidates=[list(rows.labels[:1])])
