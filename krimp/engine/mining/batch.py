@@ -14,7 +14,7 @@ from krimp.base.arrays import Floats, Int32s, Int64s, Records
 from krimp.base.settings import MARGIN
 from krimp.engine.ledger import compare, tally
 from krimp.engine.rows.cover import fits, gather_fitting, prefetch_row, release_shorter
-from krimp.engine.rows.state import WORD, Scratch, State
+from krimp.engine.rows.state import PADDING, WORD, Scratch, State
 from krimp.engine.sizes import price
 from krimp.jit.instructions import lowest_bit
 from krimp.jit.kernels import inline, routine
@@ -72,13 +72,13 @@ class Batch(NamedTuple):
 def new_batch(state: State, longest: int) -> Batch:
     items, rows, slots = len(state.bitmap_of), len(state.blocks), len(state.elements) + 1
     return Batch(
-        status=np.zeros(2, STATUS)[:1],  # The padding keeps other threads off its cache line.
+        status=np.zeros(PADDING, STATUS),
         itemsets=np.empty((BATCH, longest), np.int32),
         cubes=np.empty(BATCH, np.int64),
         having=np.zeros(items, np.int64),
         rows=np.empty(rows + 1, np.int32),
         taken=np.zeros(rows, np.int64),
-        uncovered=np.empty(longest, np.int64),
+        uncovered=np.empty(longest + PADDING, np.int64),
         losing=np.zeros(slots, np.int64),
         slot_of=np.zeros(slots, np.int32),
         elements=np.empty(slots, np.int32),

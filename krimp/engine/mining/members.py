@@ -11,7 +11,7 @@ from krimp.engine.mining.batch import BATCH, Batch, price_batch
 from krimp.engine.mining.ceilings import Ceilings, entry_bits, set_ceilings
 from krimp.engine.mining.cubes import Cubes
 from krimp.engine.rows.find import find_cube_rows, has_exact_bitmaps, in_residual
-from krimp.engine.rows.state import Scratch, State
+from krimp.engine.rows.state import PADDING, Scratch, State
 from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline
 
@@ -37,7 +37,7 @@ class Expansion(NamedTuple):
 
 
 def new_expansion(state: State, after: Int32s) -> Expansion:
-    chosen, ends = np.zeros((2, len(after) + 16), np.int32)
+    chosen, ends = np.zeros((2, len(after) + PADDING), np.int32)
     left, takers = np.empty((2, len(state.rows.items) + 3 * len(state.blocks)), np.int32)
     return Expansion(after, chosen, left, takers, ends)
 

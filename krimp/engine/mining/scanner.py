@@ -19,7 +19,7 @@ from krimp.engine.signals import FRONT
 PATIENCE = 1_000
 # Ceilings rule out less at higher supports. They are set after this many steps in one group, times
 # the support, for each row and element.
-CEILING_STEPS = 0.25
+CEILING_STEPS = 0.05
 FOREVER = 1 << 62
 
 Result = tuple[int, int, int, int, int, int]

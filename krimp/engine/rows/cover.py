@@ -222,13 +222,13 @@ def _store(state: State, scratch: Scratch, row: int, kept: int, taken: int) -> N
 
 @inline
 def _set_covered_by(state: State, row: int, w: int, mask: int, length: int) -> None:
+    after = min(length, len(state.bitmaps) - 2)
     while mask:
         at = state.rows.starts[row] + WORD * w + lowest_bit(mask)
         mask &= mask - 1
-        before, state.covered_by[at] = state.covered_by[at], length
+        before, state.covered_by[at] = state.covered_by[at], after
         bitmap = state.bitmap_of[state.rows.items[at]]
         if bitmap != NONE:
             # The item is in the k-residual exactly if k is above the length that covers it.
-            last = min(max(before, length), len(state.bitmaps) - 2)
-            for k in range(min(before, length) + 1, last + 1):
+            for k in range(min(before, after) + 1, max(before, after) + 1):
                 state.bitmaps[k, bitmap, row >> 6] ^= 1 << (row & 63)

@@ -7,7 +7,7 @@ a superset of the rows asked for, in `scratch.found`; covering a row settles the
 from numpy import uint64
 
 from krimp.base.arrays import NONE, Int32s, Int64s
-from krimp.engine.rows.state import Scratch, State
+from krimp.engine.rows.state import WORD, Scratch, State
 from krimp.jit.instructions import lowest_bit
 from krimp.jit.kernels import inline, routine
 
@@ -53,10 +53,14 @@ def in_residual(state: State, row: int, item: int, k: int) -> int:
     bitmap = state.bitmap_of[uint64(item)]
     if bitmap != NONE and k < len(state.bitmaps) - 1:
         return int(state.bitmaps[uint64(k), uint64(bitmap), uint64(row >> 6)] >> (row & 63) & 1)
-    at = state.rows.starts[row]
-    while state.rows.items[at] != item:
+    block, at = state.blocks[row], 0
+    while state.rows.items[state.rows.starts[row] + at] != item:
         at += 1
-    return int(state.covered_by[at] < k)
+    for i in range(block.taken):
+        entry = block.start + block.words + i * (block.words + 1)
+        if state.arena[entry + 1 + at // WORD] >> at % WORD & 1:
+            return int(state.elements[state.arena[entry]].length < k)
+    return 1
 
 
 @inline

@@ -36,6 +36,8 @@ BLOCK = np.dtype(
     ]
 )
 
+# Unused words behind a small array keep other threads off its cache line.
+PADDING = 16
 MAX_LEVELS = 32
 BITMAP_BYTES = 1 << 24
 MAX_BITMAP_BYTES = 1 << 27
@@ -50,8 +52,8 @@ class State(NamedTuple):
     arena: Arena
     arena_end: Int64s
     """One number: where the free part of the arena starts."""
-    covered_by: NDArray[np.uint16 | np.int32]
-    """Beside `rows.items`: the length of the element that covers this item of this row."""
+    covered_by: NDArray[np.uint8]
+    """Beside `rows.items`: the length of the element that covers the item, up to MAX_LEVELS."""
     bitmaps: Int64s
     """At [k, item], the rows whose k-residual has the item; the last k stands for all longer.
 
@@ -107,7 +109,7 @@ def new_state(rows: DistinctRows, pricing: Pricing, signals: Int64s) -> State:
         blocks=blocks,
         arena=arena,
         arena_end=np.array([len(arena)], np.int64),
-        covered_by=np.ones(len(rows.items), np.uint16 if longest < 1 << 16 else np.int32),
+        covered_by=np.ones(len(rows.items), np.uint8),
         bitmaps=bitmaps,
         bitmap_of=bitmap_of,
         repeated=_bitmap(np.flatnonzero(rows.weights > 1), bitmaps.shape[2]),
@@ -123,8 +125,8 @@ def new_scratch(state: State) -> Scratch:
         marks=np.zeros(len(state.bitmap_of), np.int32),
         found=np.empty(len(state.blocks) + 1, np.int32),
         words=np.empty(state.bitmaps.shape[2], np.int64),
-        mask=np.empty(words, np.int64),
-        residual=np.empty(words, np.int64),
+        mask=np.empty(words + PADDING, np.int64),
+        residual=np.empty(words + PADDING, np.int64),
         fitting=np.empty(capacity, np.int64),
         cover=np.empty((longest // 2 + 1) * (words + 1), np.int64),
         **new_trial(state, longest),
