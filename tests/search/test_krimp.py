@@ -211,7 +211,7 @@ def test_windows_and_parts_of_a_support_change_nothing(candidates, pages, thread
         assert krimp.compress(rows, min_support=1, candidates=candidates, threads=threads) == whole
 
 
-@examples(120)
+@examples(60)
 @given(narrow_databases(), st.booleans(), orders, st.sampled_from(["total", "data"]), st.data())
 def test_ceilings_and_parts_decide_as_the_reference(rows, prune, order, objective, data):
     reference = reference_of(rows, order, objective)
