@@ -39,7 +39,7 @@ class RuleSet(RuleTable):
 
         `data` is read as the training data was, unless options of `krimp.read` say otherwise.
         """
-        from krimp.show.rule_answers import bits_series
+        from krimp.answers.rule_frames import bits_series
 
         return bits_series(self, data, **reading)
 
@@ -65,7 +65,7 @@ class RuleSet(RuleTable):
 
         `baskets` are read as by `score`, so one basket is `[["bread", "butter"]]`.
         """
-        from krimp.show.rule_answers import suggestions_frame
+        from krimp.answers.rule_frames import suggestions_frame
 
         return suggestions_frame(self, baskets, top, **reading)
 
@@ -74,7 +74,7 @@ class RuleSet(RuleTable):
 
         Ids, free text, rare values and extremes stay out. That is no formal guarantee of privacy.
         """
-        from krimp.show.rule_answers import made_up_rows
+        from krimp.answers.rule_frames import made_up_rows
 
         return made_up_rows(self, rows, seed)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from krimp.answers.comparing.blanks import blanks_of, database_in
+from krimp.answers.blanks import blanks_of, database_in
 from krimp.answers.listing.names import Names
 from krimp.base.arrays import Bools, Floats, Int32s, Int64s
 from krimp.base.errors import KrimpError

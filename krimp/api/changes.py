@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from krimp.answers.changes import Changes, Dates, find_changes
+from krimp.answers.changes.histories import Changes, Dates, find_changes
 from krimp.answers.comparing.pooling import SetApart, set_apart
 from krimp.answers.comparing.scales import scale_of
 from krimp.answers.questions import with_written_noes

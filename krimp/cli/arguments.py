@@ -1,7 +1,4 @@
-"""The list of commands. Each is a module with `add_options` and `run`.
-
-Those modules import what is slow only inside `run`, as start-up is most of a small run.
-"""
+"""The list of commands, and the parser that is made from their options."""
 
 import argparse
 from collections.abc import Sequence
@@ -76,7 +73,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
     for name, purpose in COMMANDS.items():
         sentence = f"{purpose[0].upper()}{purpose[1:]}."
-        module = import_module(f"krimp.cli.{name}")
+        module = import_module(f"krimp.cli.commands.{name}")
         command = commands.add_parser(name, help=purpose, description=sentence, allow_abbrev=False)
         command.set_defaults(run=module.run)
         module.add_options(command)

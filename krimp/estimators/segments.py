@@ -6,7 +6,7 @@ from sklearn.base import ClusterMixin
 from sklearn.utils.validation import check_is_fitted
 
 from krimp.answers.questions import with_written_noes
-from krimp.answers.segments import find_segments
+from krimp.answers.segments.segmentation import find_segments
 from krimp.base.arrays import Int64s
 from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from krimp.answers.changes import Changes, Step
+from krimp.answers.changes.histories import Changes, Step
 from krimp.answers.questions import names_in
 from krimp.base.spelling import counted, percent, printable, spell_label
 from krimp.show.csvfile import to_csv

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
 
-from krimp.answers.changes import Changes
+from krimp.answers.changes.histories import Changes
 from krimp.answers.questions import names_in
 from krimp.base.spelling import counted
 from krimp.show.bars import COLOURS, caption, check_top

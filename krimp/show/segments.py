@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from krimp.answers.mixture import MOST_FOUND
 from krimp.answers.questions import names_in
-from krimp.answers.segments import Segment, Segmentation, Trait
+from krimp.answers.segments.mixture import MOST_FOUND
+from krimp.answers.segments.segmentation import Segment, Segmentation, Trait
 from krimp.base.spelling import counted, percent, printable, spell_label
 from krimp.data.database import Database
 from krimp.show.csvfile import CsvColumn, to_csv

@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from krimp.answers.questions import names_in
-from krimp.answers.segments import Segmentation
+from krimp.answers.segments.segmentation import Segmentation
 from krimp.base.spelling import counted, percent
 from krimp.data.database import Database
 from krimp.show.bars import COLOURS, as_shares, caption, chart, check_top

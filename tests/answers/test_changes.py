@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 
 import krimp
 from krimp import KrimpError
-from krimp.answers import changes
-from krimp.answers.steps import Counts, best_cuts
+from krimp.answers.changes import histories
+from krimp.answers.changes.steps import Counts, best_cuts
 from krimp.cli import main
 
 # A Thursday, so that the first and the last week are partial. Day 2 is a Saturday.
@@ -104,7 +104,7 @@ def test_growing_baskets_are_no_change_of_their_items_and_hide_none(growth):
     shop = Shop(rows=40_000)
     shop.chances = 1 - (1 - shop.chances) ** growth(shop.day)[:, None]
     shop.chances[shop.day >= 123, 7] *= 4
-    found = changes.find_changes(krimp.read(shop.baskets()), FIRST + shop.day)
+    found = histories.find_changes(krimp.read(shop.baskets()), FIRST + shop.day)
     assert [(item, [s.start for s in steps]) for item, steps, _ in found.histories] == [
         ("7", [FIRST + 123])
     ]
@@ -186,7 +186,7 @@ def test_the_waves_of_a_survey_are_compared_whatever_their_weekdays(dates):
 )
 def test_the_periods_follow_the_days_that_have_rows(days, every):
     stray = np.datetime64("1900-01-01")
-    assert changes.calendar_of(np.append(stray, FIRST + np.arange(days)), None).every == every
+    assert histories.calendar_of(np.append(stray, FIRST + np.arange(days)), None).every == every
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import krimp
-from krimp.answers.comparing.significance import fisher, holm
+from krimp.answers.significance import fisher, holm
 from krimp.api.comparison import comparison
 from krimp.cli import main
 from krimp.show.comparison_plot import plot_comparison

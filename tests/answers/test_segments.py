@@ -16,8 +16,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import krimp
 from krimp import KrimpError, KrimpSegments
-from krimp.answers import mixture
 from krimp.answers.questions import as_matrix, questions_in
+from krimp.answers.segments import mixture
 from krimp.cli import main
 from krimp.search.order import as_ranks
 

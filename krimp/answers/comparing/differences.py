@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.answers.comparing.groups import Groups, Pool
-from krimp.answers.comparing.significance import fisher, holm
 from krimp.answers.comparing.tally import BLANK, Tally, by_group, mirrors, tally
+from krimp.answers.significance import fisher, holm
 from krimp.base.arrays import Floats, Int64s
 from krimp.model.plaintable import PlainTable
 

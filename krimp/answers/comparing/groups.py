@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from krimp.answers.comparing.blanks import Blanks, blanks_of
+from krimp.answers.blanks import Blanks, blanks_of
 from krimp.answers.comparing.pooling import WITH_AND_WITHOUT, SetApart, suggestion
 from krimp.answers.comparing.scales import Scale, cut, scale_of
 from krimp.base.arrays import Int64s

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from krimp.answers.comparing.blanks import blanks_of, cleaned, database_in
+from krimp.answers.blanks import blanks_of, cleaned, database_in
 from krimp.base.arrays import Int64s, starts_of
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from krimp.answers.comparing.blanks import blanks_of, database_in, has_columns
+from krimp.answers.blanks import blanks_of, database_in, has_columns
 from krimp.answers.comparing.groups import Groups, Pool, checked
 from krimp.base.arrays import as_sets, starts_of
 from krimp.base.errors import KrimpError

@@ -195,7 +195,7 @@ def _log_p(rules: list[Rule]) -> list[float]:
         return []
     import numpy as np  # Showing a model that has no rules does without it.
 
-    from krimp.answers.comparing.significance import fisher
+    from krimp.answers.significance import fisher
 
     rows, conditions, outcome, both = np.array([rule.counts for rule in rules], np.int64).T
     return list(fisher(both, conditions, outcome, rows).tolist())

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from krimp.base.errors import KrimpError
+from krimp.cli.commands.show import ALL_RULES, CONTAINS, RULE_FORMATS, write_findings
 from krimp.cli.formats import add_output, format_of, spare_name
 from krimp.cli.options import DATA, LIMITS, add_limits, given, whole
 from krimp.cli.reading import add_reading, reading_options
-from krimp.cli.show import ALL_RULES, CONTAINS, RULE_FORMATS, write_findings
 from krimp.cli.stops import stops
 from krimp.cli.streams import as_json, check_writable, is_stdout, note
 

@@ -33,7 +33,7 @@ def run(args: Namespace) -> None:
             f"cannot write {args.output}; use .csv, or .png, .pdf or .svg for a picture"
         )
     from krimp.answers.questions import with_written_noes
-    from krimp.answers.segments import find_segments
+    from krimp.answers.segments.segmentation import find_segments
     from krimp.reading.source import read_sheet
     from krimp.show.segments import segments_csv, segments_text
 

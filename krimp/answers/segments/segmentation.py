@@ -1,12 +1,12 @@
-"""What kinds of rows there are: each row's segment, and the items that set each segment apart."""
+"""Each row's segment, and the items that set each segment apart."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from krimp.answers.mixture import Mixture, WeightedRows, best_mixture
 from krimp.answers.questions import Questions, as_matrix, questions_in, saving
+from krimp.answers.segments.mixture import Mixture, WeightedRows, best_mixture
 from krimp.base.arrays import NONE, Floats, Int64s
 from krimp.base.errors import KrimpError
 from krimp.base.settings import is_integer

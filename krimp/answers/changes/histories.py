@@ -1,4 +1,4 @@
-"""What changed when: the items whose share moved, each with its steps."""
+"""The items whose share moved, each with its steps."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from krimp.answers.changes.steps import Counts, at_gaps, best_cuts, dispersion, paying
 from krimp.answers.questions import Questions, as_matrix, questions_in
-from krimp.answers.steps import Counts, at_gaps, best_cuts, dispersion, paying
 from krimp.base.arrays import BLOCK, Floats, Int64s
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database

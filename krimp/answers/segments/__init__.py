@@ -1,0 +1,1 @@
+"""What kinds of rows there are."""
