@@ -44,7 +44,11 @@ def blanks_of(source: Sheet | Database) -> Blanks:
     """A database shows the blanks of categories and numbers. Flags and lists need the sheet."""
     database = database_in(source)
     rows = _of_cells(database)
-    if isinstance(source, Sheet) and has_columns(source) and database.reading.layout != "baskets":
+    if (
+        isinstance(source, Sheet)
+        and is_rectangular(source)
+        and database.reading.layout != "baskets"
+    ):
         rows |= _of_flags_and_lists(source)
     return Blanks(database.reading, rows)
 
@@ -53,13 +57,13 @@ def database_in(source: Sheet | Database) -> Database:
     return source.database if isinstance(source, Sheet) else source
 
 
-def has_columns(sheet: Sheet) -> bool:
+def is_rectangular(sheet: Sheet) -> bool:
     """Whether every cell lies in a named column. Those of a sparse matrix and of baskets do not."""
     is_sparse = isinstance(sheet.body.store, Grid) and sheet.database.reading.source == "array"
     return not is_sparse and sheet.body.filled_widths.max() <= len(sheet.names)
 
 
-def cleaned(column: Column, missing: tuple[str, ...]) -> Column:
+def as_answers(column: Column, missing: tuple[str, ...]) -> Column:
     """Without the marks for missing values, and with one spelling of true and false."""
     texts = ("" if text in missing else BOOLEANS.get(text, text) for text in column.texts)
     values = None if column.numbers is None else numbers.without_marks(column.numbers, missing)
@@ -92,7 +96,7 @@ def _of_flags_and_lists(sheet: Sheet) -> dict[str, Bools]:
     supports = dict(zip(database.labels, database.supports.tolist(), strict=True))
     for at, (name, role) in enumerate(database.reading.roles.items()):
         if role in ("flag", "list") and not database.reading.transaction:
-            blank = ~filled(cleaned(sheet.body.column(at), database.reading.missing))
+            blank = ~filled(as_answers(sheet.body.column(at), database.reading.missing))
             unset = len(database) - supports.get(name, 0)
             if blank.any() and (role == "list" or blank.sum() <= (1 - _LEAST_WRITTEN) * unset):
                 found[name] = blank

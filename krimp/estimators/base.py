@@ -17,7 +17,7 @@ from krimp.base.settings import is_integer
 from krimp.codetable import CodeTable
 from krimp.data.database import Database
 from krimp.data.reading import Reading
-from krimp.estimators.inputs import checked_array, has_columns, holds_measurements
+from krimp.estimators.inputs import checked_array, has_features, holds_measurements
 from krimp.estimators.weights import repeated
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
@@ -92,7 +92,7 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
             raise KrimpError(f"min_support={least} is more than n_samples={len(database)}")
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)  # An earlier fit may have had columns where this one has none.
-        if has_columns(X, database.reading.layout):
+        if has_features(X, database.reading.layout):
             validate_data(self, X, skip_check_array=True)
         self._reading: Reading = database.reading
         return Training(X, database, counts)
@@ -113,7 +113,7 @@ class CodeTableEstimator(BaseEstimator):  # type: ignore[misc]
             return reader(X, like=self._reading, layout="baskets")
         _refuse_order_lines(layout)
         X = checked_array(X)
-        if has_columns(X, layout) and hasattr(self, "n_features_in_"):
+        if has_features(X, layout) and hasattr(self, "n_features_in_"):
             validate_data(self, X, reset=False, skip_check_array=True)
         with _hinting():
             return reader(X, like=self._reading)

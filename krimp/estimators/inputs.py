@@ -40,7 +40,7 @@ def holds_measurements(X: Any) -> bool:
     return len(X[0]) <= 2 or any(min(row) == max(row) > 1 for row in X)
 
 
-def has_columns(X: Any, layout: str) -> bool:
+def has_features(X: Any, layout: str) -> bool:
     """Whether `X` has features in scikit-learn's sense. Baskets do not."""
     if layout == "table" and isinstance(X, list | tuple):
         first = X[0] if X and isinstance(X[0], list | tuple) else ()

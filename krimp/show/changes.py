@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from krimp.answers.changes.histories import Changes, Step
+from krimp.answers.changes.histories import Changes, ShareStep
 from krimp.answers.questions import names_in
 from krimp.base.spelling import counted, percent, printable, spell_label
 from krimp.show.csvfile import to_csv
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 TOP = 20
-COLUMNS = ("item", *Step._fields)
+COLUMNS = ("item", *ShareStep._fields)
 _WORDS = {"new": "new since", "gone": "gone since", "away": "away from", "back": "back since"}
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from krimp.answers.listing.contents import Findings, contents, filtered_rules, parts
+from krimp.answers.listing.contents import Findings, contents, filtered_rules, tables_in
 from krimp.answers.listing.ranking import Filters, ListedPattern, telling_patterns
 from krimp.answers.listing.rules import listed_rules
 from krimp.answers.listing.twins import twin_columns
@@ -67,7 +67,7 @@ class Dot(NamedTuple):
 
 
 def to_page(found: Findings, filters: Filters, *, top: int | None, title: str) -> str:
-    shown, (table, rules) = contents(found, filters, top), parts(found)
+    shown, (table, rules) = contents(found, filters, top), tables_in(found)
     mains = [family.main for family in shown.families]
     across = Axis.around([log10(entry.share) for entry in mains[:MOST_DOTS]])
     up = Axis.around([0, *map(_height, mains[:MOST_DOTS])])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
-from krimp.answers.listing.contents import Findings, parts
+from krimp.answers.listing.contents import Findings, tables_in
 from krimp.answers.listing.ranking import telling_patterns
 from krimp.answers.listing.rules import judged_rules, listed_rules
 from krimp.answers.listing.symbol_names import column_name
@@ -53,7 +53,7 @@ def figures(found: Findings) -> dict[str, object]:
 
 def summary(found: Findings) -> dict[str, str]:
     """Each line of the summary, by its heading."""
-    table, rules = parts(found)
+    table, rules = tables_in(found)
     lines = {
         "Data": f"{counted(found.rows, 'row')}, {counted(item_count(found), 'item')}",
         "Read as": printable(found.reading.describe()),

@@ -63,7 +63,7 @@ def report(
     if filters.describe():
         heads["Only"] = f"{wording.subject(found, ' and ', 's')} {filters.describe()}"
     if top == 0 and not shown.is_empty:
-        heads["Left out"] = wording.left_out(shown)
+        heads["Not shown"] = wording.not_shown(shown)
     parts = [labelled(heads, width)]
     for title, headings, subject, lines, more, legend in sections(found, shown, top):
         text = tabulated(headings, lines, shown.names, width, subject)

@@ -2,7 +2,7 @@
 
 from math import inf, log10
 
-from krimp.answers.listing.contents import Contents, Findings, contents, parts
+from krimp.answers.listing.contents import Contents, Findings, contents, tables_in
 from krimp.answers.listing.ranking import ALL_PATTERNS, Filters, ListedPattern
 from krimp.answers.listing.rules import ListedRule
 from krimp.base.spelling import counted, percent, power_of_ten, quoted
@@ -72,7 +72,7 @@ def leaves_out_blanks(found: Findings, shown: Contents) -> bool:
     return any(rule.counts.rows < found.rows for rules in lists for rule in rules)
 
 
-def left_out(shown: Contents) -> str:
+def not_shown(shown: Contents) -> str:
     """What `--top` keeps from a listing; empty if nothing."""
     counts = {"pattern": shown.more, "rule": sum(shown.more_rules.values())}
     return " and ".join(counted(count, kind) for kind, count in counts.items() if count)
@@ -80,17 +80,17 @@ def left_out(shown: Contents) -> str:
 
 def subject(found: Findings, joint: str = " or ", ending: str = "") -> str:
     """What was searched for: "pattern", "rule" or both."""
-    kinds = zip(("pattern", "rule"), parts(found), strict=True)
+    kinds = zip(("pattern", "rule"), tables_in(found), strict=True)
     return joint.join(kind + ending for kind, part in kinds if part is not None)
 
 
 def is_finished(found: Findings) -> bool:
-    return all(part.finished for part in parts(found) if part is not None)
+    return all(part.finished for part in tables_in(found) if part is not None)
 
 
 def why_empty(found: Findings, filters: Filters) -> str:
     """What a listing says if it has no entry. Only the search for rules may speak of chance."""
-    table, rules = parts(found)
+    table, rules = tables_in(found)
     if filters.describe() and not contents(found, ALL_PATTERNS, 0).is_empty:
         return f"There is no {subject(found)} {filters.describe()}."
     if (rules is not None and (rules.rules or rules.singly)) or (table and table.itemsets):

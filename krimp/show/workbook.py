@@ -7,7 +7,7 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from krimp.answers.listing.contents import Findings, parts, rule_export
+from krimp.answers.listing.contents import Findings, rule_export, tables_in
 from krimp.answers.listing.ranking import ALL_PATTERNS, COLUMNS, Filters, ListedPattern, ranked
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import legible
@@ -32,7 +32,7 @@ _NUMBER_FORMATS = {
 
 def to_workbook(found: Findings, filters: Filters = ALL_PATTERNS, top: int | None = None) -> bytes:
     """Sheets for the patterns and their items, for the listed and all rules, and the summary."""
-    table, rules = parts(found)
+    table, rules = tables_in(found)
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         if table is not None:

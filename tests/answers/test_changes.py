@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 import krimp
 from krimp import KrimpError
 from krimp.answers.changes import histories
-from krimp.answers.changes.steps import Counts, best_cuts
+from krimp.answers.changes.steps import Timeline, best_cuts
 from krimp.cli import main
 
 # A Thursday, so that the first and the last week are partial. Day 2 is a Saturday.
@@ -52,7 +52,7 @@ def test_the_cuts_are_the_best_of_all(seed):
     random = np.random.default_rng(seed)
     trials = random.integers(1, 60, (20, 8)).astype(float)
     hits = random.binomial(trials.astype(int), random.choice([0, 0.2, 0.3], (20, 4)).repeat(2, 1))
-    counts = Counts(
+    counts = Timeline(
         hits, trials * hits.sum(1, keepdims=True) / trials.sum(1, keepdims=True), trials
     )
     prices = random.uniform(1, 20, 20)

@@ -285,8 +285,8 @@ def test_a_question_keeps_its_direction_and_its_line_break(opened):
 
 
 def test_a_page_says_what_it_leaves_out(opened, shop, coffee):
-    assert f"Left out: {PAIRS + 2} patterns." in opened(shop, top=0).inner_text("header")
-    assert "Left out: 2 rules." in opened(coffee.rules, top=0).inner_text("header")
+    assert f"Not shown: {PAIRS + 2} patterns." in opened(shop, top=0).inner_text("header")
+    assert "Not shown: 2 rules." in opened(coffee.rules, top=0).inner_text("header")
 
 
 def test_a_page_without_findings_says_why(opened):

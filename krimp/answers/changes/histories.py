@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from krimp.answers.changes.steps import Counts, at_gaps, best_cuts, dispersion, paying
+from krimp.answers.changes.steps import Timeline, at_gaps, best_cuts, dispersion, paying
 from krimp.answers.questions import Questions, as_matrix, questions_in
 from krimp.base.arrays import BLOCK, Floats, Int64s
 from krimp.base.errors import KrimpError
@@ -20,7 +20,7 @@ MOST_PERIODS = 2_000
 USUAL_WEEKS = range(8, 157)
 
 
-class Step(NamedTuple):
+class ShareStep(NamedTuple):
     start: np.datetime64
     before: float
     after: float
@@ -31,7 +31,7 @@ class Step(NamedTuple):
 
 class History(NamedTuple):
     item: str
-    steps: list[Step]
+    steps: list[ShareStep]
     shares: Floats
     """For each period; NaN if none of its rows answers the item's question."""
 
@@ -83,10 +83,10 @@ def find_changes(database: Database, dates: Dates, every: str | None = None) -> 
     edges, histories, following = calendar.edges, [], 0
     price = np.log2((len(edges) - 1) * len(questions.labels) * len(database) ** 0.5)
     for labels, daily, others in _daily_counts(database, questions, days, day_of):
-        counts = Counts(*(np.add.reduceat(each, edges[:-1], axis=1) for each in daily))
+        counts = Timeline(*(np.add.reduceat(each, edges[:-1], axis=1) for each in daily))
         noise = np.maximum(dispersion(daily), dispersion(counts))
         for at, cuts in best_cuts(counts, price * noise):
-            own = Counts(*(each[at] for each in daily))
+            own = Timeline(*(each[at] for each in daily))
             bounds = at_gaps(cuts, own.hits, edges)
             kept, bits = paying(bounds, own, others[at], price * noise[at])
             if len(bits):
@@ -101,7 +101,7 @@ def find_changes(database: Database, dates: Dates, every: str | None = None) -> 
 
 def _daily_counts(
     database: Database, questions: Questions, days: Dates, day_of: Int64s
-) -> Iterator[tuple[list[str], Counts, Floats]]:
+) -> Iterator[tuple[list[str], Timeline, Floats]]:
     """For a few items at a time: their labels, their counts, and those of the other items."""
     matrix = as_matrix(*as_ranks(database, questions.labels), len(questions.labels))
     by_day = as_matrix(np.arange(len(day_of) + 1), day_of.astype(np.int32), len(days))
@@ -115,7 +115,7 @@ def _daily_counts(
         for alike in (weekdays == weekday for weekday in np.unique(weekdays)):
             shares = hits[:, alike].sum(axis=1) / trials[:, alike].sum(axis=1).clip(1)
             expected[:, alike] = shares[:, None] * trials[:, alike]
-        yield questions.labels[block], Counts(hits, expected, trials), answers - hits
+        yield questions.labels[block], Timeline(hits, expected, trials), answers - hits
 
 
 def _weekdays(days: Dates) -> Int64s:
@@ -125,7 +125,7 @@ def _weekdays(days: Dates) -> Int64s:
     return numbers % 7 if has_rhythm else np.zeros_like(numbers)
 
 
-def _steps(counts: Counts, starts: list[int], days: Dates, bits: Floats) -> Iterator[Step]:
+def _steps(counts: Timeline, starts: list[int], days: Dates, bits: Floats) -> Iterator[ShareStep]:
     shares = np.add.reduceat(counts.hits, starts) / np.add.reduceat(counts.trials, starts)
     for at, start in enumerate(starts[1:]):
         before, after = shares[at : at + 2].tolist()
@@ -134,4 +134,4 @@ def _steps(counts: Counts, starts: list[int], days: Dates, bits: Floats) -> Iter
             kind = "back" if at else "new"
         elif not after:
             kind = "gone" if start == starts[-1] else "away"
-        yield Step(days[start], before, after, kind, float(bits[at]))
+        yield ShareStep(days[start], before, after, kind, float(bits[at]))

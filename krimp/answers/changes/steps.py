@@ -14,7 +14,7 @@ from krimp.base.arrays import Floats, Int64s
 _LENGTH_POWER = 1.5
 
 
-class Counts(NamedTuple):
+class Timeline(NamedTuple):
     """Arrays with time as their last axis."""
 
     hits: Floats
@@ -25,7 +25,7 @@ class Counts(NamedTuple):
     """The rows that could have it."""
 
 
-def dispersion(counts: Counts) -> Floats:
+def dispersion(counts: Timeline) -> Floats:
     """For each item, how many times more its neighbouring periods differ than chance explains.
 
     The largest difference is left out, since it may be a step. What exceeds chance is doubled, as
@@ -40,7 +40,7 @@ def dispersion(counts: Counts) -> Floats:
     return np.asarray(np.maximum(2 * mean - 1, 1))
 
 
-def best_cuts(counts: Counts, prices: Floats) -> Iterator[tuple[int, list[int]]]:
+def best_cuts(counts: Timeline, prices: Floats) -> Iterator[tuple[int, list[int]]]:
     """Each item with a cut that pays its price, and the periods at which its stretches start."""
     promising = np.flatnonzero(saving(*counts).sum(axis=1) > prices)
     sums = _running(np.array(counts)[:, promising])
@@ -76,7 +76,7 @@ def at_gaps(cuts: list[int], hits: Floats, edges: Int64s) -> list[int]:
 
 
 def paying(
-    days: list[int], counts: Counts, others: Floats, price: float
+    days: list[int], counts: Timeline, others: Floats, price: float
 ) -> tuple[list[int], Floats]:
     """The days whose cuts pay in plain shares, beyond what the rows' lengths explain; their bits.
 

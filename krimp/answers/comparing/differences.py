@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.answers.comparing.groups import Groups, Pool
-from krimp.answers.comparing.tally import BLANK, Tally, by_group, mirrors, tally
+from krimp.answers.comparing.tally import BLANK, Tally, by_group, mirrors, tally_of
 from krimp.answers.significance import fisher, holm
 from krimp.base.arrays import Floats, Int64s
 from krimp.model.plaintable import PlainTable
@@ -53,7 +53,7 @@ class Comparison(NamedTuple):
 
 def differences(table: PlainTable, pool: Pool) -> Comparison:
     """The tests are valid if the table was found without knowing which row is in which group."""
-    itemsets, held, answered = counts = tally(table, pool)
+    itemsets, held, answered = counts = tally_of(table, pool)
     supports, rows = held.sum(axis=1, keepdims=True), answered.sum(axis=1, keepdims=True)
     # Of two groups, each against the other is one test.
     tests = 1 if held.shape[1] == 2 else held.shape[1]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from krimp.answers.blanks import blanks_of, cleaned, database_in
+from krimp.answers.blanks import as_answers, blanks_of, database_in
 from krimp.base.arrays import Int64s, starts_of
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database
@@ -104,7 +104,7 @@ def _with_column(source: Sheet | Database, name: str, column: Column) -> SetApar
             f"by must be one column's name, or a value for each of the {len(row_of):,} lines, "
             f"not {len(column.codes):,} values"
         )
-    return SetApart(source, name, cleaned(column, database_in(source).reading.missing), row_of)
+    return SetApart(source, name, as_answers(column, database_in(source).reading.missing), row_of)
 
 
 def _without_column(reader: Callable[..., Sheet], by: str, options: dict[str, Any]) -> SetApart:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from krimp.answers.blanks import blanks_of, database_in, has_columns
+from krimp.answers.blanks import blanks_of, database_in, is_rectangular
 from krimp.answers.comparing.groups import Groups, Pool, checked
 from krimp.base.arrays import as_sets, starts_of
 from krimp.base.errors import KrimpError
@@ -58,7 +58,9 @@ def named(sources: Sequence[Any]) -> dict[str, Any]:
 
 def _has_roles(sheet: Sheet) -> bool:
     """Whether the values of some column decide how it is read."""
-    return bool(sheet.database.reading.having("category", "number", "flag")) and has_columns(sheet)
+    return bool(sheet.database.reading.having("category", "number", "flag")) and is_rectangular(
+        sheet
+    )
 
 
 def _stacked(sheets: list[Sheet], options: dict[str, Any]) -> Sheet:

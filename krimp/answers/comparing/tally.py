@@ -27,7 +27,7 @@ class Tally(NamedTuple):
     """Likewise, the rows that could: those that are blank in none of its columns."""
 
 
-def tally(table: PlainTable, pool: Pool) -> Tally:
+def tally_of(table: PlainTable, pool: Pool) -> Tally:
     database, groups, blanks = pool
     patterns, sizes = [pattern.items for pattern in table.patterns], groups.sizes
     occurring = np.flatnonzero(database.supports)

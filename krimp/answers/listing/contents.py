@@ -36,13 +36,13 @@ class Contents(NamedTuple):
         return not (self.families or self.more or self.more_rules)
 
 
-def parts(found: Findings) -> tuple[PlainTable | None, RuleTable | None]:
+def tables_in(found: Findings) -> tuple[PlainTable | None, RuleTable | None]:
     return (found, found.rule_table) if isinstance(found, PlainTable) else (None, found)
 
 
 def contents(found: Findings, filters: Filters, top: int | None) -> Contents:
     """Each of the three lists has `top` entries at most."""
-    table, rule_table = parts(found)
+    table, rule_table = tables_in(found)
     shown: list[Family] = []
     more = 0
     if table is not None:
