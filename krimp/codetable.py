@@ -102,13 +102,10 @@ class CodeTable(PlainTable):
         give it, and `lift` its support over that.
         The largest saving comes first. `singletons=True` appends the used single items.
         """
-        from pandas import DataFrame
+        from krimp.answers.listing.ranking import Filters
+        from krimp.show.exports import patterns_export
 
-        from krimp.answers.listing.ranking import COLUMNS, Filters, ranked
-
-        lines = [(entry.items, *entry.numbers) for entry in ranked(self, Filters(singletons))]
-        types = dict.fromkeys(COLUMNS[1:4], int) | dict.fromkeys(COLUMNS[4:], float)
-        return DataFrame(lines, columns=list(COLUMNS)).astype(types)
+        return patterns_export(self, Filters(singletons)).frame()
 
     def plot(self, top: int = 15) -> "Figure":
         """A matplotlib figure of the patterns that save the most, with their shares and lifts."""

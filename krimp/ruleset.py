@@ -25,14 +25,10 @@ class RuleSet(RuleTable):
         `rows` meet the conditions, and `share` of them have the outcome, against `otherwise` of
         the other rows. `all=True` gives every rule as the code has it, with its `weight`.
         """
-        from pandas import DataFrame
-
-        from krimp.answers.listing.contents import rule_export
         from krimp.answers.listing.ranking import ALL_PATTERNS
-        from krimp.answers.listing.rules import RULE_COLUMNS
+        from krimp.show.exports import rules_export
 
-        columns, lines = rule_export(self, ALL_PATTERNS, None, every=all)
-        return DataFrame(lines, columns=columns).astype({c: RULE_COLUMNS[c] for c in columns})
+        return rules_export(self, ALL_PATTERNS, None, every=all).frame()
 
     def score(self, data: Any, **reading: "Unpack[ReadingOptions]") -> "Series[float]":
         """Each row's length in bits under the rules.

@@ -46,17 +46,12 @@ def with_written_noes(source: Sheet | Database) -> Database:
     return database
 
 
-def names_in(database: Database) -> Names:
-    supports = dict(zip(database.labels, database.supports.tolist(), strict=True))
-    return Names(database.reading, supports)
-
-
 def questions_in(database: Database) -> Questions:
     if not len(database.items):
         raise KrimpError("there are no items: every row is empty")
     order = order_items(database, "frequent")
     labels = [database.labels[item] for item in order if database.supports[item]]
-    names, cells = names_in(database), map(database.reading.cell_of, labels)
+    names, cells = Names(database.reading), map(database.reading.cell_of, labels)
     columns = [cell[0] if cell else None for cell in cells]
     values = Counter(columns)
     numbers: dict[tuple[bool, str | None], int] = {}

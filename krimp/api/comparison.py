@@ -11,7 +11,7 @@ from krimp.api.patterns import compress
 from krimp.base.errors import KrimpError
 from krimp.data.labels import label
 from krimp.reading.request import ReadingOptions
-from krimp.show.comparison import differences_frame
+from krimp.show.comparison import comparison_export
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -53,13 +53,12 @@ def compare(
       pattern group  share_a  share_b
     0  (jam,)     a      0.5      0.0
     """
-    search = {
-        "effort": effort,
-        "max_seconds": max_seconds,
-        "threads": threads,
-        "progress": progress,
-    }
-    return differences_frame(comparison([data, *others], by, groups, split, search, dict(reading)))
+    limits = {"max_seconds": max_seconds, "threads": threads}
+    search = {"effort": effort, "progress": progress, **limits}
+    found = comparison([data, *others], by, groups, split, search, dict(reading))
+    frame = comparison_export(found).frame()
+    frame.attrs["rows"] = dict(zip(found.groups.names, found.groups.sizes.tolist(), strict=True))
+    return frame
 
 
 def comparison(

@@ -1,4 +1,4 @@
-"""The output of commands that write several formats."""
+"""Choosing the format of a command's output, and writing in it."""
 
 import sys
 import warnings
@@ -10,13 +10,25 @@ from typing import TYPE_CHECKING
 
 from krimp.base.errors import KrimpError
 from krimp.base.output import unused_name
+from krimp.cli.options import given
 from krimp.cli.stops import stops
-from krimp.cli.streams import is_stdout, note, terminal_width, write_bytes, write_text
+from krimp.cli.streams import (
+    check_writable,
+    is_stdout,
+    note,
+    terminal_width,
+    write_bytes,
+    write_text,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from krimp.show.exports import Export
+
 PICTURES = ("png", "pdf", "svg")
+ANSWER_FORMATS = ("text", "csv", *PICTURES)
+_NOT_TEXT = ("xlsx", "xls", "ods", "json", "parquet", "gz", "zip")
 _SUFFIXES = {"": "text", "txt": "text", "htm": "html"}
 
 
@@ -26,8 +38,20 @@ def add_output(parser: ArgumentParser, formats: Sequence[str]) -> None:
     add("--format", choices=formats, help="default: by the suffix of FILE, or text")
 
 
-def format_of(args: Namespace, formats: Sequence[str]) -> str:
-    suffix = Path(args.output or "").suffix.lower().removeprefix(".")
+def suffix_of(output: str | None) -> str:
+    return Path(output or "").suffix.lower().removeprefix(".")
+
+
+def check_text_output(output: str, *inputs: str) -> None:
+    check_writable(output, *inputs)
+    if suffix_of(output) in _NOT_TEXT:
+        raise KrimpError(f"the result is written as text, so {output} would not open; use .csv")
+
+
+def format_of(args: Namespace, formats: Sequence[str], *inputs: str) -> str:
+    """The format to write in. What could not be written is refused now, before any work."""
+    check_writable(args.output, *inputs)
+    suffix = suffix_of(args.output)
     kind: str = args.format or _SUFFIXES.get(suffix, suffix)
     if args.format and kind not in formats:
         raise KrimpError(f"this cannot be written as {kind}; use --format {'|'.join(formats)}")
@@ -37,6 +61,10 @@ def format_of(args: Namespace, formats: Sequence[str]) -> str:
         )
     if kind in (*PICTURES, "xlsx") and is_stdout(args.output) and sys.stdout.isatty():
         raise KrimpError(f"this format needs a file: add -o patterns.{kind}")
+    if kind in PICTURES and args.top is not None:
+        from krimp.show.bars import check_top
+
+        check_top(args.top)
     return kind
 
 
@@ -50,6 +78,24 @@ def spare_name(output: str, what: str) -> Iterator[str]:
     if was_stopped:
         kept = "" if path == output else f", and left {output} as it was"
         note(f"interrupted; saved the {what} so far as {path}{kept}")
+
+
+def write_answer(
+    found: object,
+    kind: str,
+    args: Namespace,
+    text: Callable[..., str],
+    export: Callable[..., "Export"],
+    picture: Callable[..., "Figure"],
+) -> None:
+    """Write in one of `ANSWER_FORMATS`. Each of the functions has its own default for `top`."""
+    top = given(args, "top")
+    if kind == "text":
+        write_listing(lambda width: text(found, width, **top), args.output)
+    elif kind == "csv":
+        write_text(export(found, **top).csv(), args.output)
+    else:
+        write_picture(lambda: picture(found, **top), kind, args.output)
 
 
 def write_listing(text: Callable[[int | None], str], output: str) -> None:

@@ -1,11 +1,10 @@
 """Options that several commands have."""
 
 import argparse
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from krimp.base.errors import KrimpError
-from krimp.cli.streams import check_writable
+from krimp.data.reading import LAYOUTS
 
 if TYPE_CHECKING:
     from krimp.ruleset import RuleSet
@@ -13,7 +12,47 @@ if TYPE_CHECKING:
 DATA = "a file of baskets or a table, perhaps gzipped; - for standard input"
 MODEL = "a model saved by krimp compress -o"
 LIMITS = ("max_seconds", "threads")
-_NOT_TEXT = (".xlsx", ".xls", ".ods", ".json", ".parquet", ".gz", ".zip")
+
+_COLUMN = {"action": "append", "metavar": "COLUMN"}
+_READING: dict[str, tuple[dict[str, Any], str]] = {
+    "layout": (
+        {"choices": LAYOUTS},
+        "a line holds a row's items, its value for each column, a flag or count for each item, "
+        "or one item of a transaction",
+    ),
+    "header": ({"action": argparse.BooleanOptionalAction}, "the first line names the columns"),
+    "transaction": (_COLUMN, "read order lines, with a row for each value of COLUMN"),
+    "item": (_COLUMN, "the column of order lines that holds the items"),
+    "columns": (_COLUMN | {"metavar": "A,B"}, "read these columns, and only these"),
+    "exclude": (_COLUMN, "leave a column out"),
+    "list": (_COLUMN, "each cell of COLUMN is a list of items"),
+    "text": (_COLUMN, "read COLUMN as typed: not binned, split or left out"),
+    "missing": ({"action": "append", "metavar": "MARK"}, "a cell that stands for no value"),
+    "skip_line": ({"action": "append", "type": int, "metavar": "N"}, "ignore line N"),
+    "keep_case": ({"action": "store_true", "default": None}, "milk and Milk are two items"),
+    "bins": ({"type": int, "metavar": "N"}, "quantile bins per numeric column (default: 5)"),
+    "sheet": ({"metavar": "NAME"}, "the sheet of a spreadsheet"),
+    "separator": ({"metavar": "CHARACTER"}, "what stands between cells"),
+    "encoding": ({"metavar": "NAME"}, "such as utf-8 or cp1252"),
+}
+
+
+def add_reading(
+    parser: argparse.ArgumentParser, default: str = "Detected unless given.", *, bins: bool = True
+) -> None:
+    group = parser.add_argument_group("reading", f"{default} Columns, marks and lines may repeat.")
+    for name, (settings, purpose) in _READING.items():
+        if bins or name != "bins":
+            group.add_argument(f"--{name.replace('_', '-')}", help=purpose, **settings)
+
+
+def reading_options(args: argparse.Namespace) -> dict[str, Any]:
+    """Those that were given, as keywords of `krimp.read`."""
+    return given(args, *_READING)
+
+
+def add_top(add: Any, purpose: str, default: int | None = None) -> None:
+    add("--top", type=whole, default=default, metavar="N", help=purpose)
 
 
 def add_limits(add: Any, on_time_out: str) -> None:
@@ -30,12 +69,6 @@ def whole(text: str) -> int:
 def given(args: argparse.Namespace, *names: str) -> dict[str, Any]:
     """Options that were left out keep the library's defaults."""
     return {name: value for name in names if (value := getattr(args, name, None)) is not None}
-
-
-def check_text_output(output: str, *inputs: str) -> None:
-    check_writable(output, *inputs)
-    if Path(output or "").suffix.lower() in _NOT_TEXT:
-        raise KrimpError(f"the result is written as text, so {output} would not open; use .csv")
 
 
 def load_rules(path: str) -> "RuleSet":

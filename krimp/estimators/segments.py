@@ -12,7 +12,7 @@ from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read_sheet
-from krimp.show.segments import segments_frame
+from krimp.show.segments import segments_export
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -58,7 +58,7 @@ class KrimpSegments(ClusterMixin, CodeTableEstimator):  # type: ignore[misc]
         `inside` and `outside` are the item's shares of the segment's rows and of the other rows.
         """
         check_is_fitted(self)
-        return segments_frame(self._found)
+        return segments_export(self._found).frame()
 
     def _read(self, X: Any, options: ReadingOptions) -> Database:
         if isinstance(X, Database):

@@ -3,18 +3,19 @@
 import io
 from collections.abc import Sequence
 from textwrap import wrap
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from krimp.answers.listing.names import Names
 from krimp.base.arrays import Floats
 from krimp.base.errors import KrimpError
 
-MOST = 200
+if TYPE_CHECKING:  # Listings as text must not wait for matplotlib.
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+BARS, MOST = 15, 200  # The rows of a picture: by default, and at most.
 # Distinct for colour-blind readers too.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9")
 GREY = "#B8B8B8"
@@ -24,13 +25,6 @@ _BAR_INCHES = 7
 _LINES, _COLUMNS = 3, 80  # Room for one itemset.
 _SENTENCE_LINES, _SENTENCE_COLUMNS = 7, 120
 _NO_DATE: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
-
-
-class Chart(NamedTuple):
-    figure: Figure
-    panels: list[Axes]
-    places: Floats
-    """The middle of each row, in lines of text from the top."""
 
 
 def check_top(top: int) -> None:
@@ -55,8 +49,16 @@ def caption(items: Sequence[str], names: Names) -> str:
     return "\n".join(lines)
 
 
-def chart(title: str, captions: list[str], widths: Sequence[int], bars: int = 1) -> Chart:
-    """Empty panels of these relative widths, in a figure that needs no display."""
+def chart(
+    title: str, captions: list[str], widths: Sequence[int], bars: int = 1
+) -> tuple["Figure", list["Axes"], Floats]:
+    """A figure that needs no display, empty panels of these relative widths, and each row's middle.
+
+    The middles are in lines of text from the top.
+    """
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
     heights = np.array([max(text.count("\n") + 1, bars) + 1 for text in captions], float)
     places = heights.cumsum() - heights / 2
     figure = Figure((_BAR_INCHES, 1.6 + LINE_INCHES * heights.sum()), layout="constrained")
@@ -73,11 +75,28 @@ def chart(title: str, captions: list[str], widths: Sequence[int], bars: int = 1)
         panel.spines[["top", "right"]].set_visible(False)
         for place, height in zip(places[1::2], heights[1::2], strict=True):
             panel.axhspan(place - height / 2, place + height / 2, color="#F4F4F4", lw=0, zorder=0)
-    return Chart(figure, panels, places)
+    return figure, panels, places
 
 
-def as_shares(panel: Axes, series: list[str], largest: float, spare: float) -> None:
+def paired_bars(
+    panel: "Axes",
+    places: Floats,
+    pairs: list[tuple[float, float]],
+    notes: list[str],
+    series: list[str],
+) -> None:
+    """At each place a share as a wide bar with its note, and a thin bar to set it against."""
+    shares = np.reshape(pairs, (-1, 2))
+    bars = panel.barh(places, shares[:, 0], 1.3, color=COLOURS[0])
+    panel.barh(places, shares[:, 1], 0.5, color=COLOURS[1])
+    panel.bar_label(bars, notes, padding=3, fontsize=8)
+    as_shares(panel, series, shares.max(initial=0), spare=0.35)
+
+
+def as_shares(panel: "Axes", series: list[str], largest: float, spare: float) -> None:
     """An axis of percentages with `spare` room for the bars' labels, and a legend above it."""
+    from matplotlib.ticker import PercentFormatter
+
     end = (largest or 1) * (1 + spare)
     panel.set_xlim(0, end)
     panel.set_xticks([tick for tick in panel.get_xticks() if tick <= min(end, 1)])
@@ -96,7 +115,7 @@ def as_shares(panel: Axes, series: list[str], largest: float, spare: float) -> N
             text.set(fontsize=9, parse_math=False, usetex=False)
 
 
-def to_image(figure: Figure, kind: str) -> bytes:
+def to_image(figure: "Figure", kind: str) -> bytes:
     """The figure as a png, pdf or svg file."""
     image = io.BytesIO()
     figure.savefig(image, format=kind, dpi=150, metadata=_NO_DATE.get(kind))

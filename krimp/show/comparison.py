@@ -1,21 +1,22 @@
-"""A comparison of groups as text, as CSV and as a data frame."""
+"""A comparison of groups as text, as an export and as a picture."""
 
 from collections import Counter
 from collections.abc import Iterator
 from math import isnan
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from numpy import array_equal
+from numpy import array_equal, nan_to_num
 
 from krimp.answers.comparing.differences import Comparison, Difference
 from krimp.answers.listing.names import names_of
-from krimp.base.spelling import counted, percent, power_of_ten, printable, spell, spell_label
+from krimp.base.spelling import counted, percent, power_of_ten, printable
 from krimp.data.reading import first_few
-from krimp.show.csvfile import to_csv
-from krimp.show.text import BELOW, Line, labelled, tabulated
+from krimp.show.bars import BARS, COLOURS, as_shares, caption, chart
+from krimp.show.exports import Export
+from krimp.show.text import BELOW, Line, Section, laid_out, so_many_more
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from matplotlib.figure import Figure
 
 TOP = 20
 # With more groups than this, people see the one that stands out beside all the other rows.
@@ -23,12 +24,6 @@ FEW_GROUPS = 5
 NOTHING = "No pattern or item differs between the groups more than chance explains."
 _NAMED_GROUPS = 12
 _LONGEST_PREFIX = 16
-
-
-def columns(comparison: Comparison) -> list[str]:
-    """Those of the CSV and of the frame."""
-    shares = ["rate", "rate_without", *(f"share_{name}" for name in comparison.groups.names)]
-    return ["pattern", "group", "difference", "p_value", "explained_by", *shares]
 
 
 def group_names(comparison: Comparison) -> list[str]:
@@ -49,45 +44,24 @@ def strongest(comparison: Comparison, top: int | None) -> Iterator[Difference]:
         yield difference
 
 
-def differences_frame(comparison: Comparison) -> "DataFrame":
-    from pandas import DataFrame  # Slow to import, and the command needs none.
-
-    names, headings = comparison.groups.names, columns(comparison)
-    frame = DataFrame([_values(d, names) for d in comparison.differences], columns=headings)
-    frame = frame.astype(dict.fromkeys(["difference", "p_value", *headings[5:]], float))
-    frame.attrs["rows"] = dict(zip(names, comparison.groups.sizes.tolist(), strict=True))
-    return frame
-
-
-def comparison_csv(comparison: Comparison, top: int | None) -> str:
-    def cell(value: Any) -> str:
-        if isinstance(value, float):
-            return "" if isnan(value) else f"{value:.6g}"
-        return spell_label(value) if isinstance(value, str) else spell(value or ())
-
-    rows = (map(cell, _values(d, comparison.groups.names)) for d in strongest(comparison, top))
-    return to_csv(list(map(printable, columns(comparison))), zip(*rows, strict=True))
+def comparison_export(comparison: Comparison, top: int | None = None) -> Export:
+    names, lines = comparison.groups.names, []
+    for d in strongest(comparison, top):
+        figures = (None if isnan(share) else share for share in (d.rate, d.rate_without, *d.shares))
+        lines.append((d.items, names[d.group], d.difference, 10**d.log_p, d.explained_by, *figures))
+    shares = ["rate", "rate_without", *(f"share_{name}" for name in names)]
+    columns = ["pattern", "group", "difference", "p_value", "explained_by", *shares]
+    return Export(columns, lines, dict.fromkeys(["difference", "p_value", *shares], float))
 
 
-def _values(d: Difference, names: list[str]) -> list[Any]:
-    shares = [d.rate, d.rate_without, *d.shares]
-    return [d.items, names[d.group], d.difference, 10**d.log_p, d.explained_by, *shares]
-
-
-def comparison_text(comparison: Comparison, top: int | None, width: int | None = None) -> str:
+def comparison_text(comparison: Comparison, width: int | None, top: int = TOP) -> str:
     names, shown = group_names(comparison), list(strongest(comparison, top))
-    summary = labelled(_summary(comparison), width)
-    if not shown:
-        return summary if comparison.differences else f"{summary}\n\n{NOTHING}"
     who = "more in" if len(names) == 2 else "stands out"
     shares = [*names, who] if len(names) <= FEW_GROUPS else [who, "there", "elsewhere"]
     # How many rows each of several files has is no finding, so they get no rates.
     rates = ["rate", "without"] if comparison.groups.column else []
     headings = [*shares, "points", "p-value", *rates]
     lines = [line._replace(cells=line.cells[: len(headings)]) for line in _lines(shown, names)]
-    text = tabulated(headings, lines, names_of(comparison.table), width)
-    if more := len(comparison.differences) - len(shown):
-        text += f"\n... and {more:,} more"
     notes = ["points: that group's share less the other rows'. p-value: corrected for all tests."]
     if rates:
         notes.append("rate: that group's share of the rows with the pattern. without: of the rest.")
@@ -95,7 +69,37 @@ def comparison_text(comparison: Comparison, top: int | None, width: int | None =
         notes.append(f"{BELOW}marks a part of the pattern above, which explains its difference.")
     if len(names) > FEW_GROUPS:
         notes.append("--group NAME shows what sets one group apart; repeat it to compare some.")
-    return "\n\n".join([summary, text, "\n".join(notes)])
+    more = so_many_more(len(comparison.differences) - len(shown))
+    listed = Section(headings, "pattern", lines, "", more, notes)
+    body = listed if lines else "" if comparison.differences else NOTHING
+    return laid_out(_summary(comparison), [body], names_of(comparison.table), width)
+
+
+def plot_comparison(comparison: Comparison, top: int = BARS) -> "Figure":
+    """Each group's share of the strongest differences that no longer pattern explains."""
+    leaders = [d for d in comparison.differences if d.explained_by is None]
+    shown, names = leaders[:top], group_names(comparison)
+    captions = [caption(d.items, comparison.table.derived(names_of)) for d in shown]
+    if len(names) <= FEW_GROUPS:
+        sizes = (counted(size, "row") for size in comparison.groups.sizes.tolist())
+        legend = [f"{name} ({size})" for name, size in zip(names, sizes, strict=True)]
+        series = [[d.shares[group] for d in shown] for group in range(len(names))]
+        notes = [list(map(share_text, shares)) for shares in series]
+        series = nan_to_num(series).tolist()
+    else:
+        legend = ["the group that stands out", "all other rows"]
+        series = [[d.shares[d.group] for d in shown], [d.elsewhere for d in shown]]
+        named = [f"{percent(d.shares[d.group])} in {names[d.group]}" for d in shown]
+        notes = [named, list(map(percent, series[1]))]
+    by = f" by {first_few([comparison.groups.column])}" if comparison.groups.column else ""
+    title = f"What differs{by}" + (f": top {top} of {len(leaders):,}" if len(leaders) > top else "")
+    figure, (panel,), places = chart(title if shown else NOTHING, captions, (1,), len(series))
+    for at, (shares, texts) in enumerate(zip(series, notes, strict=True)):
+        bars = panel.barh(places + at - (len(series) - 1) / 2, shares, 0.9, color=COLOURS[at])
+        panel.bar_label(bars, texts, padding=3, fontsize=8, parse_math=False, usetex=False)
+    largest = max((share for shares in series for share in shares), default=0)
+    as_shares(panel, legend, largest, spare=0.1 if len(names) <= FEW_GROUPS else 0.35)
+    return figure
 
 
 def share_text(share: float) -> str:
@@ -147,7 +151,7 @@ def _kinds(counts: Counter[str]) -> str:
 
 def _summary(comparison: Comparison) -> dict[str, str]:
     table, groups, tested, found, _ = comparison
-    lines = {
+    return {
         "Groups": _groups(comparison),
         "Left out": f"rows: {groups.note}" if groups.note else "",
         "Read as": table.reading.describe(),
@@ -156,4 +160,3 @@ def _summary(comparison: Comparison) -> dict[str, str]:
         "Differ": _kinds(Counter(difference.kind for difference in found)),
         "Unfinished": "" if table.finished else "the search for patterns was stopped early",
     }
-    return {heading: printable(line) for heading, line in lines.items() if line}

@@ -24,10 +24,10 @@ def to_html(found: Findings) -> str:
         for heading, line in summary(found).items()
     ]
     html.append("</table>")
-    for title, headings, subject, lines, more, legend in sections(found, shown, TOP):
+    for headings, subject, lines, title, more, legend in sections(found, shown, TOP):
         html += ["<table>", f"<thead>{_row('th', headings, [title or subject])}</thead>", "<tbody>"]
         html += [_row("td", x.cells or [""] * len(headings), x.text(shown.names)) for x in lines]
-        notes = [f"... and {more:,} more in to_frame()."] if more else []
+        notes = [f"... and {more} in to_frame()."] if more else []
         html += ["</tbody>", "</table>", f"<p>{' '.join([*notes, *legend])}</p>"]
     if shown.is_empty:
         html.append(f"<p>{_text(why_empty(found, ALL_PATTERNS))}</p>")

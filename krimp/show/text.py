@@ -1,6 +1,6 @@
 """Patterns and rules as plain text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import inf
 from textwrap import wrap
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from krimp.answers.listing.contents import Contents, Findings, contents
 from krimp.answers.listing.names import Names
 from krimp.answers.listing.ranking import ALL_PATTERNS, Filters
 from krimp.answers.listing.variants import Family
-from krimp.base.spelling import counted
+from krimp.base.spelling import counted, printable
 from krimp.show import wording
 from krimp.show.summary import summary
 
@@ -41,14 +41,16 @@ class Line(NamedTuple):
 
 
 class Section(NamedTuple):
-    """A list of patterns or of rules, for text and for notebooks."""
+    """A list of patterns, rules or items, for text and for notebooks."""
 
-    title: str
     headings: Sequence[str]
     subject: str
+    """The heading of the last column, which holds the items."""
     lines: list[Line]
-    more: int
-    legend: list[str]
+    title: str = ""
+    more: str = ""
+    """What follows "... and", if the list is cut short."""
+    legend: Sequence[str] = ()
 
 
 def report(
@@ -62,18 +64,28 @@ def report(
     shown, heads = contents(found, filters, top), summary(found)
     if filters.describe():
         heads["Only"] = f"{wording.subject(found, ' and ', 's')} {filters.describe()}"
-    if top == 0 and not shown.is_empty:
+    if top == 0:
         heads["Not shown"] = wording.not_shown(shown)
-    parts = [labelled(heads, width)]
-    for title, headings, subject, lines, more, legend in sections(found, shown, top):
-        text = tabulated(headings, lines, shown.names, width, subject)
-        parts.append(
-            "\n".join(filter(None, [title, text, f"... and {more:,} more" if more else ""]))
-        )
-        parts.append("\n".join(legend))
-    if shown.is_empty:
-        parts.append(wording.why_empty(found, filters))
-    return "\n\n".join(filter(None, parts))
+    ending = wording.why_empty(found, filters) if shown.is_empty else ""
+    return laid_out(heads, [*sections(found, shown, top), ending], shown.names, width)
+
+
+def laid_out(
+    heads: Mapping[str, str], body: Iterable[Section | str], names: Names, width: int | None
+) -> str:
+    """The form of every listing: a summary, and then lists and sentences, a blank line apart."""
+    blocks = [labelled(heads, width)]
+    for part in body:
+        if isinstance(part, str):
+            blocks.append(part)
+        else:
+            table = [part.title, *_table(part, names, width), part.more and f"... and {part.more}"]
+            blocks += ["\n".join(table).strip("\n"), "\n".join(part.legend)]
+    return "\n\n".join(filter(None, blocks))
+
+
+def so_many_more(count: int) -> str:
+    return f"{count:,} more" if count else ""
 
 
 def sections(found: Findings, shown: Contents, top: int | None) -> Iterator[Section]:
@@ -81,7 +93,7 @@ def sections(found: Findings, shown: Contents, top: int | None) -> Iterator[Sect
         legend = wording.legend(shown)
         if any(line.mark == BELOW for line in lines):
             legend.append(f"{BELOW}marks a little used variant of the pattern above.")
-        yield Section("", wording.HEADINGS, "pattern", lines, shown.more, legend)
+        yield Section(wording.HEADINGS, "pattern", lines, "", so_many_more(shown.more), legend)
     kinds = [kind for kind, rules in shown.rules.items() if rules]
     for kind in kinds:
         lines = [
@@ -90,11 +102,13 @@ def sections(found: Findings, shown: Contents, top: int | None) -> Iterator[Sect
         legend = list(_RULE_LEGEND) if kind == kinds[-1] else []
         if legend and wording.leaves_out_blanks(found, shown):
             legend.append(wording.ANSWERED)
-        title, more = wording.title(found, kind), shown.more_rules[kind]
-        yield Section(title, wording.RULE_HEADINGS, "rule", lines, more, legend)
+        title, more = wording.title(found, kind), so_many_more(shown.more_rules[kind])
+        yield Section(wording.RULE_HEADINGS, "rule", lines, title, more, legend)
 
 
 def labelled(lines: Mapping[str, str], width: int | None = None) -> str:
+    """Each line that is not empty, beside its heading."""
+    lines = {heading: printable(line) for heading, line in lines.items() if line}
     start = max(map(len, lines)) + 2
     parts = []
     for heading, line in lines.items():
@@ -106,14 +120,9 @@ def labelled(lines: Mapping[str, str], width: int | None = None) -> str:
     return "\n".join(parts)
 
 
-def tabulated(
-    headings: Sequence[str],
-    lines: Sequence[Line],
-    names: Names,
-    width: int | None,
-    subject: str = "pattern",
-) -> str:
+def _table(section: Section, names: Names, width: int | None) -> list[str]:
     """Figures on the left. Items stand beside them, or below them if they are sentences."""
+    headings, subject, lines, *_ = section
     rows = [headings, *(line.cells or [""] * len(headings) for line in lines)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     starts = ["".join(f"{c:>{w}}  " for c, w in zip(row, widths, strict=True)) for row in rows]
@@ -127,7 +136,7 @@ def tabulated(
         elif line.cells:
             text += ["", start.rstrip()]
         text += [" " * indent + part for part in parts]
-    return "\n".join(text)
+    return text
 
 
 def _lines(family: Family, names: Names, top: int | None) -> Iterator[Line]:

@@ -7,11 +7,12 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from krimp.answers.listing.contents import Findings, rule_export, tables_in
-from krimp.answers.listing.ranking import ALL_PATTERNS, COLUMNS, Filters, ListedPattern, ranked
+from krimp.answers.listing.contents import Findings, tables_in
+from krimp.answers.listing.ranking import ALL_PATTERNS, Filters
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import legible
 from krimp.model.plaintable import PlainTable
+from krimp.show.exports import Export, patterns_export, rules_export
 from krimp.show.summary import summary
 
 # Excel's limits.
@@ -36,23 +37,24 @@ def to_workbook(found: Findings, filters: Filters = ALL_PATTERNS, top: int | Non
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         if table is not None:
-            _add_patterns(book, table, ranked(table, filters)[:top])
+            _add_patterns(book, table, patterns_export(table, filters, top))
         if rules is not None:
             for name, every in (("Rules", False), ("All rules", True)):
-                _add_sheet(book, name, *rule_export(rules, filters, top, every=every))
+                export = rules_export(rules, filters, top, every=every)
+                _add_sheet(book, name, export.columns, export.lines)
         _add_sheet(book, "Summary", ("about", "summary"), summary(found).items())
     return file.getvalue()
 
 
-def _add_patterns(book: Any, table: PlainTable, entries: list[ListedPattern]) -> None:
-    if sum(len(entry.items) for entry in entries) > MOST_ROWS:
+def _add_patterns(book: Any, table: PlainTable, export: Export) -> None:
+    itemsets = [line[0] for line in export.lines]
+    if sum(map(len, itemsets)) > MOST_ROWS:
         raise KrimpError(f"a sheet holds {MOST_ROWS:,} items of patterns; pass --top, or write CSV")
-    ranks = list(enumerate(entries, 1))
-    cells = {item: table.reading.cell_of(item) or () for e in entries for item in e.items}
-    patterns = ((rank, entry.items, *entry.numbers) for rank, entry in ranks)
-    items = ((rank, item, *cells[item]) for rank, entry in ranks for item in entry.items)
+    cells = {item: table.reading.cell_of(item) or () for itemset in itemsets for item in itemset}
+    patterns = ((rank, *line) for rank, line in enumerate(export.lines, 1))
+    items = ((rank, item, *cells[item]) for rank, own in enumerate(itemsets, 1) for item in own)
     item_columns = ("rank", "item", "column", "value")[: 4 if any(cells.values()) else 2]
-    _add_sheet(book, "Patterns", ("rank", *COLUMNS), patterns)
+    _add_sheet(book, "Patterns", ("rank", *export.columns), patterns)
     _add_sheet(book, "Items", item_columns, items)
 
 

@@ -157,7 +157,7 @@ def test_a_flag_that_was_not_yet_asked_for_is_not_new():
 
 def test_neither_the_order_of_rows_nor_the_blocks_of_items_matter(survey, monkeypatch):
     expected = krimp.changes(survey, by="date")
-    monkeypatch.setattr(changes, "BLOCK", 1)
+    monkeypatch.setattr(histories, "BLOCK", 1)
     found = krimp.changes(survey.sample(frac=1, random_state=0), by="date")
     pd.testing.assert_frame_equal(found, expected, check_exact=True)
 

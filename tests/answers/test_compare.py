@@ -13,7 +13,7 @@ import krimp
 from krimp.answers.significance import fisher, holm
 from krimp.api.comparison import comparison
 from krimp.cli import main
-from krimp.show.comparison_plot import plot_comparison
+from krimp.show.comparison import plot_comparison
 
 PLANTED = ("p", "q", "r")
 

@@ -22,8 +22,8 @@ from krimp.answers.listing.variants import families
 from krimp.base.spelling import legible, printable, spell, spell_label
 from krimp.data.reading import Reading
 from krimp.show.bars import caption, to_image
-from krimp.show.csvfile import patterns_csv, to_csv
 from krimp.show.ct import to_ct
+from krimp.show.exports import patterns_export, to_csv
 from krimp.show.summary import figures, summary
 from krimp.show.text import report
 from krimp.show.workbook import to_workbook
@@ -74,7 +74,10 @@ def test_a_table_without_patterns_shows_in_every_form(empty):
     assert "Try a lower one" in str(empty)
     assert "Try a lower one" in empty._repr_html_()
     assert empty.to_frame().shape == (0, 9)
-    assert patterns_csv([]) == "pattern,length,usage,support,bits,saves,share,expected,lift\n"
+    assert (
+        patterns_export(empty, Filters()).csv()
+        == "pattern,length,usage,support,bits,saves,share,expected,lift\n"
+    )
     assert to_image(empty.plot(), "png").startswith(b"\x89PNG")
 
 
@@ -120,7 +123,7 @@ def test_labels_stay_text_on_a_terminal(hostile):
 
 
 def test_labels_stay_text_in_csv(hostile):
-    text = patterns_csv(ranked(hostile, Filters(singletons=True)))
+    text = patterns_export(hostile, Filters(singletons=True)).csv()
     cells = [row["pattern"] for row in csv.DictReader(io.StringIO(text))]
     assert len(cells) == hostile.itemsets + hostile.singletons
     assert all(cell.isprintable() and cell[0] not in "=+-@" for cell in cells)
@@ -133,7 +136,8 @@ def test_csv_is_what_the_standard_library_writes(rows):
     lines = [header, *((row, f"{bits:.3f}", text) for row, bits, text in rows)]
     csv.writer(expected, lineterminator="\n").writerows(lines)
     numbers, bits, texts = ([row[at] for row in rows] for at in range(3))
-    assert to_csv(header, [np.array(numbers, int), np.array(bits), texts]) == expected.getvalue()
+    columns = np.array(numbers, int), np.array(bits), texts
+    assert to_csv(dict(zip(header, columns, strict=True))) == expected.getvalue()
 
 
 def test_labels_stay_text_in_html(hostile):
@@ -218,7 +222,7 @@ def test_shares_and_lifts_are_those_of_the_rows(objective):
         chance = prod(sum(item in row for row in rows) / len(rows) for item in entry.pattern)
         expected = chance * len(rows)
         assert entry[-3:] == pytest.approx((held / len(rows), expected, held / expected))
-    written = pd.read_csv(io.StringIO(patterns_csv(ranked(table))))
+    written = pd.read_csv(io.StringIO(patterns_export(table, Filters()).csv()))
     assert written.iloc[:, -3:].to_numpy() == pytest.approx(frame.iloc[:, -3:].to_numpy(), 1e-5)
     for shown in (str(table), table._repr_html_(), table.plot().axes[0].texts[0].get_text()):
         assert f"{frame.share[0]:.1%}" in shown
@@ -231,7 +235,7 @@ def test_a_lift_beyond_any_float_shows_in_every_form():
     labels = [f"item {n}" for n in range(2001)]
     table = krimp.compress([labels] * 10 + [["other"]] * 90, candidates=[labels])
     assert table.to_frame().iloc[0][["expected", "lift"]].tolist() == [0, inf]
-    assert patterns_csv(ranked(table)).endswith(",0.1,0,inf\n")
+    assert patterns_export(table, Filters()).csv().endswith(",0.1,0,inf\n")
     assert "over 1,000" in str(table)
     assert "over 1,000" in table.plot().axes[0].texts[0].get_text()
     assert sheets(table)["Patterns"][1][-1] == "inf"

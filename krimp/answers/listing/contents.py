@@ -2,17 +2,11 @@
 
 from collections import defaultdict
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from krimp.answers.listing.names import Names, names_of
 from krimp.answers.listing.ranking import Filters, is_telling, ranked
-from krimp.answers.listing.rules import (
-    LISTS,
-    RULE_COLUMNS,
-    ListedRule,
-    code_rules,
-    listed_rules,
-)
+from krimp.answers.listing.rules import LISTS, ListedRule, code_rules, listed_rules
 from krimp.answers.listing.variants import Family, families
 from krimp.model.plaintable import PlainTable
 from krimp.model.ruletable import RuleTable
@@ -62,17 +56,6 @@ def filtered_rules(table: RuleTable, filters: Filters, *, every: bool = False) -
     """The listed rules that pass the filters or, if `every`, all such rules of the code."""
     rules, names = table.derived(code_rules if every else listed_rules), table.derived(names_of)
     return [r for r in rules if filters.admit((*r.conditions, r.outcome), r.counts.both, names)]
-
-
-def rule_export(
-    table: RuleTable, filters: Filters, top: int | None, *, every: bool
-) -> tuple[list[str], list[tuple[Any, ...]]]:
-    """The columns and the lines. Only the rules of the code have the last column, the weight."""
-    if every:
-        rules = filtered_rules(table, filters, every=True)[:top]
-        return list(RULE_COLUMNS), [rule.exported for rule in rules]
-    lists = contents(table, filters, top).rules.values()
-    return list(RULE_COLUMNS)[:-1], [rule.exported[:-1] for rules in lists for rule in rules]
 
 
 def _fold(rules: list[ListedRule], shown: list[Family]) -> list[ListedRule]:

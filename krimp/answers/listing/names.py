@@ -29,8 +29,8 @@ class Name(NamedTuple):
 
 
 class Names:
-    def __init__(self, reading: Reading, supports: Mapping[str, int]) -> None:
-        self._reading, self._supports = reading, supports
+    def __init__(self, reading: Reading, supports: Mapping[str, int] | None = None) -> None:
+        self._reading, self._supports = reading, supports or {}
         # The parts of a single list column go without its name.
         lists = ["list"] if len(reading.lists) > 1 else []
         columns = reading.having("category", "number", "flag", *lists)

@@ -10,9 +10,6 @@ from krimp.base.settings import MARGIN
 from krimp.base.spelling import quoted
 from krimp.model.plaintable import PlainTable
 
-# The columns of every export. The items go by `pattern`, since `items` is a method of a frame.
-COLUMNS = ("pattern", "length", "usage", "support", "bits", "saves", "share", "expected", "lift")
-
 
 class ListedPattern(NamedTuple):
     """A used element, as every listing shows it."""
@@ -37,12 +34,6 @@ class ListedPattern(NamedTuple):
     def expected(self) -> float:
         """How many rows would hold it if its items were independent."""
         return self.support * 10**-self.log_lift
-
-    @property
-    def numbers(self) -> tuple[float, ...]:
-        """What stands in `COLUMNS` after the pattern."""
-        counts = len(self.items), self.usage, self.support
-        return *counts, self.bits, self.saves, self.share, self.expected, self.lift
 
 
 class Filters(NamedTuple):

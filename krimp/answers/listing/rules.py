@@ -6,7 +6,7 @@ listed if its counts alone bear it out. The other rules correct the listed ones.
 
 from functools import cache, partial
 from math import log10, nan
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from krimp.answers.listing.symbol_names import column_name, merged, set_label
 from krimp.model.ruletable import Crosstab, Rule, RuleCosts, RuleTable, SymbolSet
@@ -18,11 +18,6 @@ _YES_OR_NO = {"", "0", "1", "no", "yes", "n", "y", "false", "true"}
 # The kinds of rule that have a list each: what goes together, what rarely does, and what is linked
 # to a target on its own. The other kinds are "blanks" and "correction".
 LISTS = ("together", "apart", "singly")
-RULE_COLUMNS: dict[str, type] = {
-    **{"conditions": object, "outcome": object, "rows": int},
-    **{"share": float, "otherwise": float, "lift": float, "support": int, "answered": int},
-    **{"p_value": float, "saves": float, "kind": object, "weight": float},
-}
 
 
 class ListedRule(NamedTuple):
@@ -54,14 +49,6 @@ class ListedRule(NamedTuple):
     def lift(self) -> float:
         rows, conditions, outcome, both = self.counts
         return _ratio(both * rows, conditions * outcome)
-
-    @property
-    def exported(self) -> tuple[Any, ...]:
-        """What stands in `RULE_COLUMNS`."""
-        rows, conditions, _, both = self.counts
-        figures = conditions, self.share, self.otherwise, self.lift, both, rows
-        about = 10**self.log_p, self.source.saves, self.kind, self.source.weight
-        return self.conditions, self.outcome, *figures, *about
 
 
 def listed_rules(table: RuleTable) -> list[ListedRule]:

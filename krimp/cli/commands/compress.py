@@ -1,13 +1,19 @@
 """`krimp compress`."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from krimp.base.errors import KrimpError
 from krimp.cli.commands.show import FORMATS
-from krimp.cli.formats import spare_name
-from krimp.cli.options import DATA, LIMITS, add_limits, given, whole
-from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.formats import spare_name, suffix_of
+from krimp.cli.options import (
+    DATA,
+    LIMITS,
+    add_limits,
+    add_reading,
+    add_top,
+    given,
+    reading_options,
+)
 from krimp.cli.stops import stops
 from krimp.cli.streams import as_json, check_writable, terminal_width
 
@@ -29,7 +35,7 @@ def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("data", metavar="DATA", help=DATA)
     add("-o", "--output", metavar="MODEL.json", help="save the model, for show and score")
-    add("--top", type=whole, default=10, metavar="N", help="print N of each list (default: 10)")
+    add_top(add, "print N of each list (default: 10)", 10)
     add("--json", action="store_true", help="print the figures as one JSON object instead")
     add = parser.add_argument_group(
         "search",
@@ -68,7 +74,7 @@ def add_options(parser: ArgumentParser) -> None:
         help="try tied candidates by the item order (default), or as their file lists them",
     )
     add_limits(add, "stop after S seconds with the table found so far")
-    add_reading(parser, "Detected unless given.")
+    add_reading(parser)
 
 
 def run(args: Namespace) -> None:
@@ -97,7 +103,7 @@ def run(args: Namespace) -> None:
 def _check_model_name(output: str) -> None:
     if output == "-":
         raise KrimpError("-o needs a file name; --json prints the figures to standard output")
-    if Path(output).suffix.lower().removeprefix(".") in (*FORMATS, "txt"):
+    if suffix_of(output) in (*FORMATS, "txt"):
         raise KrimpError(
             f"-o saves a JSON model; pass -o model.json, then run krimp show model.json -o {output}"
         )

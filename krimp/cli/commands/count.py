@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from krimp.base.spelling import counted
-from krimp.cli.options import DATA, LIMITS, add_limits, given
-from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.options import DATA, LIMITS, add_limits, add_reading, given, reading_options
 from krimp.cli.streams import as_json
 
 
@@ -15,7 +14,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("--min-support", required=True, metavar="N|P%", help="at least N rows, or P%% of them")
     add("--json", action="store_true", help="print one JSON object")
     add_limits(add, "give up after S seconds")
-    add_reading(parser, "Detected unless given.")
+    add_reading(parser)
 
 
 def run(args: Namespace) -> None:

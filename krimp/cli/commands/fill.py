@@ -7,8 +7,15 @@ from typing import TYPE_CHECKING
 
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import counted, quoted
-from krimp.cli.options import LIMITS, MODEL, add_limits, check_text_output, given
-from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.formats import check_text_output
+from krimp.cli.options import (
+    LIMITS,
+    MODEL,
+    add_limits,
+    add_reading,
+    given,
+    reading_options,
+)
 from krimp.cli.streams import note, write_bytes
 from krimp.data.reading import first_few
 

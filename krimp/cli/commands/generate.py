@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from krimp.cli.options import MODEL, check_text_output, load_rules, whole
+from krimp.cli.formats import check_text_output
+from krimp.cli.options import MODEL, load_rules, whole
 from krimp.cli.streams import note, write_text
 from krimp.data.reading import first_few
 

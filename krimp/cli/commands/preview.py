@@ -4,8 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from krimp.base.spelling import counted, printable, spell
-from krimp.cli.options import DATA
-from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.options import DATA, add_reading, reading_options
 from krimp.cli.streams import as_json
 
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s DATA [--json] [options]"
     parser.add_argument("data", metavar="DATA", help=DATA)
     parser.add_argument("--json", action="store_true", help="print the readings as one JSON object")
-    add_reading(parser, "Detected unless given.")
+    add_reading(parser)
 
 
 def run(args: Namespace) -> None:

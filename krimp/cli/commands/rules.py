@@ -5,11 +5,22 @@ from pathlib import Path
 
 from krimp.base.errors import KrimpError
 from krimp.cli.commands.show import ALL_RULES, CONTAINS, RULE_FORMATS, write_findings
-from krimp.cli.formats import add_output, format_of, spare_name
-from krimp.cli.options import DATA, LIMITS, add_limits, given, whole
-from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.formats import (
+    add_output,
+    format_of,
+    spare_name,
+)
+from krimp.cli.options import (
+    DATA,
+    LIMITS,
+    add_limits,
+    add_reading,
+    add_top,
+    given,
+    reading_options,
+)
 from krimp.cli.stops import stops
-from krimp.cli.streams import as_json, check_writable, is_stdout, note
+from krimp.cli.streams import as_json, is_stdout, note
 
 TOP = 20
 
@@ -21,17 +32,16 @@ def add_options(parser: ArgumentParser) -> None:
     add("--target", metavar="COLUMN-OR-ITEM", help="find only the rules that predict this")
     add_output(parser, RULE_FORMATS)
     add("--json", action="store_true", help="print the figures as one JSON object")
-    add("--top", type=whole, metavar="N", help=f"N of each list (default: all; {TOP} if printed)")
+    add_top(add, f"N of each list (default: all; {TOP} if printed)")
     add("--contains", action="append", metavar="TEXT", help=CONTAINS)
     add("--all", action="store_true", help=ALL_RULES)
     add("--effort", type=float, metavar="X", help="scale the most work that the search may do")
     add_limits(add, "stop after S seconds with the rules found so far")
-    add_reading(parser, "Detected unless given.")
+    add_reading(parser)
 
 
 def run(args: Namespace) -> None:
-    check_writable(args.output, args.data)
-    kind, is_printed = format_of(args, RULE_FORMATS), is_stdout(args.output)
+    kind, is_printed = format_of(args, RULE_FORMATS, args.data), is_stdout(args.output)
     if args.all and kind != "csv":
         raise KrimpError("--all is for CSV; add --format csv")
     if args.json and args.format and is_printed:

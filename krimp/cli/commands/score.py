@@ -2,10 +2,11 @@
 
 import itertools
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from krimp.base.spelling import counted, spell_cover, spell_label
-from krimp.cli.options import DATA, MODEL, check_text_output
-from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.formats import check_text_output
+from krimp.cli.options import DATA, MODEL, add_reading, reading_options
 from krimp.cli.streams import note, write_text
 from krimp.data.reading import first_few
 
@@ -28,12 +29,12 @@ def run(args: Namespace) -> None:
     from krimp.model.covers import named_covers
     from krimp.model.distances import read_scored
     from krimp.model.scoring import score_columns
-    from krimp.show.csvfile import CsvColumn, to_csv
+    from krimp.show.exports import to_csv
 
     table = load(args.model)
     rows = read_scored(table, args.data, **reading_options(args))
     database = rows.database
-    columns: dict[str, CsvColumn] = {"row": np.arange(1, len(database) + 1)}
+    columns: dict[str, Any] = {"row": np.arange(1, len(database) + 1)}
     columns |= score_columns(table, rows)
     if database.ids is not None:
         columns["transaction"] = map(spell_label, database.ids)
@@ -41,7 +42,7 @@ def run(args: Namespace) -> None:
         names = [spell_cover([element.items]) for element in table.elements]
         named = named_covers(table, database, names, lambda label: spell_cover([[label]]))
         columns["cover"] = map(" ".join, named)
-    write_text(to_csv(list(columns), columns.values()), args.output)
+    write_text(to_csv(columns), args.output)
     # Unseen items are often the first sign of a wrong file, or of one read the wrong way.
     occurring = itertools.compress(database.labels, database.supports)
     if unseen := [item for item in occurring if item not in table.supports]:

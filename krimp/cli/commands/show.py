@@ -5,9 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from krimp.base.errors import KrimpError
-from krimp.cli.formats import PICTURES, add_output, format_of, write_listing, write_picture
-from krimp.cli.options import MODEL, given, whole
-from krimp.cli.streams import check_writable, write_bytes, write_text
+from krimp.cli.formats import (
+    PICTURES,
+    add_output,
+    format_of,
+    write_listing,
+    write_picture,
+)
+from krimp.cli.options import MODEL, add_top, given, whole
+from krimp.cli.streams import write_bytes, write_text
 
 if TYPE_CHECKING:
     from krimp.answers.listing.contents import Findings
@@ -27,7 +33,7 @@ def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("which patterns and rules").add_argument
     add("--rules", action="store_true", help="the rules alone")
     add("--all", action="store_true", help=f"with --rules: {ALL_RULES}")
-    add("--top", type=whole, metavar="N", help="N of each list (default: all; 15 in a picture)")
+    add_top(add, "N of each list (default: all; 15 in a picture)")
     add("--contains", action="append", metavar="TEXT", help=CONTAINS)
     add("--min-usage", type=whole, metavar="N", help="only those used in at least N rows")
     add("--min-length", type=whole, metavar="N", help="only those of at least N items")
@@ -37,8 +43,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from krimp.codetable import load
 
-    check_writable(args.output, args.model)
-    kind = format_of(args, RULE_FORMATS if args.rules else FORMATS)
+    kind = format_of(args, RULE_FORMATS if args.rules else FORMATS, args.model)
     if kind == "ct" and (narrowing := given(args, "top", *_FILTERS)):
         option = next(iter(narrowing)).replace("_", "-")
         raise KrimpError(f"a .ct file holds the whole table; leave --{option} out")
@@ -52,14 +57,14 @@ def run(args: Namespace) -> None:
 
 
 def write_findings(found: "Findings", kind: str, title: str, args: Namespace) -> None:
-    from krimp.answers.listing.contents import rule_export
-    from krimp.answers.listing.ranking import Filters, ranked
+    from krimp.answers.listing.ranking import Filters
     from krimp.model.ruletable import RuleTable
+    from krimp.show.ct import to_ct
+    from krimp.show.exports import patterns_export, rules_export
+    from krimp.show.text import report
 
     filters, top, output = Filters(**given(args, "singletons", *_FILTERS)), args.top, args.output
     if kind == "text":
-        from krimp.show.text import report
-
         write_listing(lambda width: report(found, filters, top=top, width=width), output)
     elif kind == "html":
         from krimp.show.page import to_page
@@ -70,16 +75,10 @@ def write_findings(found: "Findings", kind: str, title: str, args: Namespace) ->
 
         write_bytes(to_workbook(found, filters, top), output)
     elif isinstance(found, RuleTable):
-        from krimp.show.csvfile import rules_csv
-
-        write_text(rules_csv(*rule_export(found, filters, top, every=args.all)), output)
+        write_text(rules_export(found, filters, top, every=args.all).csv(), output)
     elif kind == "csv":
-        from krimp.show.csvfile import patterns_csv
-
-        write_text(patterns_csv(ranked(found, filters)[:top]), output)
+        write_text(patterns_export(found, filters, top).csv(), output)
     elif kind == "ct":
-        from krimp.show.ct import to_ct
-
         write_text(to_ct(found), output)
     else:
         from krimp.show.plot import plot

@@ -2,11 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 from itertools import compress
+from typing import Any
 
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import percent, spell_label
-from krimp.cli.options import DATA, MODEL, check_text_output, load_rules, whole
-from krimp.cli.reading import add_reading, reading_options
+from krimp.cli.formats import check_text_output
+from krimp.cli.options import DATA, MODEL, add_reading, add_top, load_rules, reading_options
 from krimp.cli.streams import note, write_text
 from krimp.data.reading import first_few
 
@@ -19,7 +20,7 @@ def add_options(parser: ArgumentParser) -> None:
     add(
         "--data", metavar="FILE", help=f"many baskets, whose suggestions are written as CSV: {DATA}"
     )
-    add("--top", type=whole, default=5, metavar="N", help="items for each basket (default: 5)")
+    add_top(add, "items for each basket (default: 5)", 5)
     add("-o", "--output", metavar="FILE", help="write to FILE, as CSV")
     add_reading(parser, "As the model's data was read, unless given.", bins=False)
 
@@ -30,7 +31,7 @@ def run(args: Namespace) -> None:
         raise KrimpError("give either the items of one basket, or --data with a file of baskets")
     from krimp.answers.suggesting import suggestions
     from krimp.reading.source import read
-    from krimp.show.csvfile import CsvColumn, to_csv
+    from krimp.show.exports import to_csv
 
     rules = load_rules(args.model)
     options = reading_options(args) if args.data else {"layout": "baskets", "header": False}
@@ -46,14 +47,14 @@ def run(args: Namespace) -> None:
     found = suggestions(rules, baskets, args.top)
     items = list(map(spell_label, found["item"]))
     if args.data or args.output:
-        columns: dict[str, CsvColumn] = {"row": found["row"] + 1, "item": items}
+        columns: dict[str, Any] = {"row": found["row"] + 1, "item": items}
         columns |= {
             "chance": map("{:.6g}".format, found["chance"]),
             "because": iter(found["because"]),
         }
         if baskets.ids is not None:
             columns["transaction"] = (spell_label(baskets.ids[row]) for row in found["row"])
-        write_text(to_csv(list(columns), columns.values()), args.output)
+        write_text(to_csv(columns), args.output)
     else:
         width, lines = max(map(len, ["item", *items])), [("chance", "item", "because")]
         lines += zip(map(percent, found["chance"]), items, found["because"], strict=True)
