@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.base.arrays import Floats
-from krimp.base.spelling import counted, spell, spell_label
+from krimp.base.spelling import counted, some_of, spell, spell_label
 from krimp.model.code import Element, Lengths
 from krimp.model.covers import covers
 from krimp.model.distances import Scored
@@ -61,7 +61,7 @@ def _alone(table: PlainTable, element: Element, held: set[str]) -> str:
     """An item that mostly comes in one pattern is dear for what the row lacks of that."""
     usual = table.derived(_usual_patterns).get(element.items[0])
     lacking = usual and usual.usage > element.usage and [i for i in usual.items if i not in held]
-    return spell(element.items) + (f" without {_few(lacking)}" if lacking else "")
+    return spell(element.items) + (f" without {some_of(lacking, _MOST_NAMED)}" if lacking else "")
 
 
 def _missing(table: PlainTable, none: Floats) -> Iterator[Symbol]:
@@ -74,9 +74,7 @@ def _missing(table: PlainTable, none: Floats) -> Iterator[Symbol]:
         if cell := table.reading.cell_of(items[0]):
             text = f"no value for {spell_label(cell[0])}"
         else:
-            text = (
-                f"lacks {_few(list(items))}" if len(items) == 1 else f"none of {_few(list(items))}"
-            )
+            text = f"{'lacks' if len(items) == 1 else 'none of'} {some_of(items, _MOST_NAMED)}"
         yield Symbol(text, "missing", items, none[column])
     if rest := len(order) - named:
         other = "other " if named else ""
@@ -85,11 +83,6 @@ def _missing(table: PlainTable, none: Floats) -> Iterator[Symbol]:
         else:
             text = f"nothing in {counted(rest, f'{other}column')}"
         yield Symbol(text, "missing", (), fsum(none[order[named:]]))
-
-
-def _few(items: list[str]) -> str:
-    more = len(items) - _MOST_NAMED
-    return spell(items[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _lengths(table: PlainTable) -> Lengths:

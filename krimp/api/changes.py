@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from krimp.answers.changes.histories import Changes, Dates, find_changes
-from krimp.answers.comparing.pooling import SetApart, set_apart
+from krimp.answers.comparing.pooling import MOST_MIXED, SetApart, set_apart
 from krimp.answers.comparing.scales import scale_of
 from krimp.answers.questions import with_written_noes
 from krimp.base.errors import KrimpError
@@ -16,9 +16,6 @@ from krimp.show.changes import changes_export
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-# If more of the transactions than this stretch over several days, they are no single visits.
-_MOST_MIXED = 0.05
 
 
 def changes(
@@ -60,7 +57,7 @@ def _day_of_each_row(apart: SetApart) -> Dates:
     first = np.full(rows, np.nan)
     np.fmin.at(first, row_of, days)
     mixed = len(np.unique(row_of[days > first[row_of] + 1]))  # One may run past midnight.
-    if mixed > _MOST_MIXED * rows:
+    if mixed > MOST_MIXED * rows:
         raise KrimpError(
             f"{name} changes within {mixed:,} of {rows:,} transactions; "
             "add it with a further --transaction"

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 
 # A start that makes a spreadsheet compute, or a character that this notation itself uses.
@@ -54,6 +54,31 @@ def spell(items: Iterable[str]) -> str:
     "=1+1", odor=none, "salt, coarse"
     """
     return ", ".join(map(spell_label, items))
+
+
+def some_of(names: Sequence[str], limit: int, spelled: Callable[[str], str] = spell_label) -> str:
+    """The first names on one line, and how many others there are.
+
+    >>> some_of(["tea", "jam", "salt"], 2)
+    'tea, jam and 1 more'
+    """
+    shown = ", ".join(map(spelled, names[:limit]))
+    return shown if len(names) <= limit else f"{shown} and {len(names) - limit:,} more"
+
+
+def names_like(given: str, columns: Sequence[str], items: Sequence[str]) -> list[str]:
+    """What a user may mean: this name, else it in any letter case, else names with it as a part.
+
+    Among the last, columns go before items.
+    """
+    part, names = given.casefold(), dict.fromkeys([*columns, *items])
+    if given in names:
+        return [given]
+    return (
+        [name for name in names if name.casefold() == part]
+        or [name for name in columns if part in name.casefold()]
+        or [name for name in items if part in name.casefold()]
+    )
 
 
 def spell_cover(cover: Iterable[Iterable[str]]) -> str:

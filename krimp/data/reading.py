@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, TypeGuard
 
 from krimp.base.errors import KrimpError
-from krimp.base.spelling import counted, quoted
+from krimp.base.spelling import counted, quoted, some_of
 
 LAYOUTS = ("baskets", "table", "onehot", "pairs")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -251,9 +251,7 @@ def shortened(text: str, width: int) -> str:
 
 def first_few(names: Iterable[str], limit: int = 6) -> str:
     """The first few names, quoted and cut short, for a message."""
-    names = list(names)
-    shown = ", ".join(quoted(shortened(name, 41)) for name in names[:limit])
-    return shown if len(names) <= limit else f"{shown} and {len(names) - limit:,} more"
+    return some_of(list(names), limit, lambda name: quoted(shortened(name, 41)))
 
 
 def punctuation_of(labels: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.answers.blanks import Blanks, blanks_of
-from krimp.answers.comparing.pooling import WITH_AND_WITHOUT, SetApart, suggestion
+from krimp.answers.comparing.pooling import MOST_MIXED, WITH_AND_WITHOUT, SetApart, suggestion
 from krimp.answers.comparing.scales import Scale, cut, scale_of
 from krimp.base.arrays import Int64s
 from krimp.base.errors import KrimpError
@@ -22,8 +22,6 @@ from krimp.search.order import label_keys
 
 MOST_GROUPS = 100
 REST = "the rest"
-# If a larger share of the transactions has lines in several groups, the column describes lines.
-_MOST_MIXED = 0.05
 
 
 class Groups(NamedTuple):
@@ -81,7 +79,7 @@ def _by_value(apart: SetApart, picked: Sequence[str], split: Sequence[str]) -> G
     np.minimum.at(low, row_of[of_line >= 0], of_line[of_line >= 0])
     np.maximum.at(high, row_of, of_line)
     mixed, blank = np.count_nonzero(low < high), np.count_nonzero(high < 0)
-    if mixed > _MOST_MIXED * rows:
+    if mixed > MOST_MIXED * rows:
         raise KrimpError(
             f"{first_few([name])} changes within {mixed:,} of {rows:,} transactions; compare by a "
             "column that has one value for each, or add it with a further --transaction"

@@ -11,6 +11,7 @@ import numpy as np
 from krimp.answers.blanks import as_answers, blanks_of, database_in
 from krimp.base.arrays import Int64s, starts_of
 from krimp.base.errors import KrimpError
+from krimp.base.spelling import names_like
 from krimp.data.database import Database
 from krimp.data.labels import label, name_label
 from krimp.data.reading import first_few
@@ -22,6 +23,8 @@ from krimp.reading.source import Sheet, read, sheet_reader
 from krimp.reading.sources.objects import array_column, frame_cells
 
 WITH_AND_WITHOUT = ["with", "without"]
+# If the column changes within a larger share of the transactions, it describes lines, not rows.
+MOST_MIXED = 0.05
 
 
 class SetApart(NamedTuple):
@@ -75,19 +78,12 @@ def set_apart(data: Any, by: object, options: dict[str, Any]) -> SetApart:
 
 
 def _meant(given: str, columns: Sequence[str], items: Sequence[str]) -> str:
-    """The column or item with this name or, in any letter case, the only one with it as a part."""
-    if given in columns or given in items or given.isdecimal():
-        return given
-    part = given.casefold()
-    for fitting in (
-        [name for name in {*columns, *items} if name.casefold() == part],
-        [name for name in columns if part in name.casefold()],
-        [name for name in items if part in name.casefold()],
-    ):
-        if len(fitting) == 1:
-            return fitting[0]
-        if fitting:
-            raise KrimpError(f"{given!r} for --by could be any of {first_few(sorted(fitting))}")
+    """The full name of the column or item. A number stays, as it may be a position."""
+    fitting = [given] if given.isdecimal() else names_like(given, columns, items)
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        raise KrimpError(f"{given!r} for --by could be any of {first_few(sorted(fitting))}")
     hint = suggestion(given, [*columns, *items])
     raise KrimpError(f"there is no column {given!r} for --by, nor such an item; {hint}")
 

@@ -1,6 +1,6 @@
 """The used elements of a code table, ranked by what they save."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import fsum, inf, log10
 from sys import float_info
 from typing import NamedTuple
@@ -71,7 +71,10 @@ ALL_PATTERNS = Filters()
 def ranked(table: PlainTable, filters: Filters = ALL_PATTERNS) -> list[ListedPattern]:
     """The patterns by falling saving; on request the used singletons after them."""
     names = table.derived(names_of)
-    return [e for e in table.derived(_entries) if filters.admit(e.items, e.usage, names)]
+    entries = table.derived(_patterns)
+    if filters.singletons:  # There may be a million, so they are worked out only on request.
+        entries = entries + _entries(table, lambda length: length == 1)
+    return [entry for entry in entries if filters.admit(entry.items, entry.usage, names)]
 
 
 def is_telling(table: PlainTable, entry: ListedPattern) -> bool:
@@ -89,11 +92,15 @@ def surprisals(table: PlainTable) -> dict[str, float]:
     return {item: log10(table.rows / rows) for item, rows in table.supports.items() if rows}
 
 
-def _entries(table: PlainTable) -> list[ListedPattern]:
+def _patterns(table: PlainTable) -> list[ListedPattern]:
+    return _entries(table, lambda length: length > 1)
+
+
+def _entries(table: PlainTable, is_wanted: Callable[[int], bool]) -> list[ListedPattern]:
     surprisal = table.derived(surprisals)
     entries = []
     for element, bits in zip(table.elements, table.code_lengths, strict=True):
-        if element.usage:
+        if element.usage and is_wanted(len(element.items)):
             own = log10(table.rows / element.support)
             log_lift = fsum(map(surprisal.__getitem__, element.items)) - own
             saves = table.code.saves(element, bits)
@@ -101,4 +108,4 @@ def _entries(table: PlainTable) -> list[ListedPattern]:
                 ListedPattern(*element, bits, saves, element.support / table.rows, log_lift)
             )
     # Rounded, so that the last digits of a logarithm never decide between equals.
-    return sorted(entries, key=lambda entry: (len(entry.items) == 1, -round(entry.saves, 6)))
+    return sorted(entries, key=lambda entry: -round(entry.saves, 6))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from krimp.base.spelling import some_of
 from krimp.model.ruletable import RuleTable, SymbolSet
 
 _BIN = re.compile(r"\((.+),(.+)[\])]")
@@ -60,5 +61,4 @@ def _none_label(table: RuleTable, column: int) -> str:
         return f"not {items[0]}"
     if name := column_name(table, column):
         return f"{name} is blank"
-    more = f" and {len(items) - _MOST_NAMED:,} more" if items[_MOST_NAMED:] else ""
-    return f"none of {', '.join(items[:_MOST_NAMED])}{more}"
+    return f"none of {some_of(items, _MOST_NAMED, str)}"

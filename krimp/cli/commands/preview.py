@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from krimp.base.spelling import counted, printable, spell
+from krimp.base.spelling import counted, printable, some_of
 from krimp.cli.options import DATA, add_reading, reading_options
 from krimp.cli.streams import as_json
+from krimp.data.reading import LEFT_OUT, first_few, shortened
 
 if TYPE_CHECKING:
     from krimp.reading.source import Sheet
@@ -39,21 +40,18 @@ def run(args: Namespace) -> None:
 
 def _described(sheet: "Sheet") -> list[str]:
     """The size, each column's role with its sign and first values, and the first rows."""
-    from krimp.data.reading import shortened
-
     database = sheet.database
     size = f"{counted(len(database), 'row')}, {counted(len(database.labels), 'item')}"
     lines = [f"Data     {size}", f"Read as  {database.reading.describe()}", ""]
     if database.reading.roles:
         lines += _columns(sheet)
     for number, row in enumerate(database[:ROWS], 1):
-        more = f" and {len(row) - ITEMS:,} more" if len(row) > ITEMS else ""
-        lines.append(f"Row {number}  {spell(shortened(item, 60) for item in row[:ITEMS])}{more}")
+        items = some_of([shortened(item, 60) for item in row], ITEMS)
+        lines.append(f"Row {number}  {items}")
     return lines
 
 
 def _columns(sheet: "Sheet") -> list[str]:
-    from krimp.data.reading import LEFT_OUT, first_few, shortened
     from krimp.reading.deciding.signs import OPTION, REASONS
 
     reading, table = sheet.database.reading, [("column", "role", "values", "sign")]

@@ -6,6 +6,7 @@ import numpy as np
 
 from krimp.base.errors import KrimpError
 from krimp.base.settings import MARGIN
+from krimp.base.spelling import names_like
 from krimp.data.reading import LEFT_OUT, Reading, first_few
 from krimp.model.ruletable import Crosstab, Rule, RuleColumn
 from krimp.rules.search.layout import Layout, sum_by_set, symbol_set
@@ -38,17 +39,11 @@ def _full_name(asked: str, columns: list[str], items: list[str], reading: Readin
     """The name itself, or the only one that it is in another letter case or is a part of."""
     if (role := reading.roles.get(asked)) in LEFT_OUT:
         raise KrimpError(f"the target {first_few([asked])} is left out of the data ({role})")
-    plain = asked.casefold()
-    for fitting in (
-        [name for name in (*columns, *items) if name == asked][:1],
-        [name for name in (*columns, *items) if name.casefold() == plain],
-        [name for name in columns if plain in name.casefold()],
-        [name for name in items if plain in name.casefold()],
-    ):
-        if len(fitting) == 1:
-            return fitting[0]
-        if fitting:
-            raise KrimpError(f"the target {first_few([asked])} could be {first_few(fitting)}")
+    fitting = names_like(asked, columns, items)
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        raise KrimpError(f"the target {first_few([asked])} could be {first_few(fitting)}")
     known = (
         f"columns are {first_few(columns, 12)}"
         if columns
