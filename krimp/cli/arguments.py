@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from krimp.base.errors import KrimpError
+from krimp.cli.options import Arguments, Options
 
 COMMANDS = {
     "preview": "show how a file is read",
@@ -48,11 +49,11 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def parse(argv: Sequence[str] | None) -> argparse.Namespace | None:
+def parse(argv: Sequence[str] | None) -> Arguments | None:
     """The arguments, or None if all that was asked for is printed already."""
     parser = _parser()
     try:
-        args = parser.parse_args(argv)
+        args = parser.parse_args(argv, Arguments())
     except SystemExit:
         return None
     if args.command is None:
@@ -76,5 +77,5 @@ def _parser() -> argparse.ArgumentParser:
         module = import_module(f"krimp.cli.commands.{name}")
         command = commands.add_parser(name, help=purpose, description=sentence, allow_abbrev=False)
         command.set_defaults(run=module.run)
-        module.add_options(command)
+        module.add_options(Options(command))
     return parser

@@ -2,7 +2,6 @@
 
 import sys
 import warnings
-from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from krimp.base.errors import KrimpError
 from krimp.base.output import unused_name
-from krimp.cli.options import given
+from krimp.cli.options import Arguments
 from krimp.cli.stops import stops
 from krimp.cli.streams import (
     check_writable,
@@ -32,12 +31,6 @@ _NOT_TEXT = ("xlsx", "xls", "ods", "json", "parquet", "gz", "zip")
 _SUFFIXES = {"": "text", "txt": "text", "htm": "html"}
 
 
-def add_output(parser: ArgumentParser, formats: Sequence[str]) -> None:
-    add = parser.add_argument
-    add("-o", "--output", metavar="FILE", help="write to FILE, in the format of its suffix")
-    add("--format", choices=formats, help="default: by the suffix of FILE, or text")
-
-
 def suffix_of(output: str | None) -> str:
     return Path(output or "").suffix.lower().removeprefix(".")
 
@@ -48,7 +41,7 @@ def check_text_output(output: str, *inputs: str) -> None:
         raise KrimpError(f"the result is written as text, so {output} would not open; use .csv")
 
 
-def format_of(args: Namespace, formats: Sequence[str], *inputs: str) -> str:
+def format_of(args: Arguments, formats: Sequence[str], *inputs: str) -> str:
     """The format to write in. What could not be written is refused now, before any work."""
     check_writable(args.output, *inputs)
     suffix = suffix_of(args.output)
@@ -83,13 +76,13 @@ def spare_name(output: str, what: str) -> Iterator[str]:
 def write_answer(
     found: object,
     kind: str,
-    args: Namespace,
+    args: Arguments,
     text: Callable[..., str],
     export: Callable[..., "Export"],
     picture: Callable[..., "Figure"],
 ) -> None:
     """Write in one of `ANSWER_FORMATS`. Each of the functions has its own default for `top`."""
-    top = given(args, "top")
+    top = args.given("top")
     if kind == "text":
         write_listing(lambda width: text(found, width, **top), args.output)
     elif kind == "csv":

@@ -1,6 +1,7 @@
 """Options that several commands have."""
 
 import argparse
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from krimp.base.errors import KrimpError
@@ -37,38 +38,64 @@ _READING: dict[str, tuple[dict[str, Any], str]] = {
 }
 
 
-def add_reading(
-    parser: argparse.ArgumentParser, default: str = "Detected unless given.", *, bins: bool = True
-) -> None:
-    group = parser.add_argument_group("reading", f"{default} Columns, marks and lines may repeat.")
-    for name, (settings, purpose) in _READING.items():
-        if bins or name != "bins":
-            group.add_argument(f"--{name.replace('_', '-')}", help=purpose, **settings)
+class Options:
+    """Called, it adds an option as argparse does. Its methods add those of several commands."""
+
+    def __init__(self, parser: argparse.ArgumentParser, title: str = "", about: str | None = None):
+        self._parser = parser
+        self._group = parser.add_argument_group(title, about) if title else parser
+
+    def __call__(self, *names: str, **settings: Any) -> None:
+        self._group.add_argument(*names, **settings)
+
+    def group(self, title: str, about: str | None = None) -> "Options":
+        return Options(self._parser, title, about)
+
+    def usage(self, *forms: str) -> None:
+        self._parser.usage = "\n       ".join(f"%(prog)s {form}" for form in forms)
+
+    def output(self, purpose: str, metavar: str = "FILE") -> None:
+        self("-o", "--output", metavar=metavar, help=purpose)
+
+    def formats(self, formats: Sequence[str]) -> None:
+        self.output("write to FILE, in the format of its suffix")
+        self("--format", choices=formats, help="default: by the suffix of FILE, or text")
+
+    def top(self, purpose: str, default: int | None = None) -> None:
+        self("--top", type=whole, default=default, metavar="N", help=purpose)
+
+    def effort(self, purpose: str) -> None:
+        self("--effort", type=float, metavar="X", help=purpose)
+
+    def limits(self, on_time_out: str) -> None:
+        self("--max-seconds", type=float, metavar="S", help=on_time_out)
+        self(
+            "--threads", type=int, metavar="N", help="use at most N threads; the result is the same"
+        )
+
+    def reading(self, default: str = "Detected unless given.", *, bins: bool = True) -> None:
+        add = self.group("reading", f"{default} Columns, marks and lines may repeat.")
+        for name, (settings, purpose) in _READING.items():
+            if bins or name != "bins":
+                add(f"--{name.replace('_', '-')}", help=purpose, **settings)
 
 
-def reading_options(args: argparse.Namespace) -> dict[str, Any]:
-    """Those that were given, as keywords of `krimp.read`."""
-    return given(args, *_READING)
+class Arguments(argparse.Namespace):
+    """What the user passed to a command."""
 
+    def given(self, *names: str) -> dict[str, Any]:
+        """As keywords. Options that were left out keep the library's defaults."""
+        return {name: value for name in names if (value := getattr(self, name, None)) is not None}
 
-def add_top(add: Any, purpose: str, default: int | None = None) -> None:
-    add("--top", type=whole, default=default, metavar="N", help=purpose)
-
-
-def add_limits(add: Any, on_time_out: str) -> None:
-    add("--max-seconds", type=float, metavar="S", help=on_time_out)
-    add("--threads", type=int, metavar="N", help="use at most N threads; the result is the same")
+    def reading(self) -> dict[str, Any]:
+        """The keywords of `krimp.read`."""
+        return self.given(*_READING)
 
 
 def whole(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"must be a whole number, not {text!r}")
     return int(text)
-
-
-def given(args: argparse.Namespace, *names: str) -> dict[str, Any]:
-    """Options that were left out keep the library's defaults."""
-    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
 
 
 def load_rules(path: str) -> "RuleSet":

@@ -1,29 +1,11 @@
 """`krimp compare`."""
 
-from argparse import ArgumentParser, Namespace
-
-from krimp.cli.formats import (
-    ANSWER_FORMATS,
-    add_output,
-    format_of,
-    write_answer,
-)
-from krimp.cli.options import (
-    DATA,
-    LIMITS,
-    add_limits,
-    add_reading,
-    add_top,
-    given,
-    reading_options,
-)
+from krimp.cli.formats import ANSWER_FORMATS, format_of, write_answer
+from krimp.cli.options import DATA, LIMITS, Arguments, Options
 
 
-def add_options(parser: ArgumentParser) -> None:
-    parser.usage = (
-        "%(prog)s DATA --by COLUMN-OR-ITEM [options]\n       %(prog)s DATA DATA ... [options]"
-    )
-    add = parser.add_argument
+def add_options(add: Options) -> None:
+    add.usage("DATA --by COLUMN-OR-ITEM [options]", "DATA DATA ... [options]")
     add("data", metavar="DATA", nargs="+", help=f"{DATA}. Each of several files is a group")
     add(
         "--by",
@@ -44,18 +26,18 @@ def add_options(parser: ArgumentParser) -> None:
         help="cut a column of numbers, dates or times here (default: into two halves); may be "
         "repeated. Or one of year, quarter, month, weekday, hour",
     )
-    add_output(parser, ANSWER_FORMATS)
-    add_top(add, "only N differences (default: 20 as text, 15 in a picture, all as CSV)")
-    add("--effort", type=float, metavar="X", help="scale the search's work, as for compress")
-    add_limits(add, "stop the search after S seconds, and test the patterns found so far")
-    add_reading(parser, "Detected unless given; several files are read as one.")
+    add.formats(ANSWER_FORMATS)
+    add.top("only N differences (default: 20 as text, 15 in a picture, all as CSV)")
+    add.effort("scale the search's work, as for compress")
+    add.limits("stop the search after S seconds, and test the patterns found so far")
+    add.reading("Detected unless given; several files are read as one.")
 
 
-def run(args: Namespace) -> None:
+def run(args: Arguments) -> None:
     kind = format_of(args, ANSWER_FORMATS, *args.data)
     from krimp.api.comparison import comparison
     from krimp.show.comparison import comparison_export, comparison_text, plot_comparison
 
-    search = given(args, "effort", *LIMITS)
-    found = comparison(args.data, args.by, args.group, args.split, search, reading_options(args))
+    search = args.given("effort", *LIMITS)
+    found = comparison(args.data, args.by, args.group, args.split, search, args.reading())
     write_answer(found, kind, args, comparison_text, comparison_export, plot_comparison)

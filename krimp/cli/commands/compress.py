@@ -1,19 +1,9 @@
 """`krimp compress`."""
 
-from argparse import ArgumentParser, Namespace
-
 from krimp.base.errors import KrimpError
 from krimp.cli.commands.show import FORMATS
 from krimp.cli.formats import spare_name, suffix_of
-from krimp.cli.options import (
-    DATA,
-    LIMITS,
-    add_limits,
-    add_reading,
-    add_top,
-    given,
-    reading_options,
-)
+from krimp.cli.options import DATA, LIMITS, Arguments, Options
 from krimp.cli.stops import stops
 from krimp.cli.streams import as_json, check_writable, terminal_width
 
@@ -30,18 +20,17 @@ _SEARCH = (
 )
 
 
-def add_options(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s DATA [--min-support N|P%%] [-o MODEL.json] [options]"
-    add = parser.add_argument
+def add_options(add: Options) -> None:
+    add.usage("DATA [--min-support N|P%%] [-o MODEL.json] [options]")
     add("data", metavar="DATA", help=DATA)
-    add("-o", "--output", metavar="MODEL.json", help="save the model, for show and score")
-    add_top(add, "print N of each list (default: 10)", 10)
+    add.output("save the model, for show and score", "MODEL.json")
+    add.top("print N of each list (default: 10)", 10)
     add("--json", action="store_true", help="print the figures as one JSON object instead")
-    add = parser.add_argument_group(
+    add = add.group(
         "search",
         "By default, patterns and rules are kept only if they go beyond chance. "
         "A min-support or a candidate file runs Krimp, which finds patterns alone.",
-    ).add_argument
+    )
     add("--no-rules", dest="rules", action="store_false", help="find only the patterns")
     add(
         "--objective",
@@ -49,12 +38,7 @@ def add_options(parser: ArgumentParser) -> None:
         help="evidence: bits beyond independent columns (default); total: Krimp's and Slim's bits "
         "of table and data (default for Krimp); data: those of the data alone",
     )
-    add(
-        "--effort",
-        type=float,
-        metavar="X",
-        help="scale the work on improving the grown table (default: 1; 0 for none)",
-    )
+    add.effort("scale the work on improving the grown table (default: 1; 0 for none)")
     add("--min-support", metavar="N|P%", help="try itemsets in at least N rows, or P%% of them")
     add(
         "--candidates",
@@ -73,11 +57,11 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="lexicographic|listed",
         help="try tied candidates by the item order (default), or as their file lists them",
     )
-    add_limits(add, "stop after S seconds with the table found so far")
-    add_reading(parser)
+    add.limits("stop after S seconds with the table found so far")
+    add.reading()
 
 
-def run(args: Namespace) -> None:
+def run(args: Arguments) -> None:
     candidate_files = [] if args.candidates in (None, "all", "closed") else [args.candidates]
     check_writable(args.output, args.data, *candidate_files)
     _check_model_name(args.output or "")
@@ -85,8 +69,8 @@ def run(args: Namespace) -> None:
     from krimp.show.summary import figures
     from krimp.show.text import report
 
-    options = given(args, *_SEARCH, *LIMITS)
-    table = patterns.compress(args.data, keep_on_interrupt=True, **options, **reading_options(args))
+    options = args.given(*_SEARCH, *LIMITS)
+    table = patterns.compress(args.data, keep_on_interrupt=True, **options, **args.reading())
     if stops.received and not table.itemsets:
         return
     try:

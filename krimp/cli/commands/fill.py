@@ -1,21 +1,13 @@
 """`krimp fill`."""
 
 import shlex
-from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import counted, quoted
 from krimp.cli.formats import check_text_output
-from krimp.cli.options import (
-    LIMITS,
-    MODEL,
-    add_limits,
-    add_reading,
-    given,
-    reading_options,
-)
+from krimp.cli.options import LIMITS, MODEL, Arguments, Options
 from krimp.cli.streams import note, write_bytes
 from krimp.data.reading import first_few
 
@@ -23,20 +15,19 @@ if TYPE_CHECKING:
     from krimp.answers.filling.sheet import FilledSheet
 
 
-def add_options(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s DATA [--model MODEL.json] [-o FILLED.csv] [options]"
-    add = parser.add_argument
+def add_options(add: Options) -> None:
+    add.usage("DATA [--model MODEL.json] [-o FILLED.csv] [options]")
     add("data", metavar="DATA", help="a table as text, perhaps gzipped; - for standard input")
     add("--model", metavar="MODEL.json", help=f"{MODEL}; by default, DATA's own rules")
-    add("-o", "--output", metavar="FILLED.csv", help="write to this file")
-    add("--effort", type=float, metavar="X", help="above 0, search longer on large data")
-    add_limits(add, "without a model, search for at most S seconds")
-    add_reading(parser, "As the model's data was read, or detected, unless given.")
+    add.output("write to this file", "FILLED.csv")
+    add.effort("above 0, search longer on large data")
+    add.limits("without a model, search for at most S seconds")
+    add.reading("As the model's data was read, or detected, unless given.")
 
 
-def run(args: Namespace) -> None:
+def run(args: Arguments) -> None:
     check_text_output(args.output, args.data, *filter(None, [args.model]))
-    if args.model and (unused := given(args, "effort", "max_seconds", "bins")):
+    if args.model and (unused := args.given("effort", "max_seconds", "bins")):
         option = next(iter(unused)).replace("_", "-")
         raise KrimpError(f"--{option} shapes the search, but --model has been searched already")
     from krimp.answers.filling.sheet import fill_sheet
@@ -45,7 +36,7 @@ def run(args: Namespace) -> None:
     from krimp.reading.source import read_sheet
 
     model = load(args.model) if args.model else None
-    sheet = read_sheet(args.data, like=model.reading if model else None, **reading_options(args))
+    sheet = read_sheet(args.data, like=model.reading if model else None, **args.reading())
     reading = sheet.database.reading
     if reading.layout != "table":
         raise KrimpError(
@@ -54,7 +45,7 @@ def run(args: Namespace) -> None:
         )
     if reading.source != "text":
         raise KrimpError("fill writes into text files; save this as CSV, or use krimp.KrimpImputer")
-    filled = fill_sheet(sheet, model, args.missing or (), **given(args, "effort", *LIMITS))
+    filled = fill_sheet(sheet, model, args.missing or (), **args.given("effort", *LIMITS))
     write_bytes(filled_file(filled.sheet, filled.fillings, filled.filler), args.output)
     for line in _notes(filled):
         note(line)

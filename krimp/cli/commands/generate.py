@@ -1,23 +1,20 @@
 """`krimp generate`."""
 
-from argparse import ArgumentParser, Namespace
-
 from krimp.cli.formats import check_text_output
-from krimp.cli.options import MODEL, load_rules, whole
+from krimp.cli.options import MODEL, Arguments, Options, load_rules, whole
 from krimp.cli.streams import note, write_text
 from krimp.data.reading import first_few
 
 
-def add_options(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s MODEL.json --rows N [--seed S] [-o FILE]"
-    add = parser.add_argument
+def add_options(add: Options) -> None:
+    add.usage("MODEL.json --rows N [--seed S] [-o FILE]")
     add("model", metavar="MODEL.json", help=MODEL)
     add("--rows", type=whole, required=True, metavar="N", help="how many rows to make up")
     add("--seed", type=whole, default=0, metavar="S", help="another seed gives other rows")
-    add("-o", "--output", metavar="FILE", help="write to FILE, as text")
+    add.output("write to FILE, as text")
 
 
-def run(args: Namespace) -> None:
+def run(args: Arguments) -> None:
     check_text_output(args.output, args.model)
     from krimp.answers.generating import made_up, made_up_text
     from krimp.data.bins import CROWD

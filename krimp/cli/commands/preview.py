@@ -1,10 +1,9 @@
 """`krimp preview`."""
 
-from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from krimp.base.spelling import counted, printable, some_of
-from krimp.cli.options import DATA, add_reading, reading_options
+from krimp.cli.options import DATA, Arguments, Options
 from krimp.cli.streams import as_json
 from krimp.data.reading import LEFT_OUT, first_few, shortened
 
@@ -14,19 +13,19 @@ if TYPE_CHECKING:
 ROWS, COLUMNS, ITEMS, NAME_WIDTH, VALUE_WIDTH = 5, 100, 12, 40, 21
 
 
-def add_options(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s DATA [--json] [options]"
-    parser.add_argument("data", metavar="DATA", help=DATA)
-    parser.add_argument("--json", action="store_true", help="print the readings as one JSON object")
-    add_reading(parser)
+def add_options(add: Options) -> None:
+    add.usage("DATA [--json] [options]")
+    add("data", metavar="DATA", help=DATA)
+    add("--json", action="store_true", help="print the readings as one JSON object")
+    add.reading()
 
 
-def run(args: Namespace) -> None:
+def run(args: Arguments) -> None:
     from krimp.reading.questions import Question, offer_of
     from krimp.reading.request import request_of, words
     from krimp.reading.source import read_sheet
 
-    options = reading_options(args)
+    options = args.reading()
     try:
         sheet = read_sheet(args.data, **options)
         offers, text = [offer_of(request_of(options), sheet.database)], _described(sheet)

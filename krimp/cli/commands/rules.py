@@ -1,46 +1,32 @@
 """`krimp rules`."""
 
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from krimp.base.errors import KrimpError
 from krimp.cli.commands.show import ALL_RULES, CONTAINS, RULE_FORMATS, write_findings
-from krimp.cli.formats import (
-    add_output,
-    format_of,
-    spare_name,
-)
-from krimp.cli.options import (
-    DATA,
-    LIMITS,
-    add_limits,
-    add_reading,
-    add_top,
-    given,
-    reading_options,
-)
+from krimp.cli.formats import format_of, spare_name
+from krimp.cli.options import DATA, LIMITS, Arguments, Options
 from krimp.cli.stops import stops
 from krimp.cli.streams import as_json, is_stdout, note
 
 TOP = 20
 
 
-def add_options(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s DATA [--target COLUMN-OR-ITEM] [-o FILE] [options]"
-    add = parser.add_argument
+def add_options(add: Options) -> None:
+    add.usage("DATA [--target COLUMN-OR-ITEM] [-o FILE] [options]")
     add("data", metavar="DATA", help=DATA)
     add("--target", metavar="COLUMN-OR-ITEM", help="find only the rules that predict this")
-    add_output(parser, RULE_FORMATS)
+    add.formats(RULE_FORMATS)
     add("--json", action="store_true", help="print the figures as one JSON object")
-    add_top(add, f"N of each list (default: all; {TOP} if printed)")
+    add.top(f"N of each list (default: all; {TOP} if printed)")
     add("--contains", action="append", metavar="TEXT", help=CONTAINS)
     add("--all", action="store_true", help=ALL_RULES)
-    add("--effort", type=float, metavar="X", help="scale the most work that the search may do")
-    add_limits(add, "stop after S seconds with the rules found so far")
-    add_reading(parser)
+    add.effort("scale the most work that the search may do")
+    add.limits("stop after S seconds with the rules found so far")
+    add.reading()
 
 
-def run(args: Namespace) -> None:
+def run(args: Arguments) -> None:
     kind, is_printed = format_of(args, RULE_FORMATS, args.data), is_stdout(args.output)
     if args.all and kind != "csv":
         raise KrimpError("--all is for CSV; add --format csv")
@@ -49,7 +35,7 @@ def run(args: Namespace) -> None:
     from krimp.api.rules import find_rules
     from krimp.show.summary import figures
 
-    options = given(args, "target", "effort", *LIMITS) | reading_options(args)
+    options = args.given("target", "effort", *LIMITS) | args.reading()
     rules = find_rules(args.data, keep_on_interrupt=True, **options)
     if stops.received and not rules:
         return

@@ -1,27 +1,25 @@
 """`krimp score`."""
 
 import itertools
-from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from krimp.base.spelling import counted, spell_cover, spell_label
 from krimp.cli.formats import check_text_output
-from krimp.cli.options import DATA, MODEL, add_reading, reading_options
+from krimp.cli.options import DATA, MODEL, Arguments, Options
 from krimp.cli.streams import note, write_text
 from krimp.data.reading import first_few
 
 
-def add_options(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s MODEL.json DATA [--cover] [-o FILE] [options]"
-    add = parser.add_argument
+def add_options(add: Options) -> None:
+    add.usage("MODEL.json DATA [--cover] [-o FILE] [options]")
     add("model", metavar="MODEL.json", help=MODEL)
     add("data", metavar="DATA", help=DATA)
     add("--cover", action="store_true", help="add the patterns and items that encode each row")
-    add("-o", "--output", metavar="FILE", help="write to FILE")
-    add_reading(parser, "As the model's data was read, unless given.", bins=False)
+    add.output("write to FILE")
+    add.reading("As the model's data was read, unless given.", bins=False)
 
 
-def run(args: Namespace) -> None:
+def run(args: Arguments) -> None:
     check_text_output(args.output, args.model, args.data)
     import numpy as np
 
@@ -32,7 +30,7 @@ def run(args: Namespace) -> None:
     from krimp.show.exports import to_csv
 
     table = load(args.model)
-    rows = read_scored(table, args.data, **reading_options(args))
+    rows = read_scored(table, args.data, **args.reading())
     database = rows.database
     columns: dict[str, Any] = {"row": np.arange(1, len(database) + 1)}
     columns |= score_columns(table, rows)

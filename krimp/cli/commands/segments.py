@@ -1,34 +1,21 @@
 """`krimp segments`."""
 
-from argparse import ArgumentParser, Namespace
-
 from krimp.base.errors import KrimpError
-from krimp.cli.formats import (
-    PICTURES,
-    suffix_of,
-    write_listing,
-    write_picture,
-)
-from krimp.cli.options import DATA, add_reading, add_top, reading_options, whole
+from krimp.cli.formats import PICTURES, suffix_of, write_listing, write_picture
+from krimp.cli.options import DATA, Arguments, Options, whole
 from krimp.cli.streams import check_writable, write_text
 
 
-def add_options(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s DATA [--count K] [-o FILE] [options]"
-    add = parser.add_argument
+def add_options(add: Options) -> None:
+    add.usage("DATA [--count K] [-o FILE] [options]")
     add("data", metavar="DATA", help=DATA)
     add("--count", type=whole, metavar="K", help="find K segments (default: as many as pay, to 8)")
-    add(
-        "-o",
-        "--output",
-        metavar="FILE",
-        help="also write each row's segment as CSV, or a picture if FILE is a .png, .pdf or .svg",
-    )
-    add_top(add, "N items for each segment (default: 5)", 5)
-    add_reading(parser)
+    add.output("also write each row's segment as CSV, or a picture if FILE is a .png, .pdf or .svg")
+    add.top("N items for each segment (default: 5)", 5)
+    add.reading()
 
 
-def run(args: Namespace) -> None:
+def run(args: Arguments) -> None:
     check_writable(args.output, args.data)
     kind = suffix_of(args.output)
     if kind not in ("", "csv", "txt", *PICTURES):
@@ -40,7 +27,7 @@ def run(args: Namespace) -> None:
     from krimp.reading.source import read_sheet
     from krimp.show.segments import plot_segments, segments_csv, segments_text
 
-    database = with_written_noes(read_sheet(args.data, **reading_options(args)))
+    database = with_written_noes(read_sheet(args.data, **args.reading()))
     found = find_segments(database, args.count)
     if kind in PICTURES:
         write_picture(lambda: plot_segments(found, database, args.top), kind, args.output)

@@ -1,18 +1,11 @@
 """`krimp show`."""
 
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from krimp.base.errors import KrimpError
-from krimp.cli.formats import (
-    PICTURES,
-    add_output,
-    format_of,
-    write_listing,
-    write_picture,
-)
-from krimp.cli.options import MODEL, add_top, given, whole
+from krimp.cli.formats import PICTURES, format_of, write_listing, write_picture
+from krimp.cli.options import MODEL, Arguments, Options, whole
 from krimp.cli.streams import write_bytes, write_text
 
 if TYPE_CHECKING:
@@ -25,26 +18,25 @@ CONTAINS = "only those with TEXT in an item, in either case; may be repeated"
 _FILTERS = ("contains", "min_usage", "min_length")
 
 
-def add_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument
+def add_options(add: Options) -> None:
     add("model", metavar="MODEL.json", help=MODEL)
-    add_output(parser, FORMATS)
+    add.formats(FORMATS)
     add("--title", metavar="TEXT", help="what a page calls the data (default: the model's name)")
-    add = parser.add_argument_group("which patterns and rules").add_argument
+    add = add.group("which patterns and rules")
     add("--rules", action="store_true", help="the rules alone")
     add("--all", action="store_true", help=f"with --rules: {ALL_RULES}")
-    add_top(add, "N of each list (default: all; 15 in a picture)")
+    add.top("N of each list (default: all; 15 in a picture)")
     add("--contains", action="append", metavar="TEXT", help=CONTAINS)
     add("--min-usage", type=whole, metavar="N", help="only those used in at least N rows")
     add("--min-length", type=whole, metavar="N", help="only those of at least N items")
     add("--singletons", action="store_true", help="also list the single items in use")
 
 
-def run(args: Namespace) -> None:
+def run(args: Arguments) -> None:
     from krimp.codetable import load
 
     kind = format_of(args, RULE_FORMATS if args.rules else FORMATS, args.model)
-    if kind == "ct" and (narrowing := given(args, "top", *_FILTERS)):
+    if kind == "ct" and (narrowing := args.given("top", *_FILTERS)):
         option = next(iter(narrowing)).replace("_", "-")
         raise KrimpError(f"a .ct file holds the whole table; leave --{option} out")
     if args.all and not (args.rules and kind == "csv"):
@@ -56,14 +48,14 @@ def run(args: Namespace) -> None:
     write_findings(found, kind, title, args)
 
 
-def write_findings(found: "Findings", kind: str, title: str, args: Namespace) -> None:
+def write_findings(found: "Findings", kind: str, title: str, args: Arguments) -> None:
     from krimp.answers.listing.ranking import Filters
     from krimp.model.ruletable import RuleTable
     from krimp.show.ct import to_ct
     from krimp.show.exports import patterns_export, rules_export
     from krimp.show.text import report
 
-    filters, top, output = Filters(**given(args, "singletons", *_FILTERS)), args.top, args.output
+    filters, top, output = Filters(**args.given("singletons", *_FILTERS)), args.top, args.output
     if kind == "text":
         write_listing(lambda width: report(found, filters, top=top, width=width), output)
     elif kind == "html":
@@ -83,4 +75,4 @@ def write_findings(found: "Findings", kind: str, title: str, args: Namespace) ->
     else:
         from krimp.show.plot import plot
 
-        write_picture(lambda: plot(found, filters, **given(args, "top")), kind, output)
+        write_picture(lambda: plot(found, filters, **args.given("top")), kind, output)

@@ -1,31 +1,29 @@
 """`krimp suggest`."""
 
-from argparse import ArgumentParser, Namespace
 from itertools import compress
 from typing import Any
 
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import percent, spell_label
 from krimp.cli.formats import check_text_output
-from krimp.cli.options import DATA, MODEL, add_reading, add_top, load_rules, reading_options
+from krimp.cli.options import DATA, MODEL, Arguments, Options, load_rules
 from krimp.cli.streams import note, write_text
 from krimp.data.reading import first_few
 
 
-def add_options(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s MODEL.json (ITEM... | --data FILE) [--top N] [-o FILE] [options]"
-    add = parser.add_argument
+def add_options(add: Options) -> None:
+    add.usage("MODEL.json (ITEM... | --data FILE) [--top N] [-o FILE] [options]")
     add("model", metavar="MODEL.json", help=MODEL)
     add("items", metavar="ITEM", nargs="*", help="the items of one basket")
     add(
         "--data", metavar="FILE", help=f"many baskets, whose suggestions are written as CSV: {DATA}"
     )
-    add_top(add, "items for each basket (default: 5)", 5)
-    add("-o", "--output", metavar="FILE", help="write to FILE, as CSV")
-    add_reading(parser, "As the model's data was read, unless given.", bins=False)
+    add.top("items for each basket (default: 5)", 5)
+    add.output("write to FILE, as CSV")
+    add.reading("As the model's data was read, unless given.", bins=False)
 
 
-def run(args: Namespace) -> None:
+def run(args: Arguments) -> None:
     check_text_output(args.output, args.model, *filter(None, [args.data]))
     if bool(args.items) == bool(args.data):
         raise KrimpError("give either the items of one basket, or --data with a file of baskets")
@@ -34,7 +32,7 @@ def run(args: Namespace) -> None:
     from krimp.show.exports import to_csv
 
     rules = load_rules(args.model)
-    options = reading_options(args) if args.data else {"layout": "baskets", "header": False}
+    options = args.reading() if args.data else {"layout": "baskets", "header": False}
     baskets = read(args.data or [args.items], like=rules.reading, **options)
     known = {item for column in rules.columns for item in column.items}
     occurring = compress(baskets.labels, baskets.supports)
@@ -48,10 +46,8 @@ def run(args: Namespace) -> None:
     items = list(map(spell_label, found["item"]))
     if args.data or args.output:
         columns: dict[str, Any] = {"row": found["row"] + 1, "item": items}
-        columns |= {
-            "chance": map("{:.6g}".format, found["chance"]),
-            "because": iter(found["because"]),
-        }
+        columns["chance"] = map("{:.6g}".format, found["chance"])
+        columns["because"] = iter(found["because"])
         if baskets.ids is not None:
             columns["transaction"] = (spell_label(baskets.ids[row]) for row in found["row"])
         write_text(to_csv(columns), args.output)
