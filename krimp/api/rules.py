@@ -54,7 +54,9 @@ def find_rules(
     prepared = prepare(read(data, **reading), "frequent")
     columns, name = columns_of(prepared), None
     if target is not None:
-        columns, name = target_last(columns, str(target), prepared.reading)
+        columns, name = target_last(
+            columns, str(target), prepared.reading, int(prepared.rows.weights.sum())
+        )
     run, plan = Run(max_seconds, threads, progress), Plan(float(effort), target=name)
     return RuleSet.of(
         run.watch(lambda: search_rules(prepared, columns, plan, run), keep_on_interrupt)

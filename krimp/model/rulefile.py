@@ -38,9 +38,9 @@ def _with_tuples(record: dict[str, Any]) -> dict[str, Any]:
     return {key: tuple(v) if isinstance(v, list) else v for key, v in record.items()}
 
 
-def _rule(conditions: Any, outcome: Any, weight: float, saves: float, counts: Any) -> Rule:
+def _rule(conditions: Any, outcome: Any, counts: Any, **figures: Any) -> Rule:
     sets = tuple(SymbolSet(*condition) for condition in conditions)
-    return Rule(sets, SymbolSet(*outcome), weight, saves, Crosstab(*counts))
+    return Rule(sets, SymbolSet(*outcome), counts=Crosstab(*counts), **figures)
 
 
 def _skip(answer: str, rows: int, columns: Any) -> Skip:

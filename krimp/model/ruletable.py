@@ -81,6 +81,8 @@ class Rule(NamedTuple):
     saves: float
     """About how many bits the total would grow without the rule."""
     counts: Crosstab
+    by_length: bool = False
+    """Whether it only stands in for a slope: among equally long rows it does not hold."""
 
 
 class Skip(NamedTuple):

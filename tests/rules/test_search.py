@@ -229,6 +229,36 @@ def test_a_column_that_repeats_the_target_hides_no_other_link():
     assert pickle.loads(pickle.dumps(rules)) == rules
 
 
+def test_blanks_that_columns_share_hide_no_link_to_the_target():
+    frame = pd.concat([SMOKERS.assign(treated=SMOKERS.ill), pd.DataFrame(index=range(150))])
+    frame.iloc[::9, 0] = None
+    rules = krimp.find_rules(frame, "ill")
+    (link,) = rules.singly
+    assert named(rules, link)[0][0].startswith("smoker=")
+    assert link.counts == reference.crosstab(rules, link, list(krimp.read(frame)))
+
+
+@pytest.mark.parametrize(("cell", "message"), [("DE", "every row has"), (None, "blank in every")])
+def test_a_target_that_never_varies_is_refused(cell, message):
+    with pytest.raises(KrimpError, match=message):
+        krimp.find_rules(SMOKERS.assign(country=cell), "country")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_baskets_of_very_unequal_lengths_list_only_the_planted_link(seed):
+    random = np.random.default_rng(seed)
+    lengths = random.geometric(0.25, 3000).clip(max=25)
+    rows = [[f"i{item}" for item in random.choice(30, n, replace=False)] for n in lengths]
+    for row in rows[:150]:
+        row += ["salt", "pepper"] if random.random() < 0.5 else [random.choice(["salt", "pepper"])]
+    rules = krimp.find_rules(rows)
+    listed = rules.to_frame()
+    assert sum(rule.by_length for rule in rules.rules) > 3
+    assert [{*rule.conditions, rule.outcome} for rule in listed.itertuples()] == [
+        {"salt", "pepper"}
+    ]
+
+
 def test_neighbours_in_the_alphabet_that_never_meet_are_substitutes_and_no_column():
     rules = krimp.find_rules([["milk 1l"], ["milk 2l"], [], [], []] * 100)
     assert rules.to_frame()[["rows", "share", "otherwise"]].to_numpy().tolist() == [[100, 0, 0.25]]

@@ -74,7 +74,7 @@ def judged_rules(table: RuleTable) -> list[ListedRule]:
     voice, judged = _Voice(table), []
     for rule, log_p in zip(rules, _log_p(rules), strict=True):
         form = voice.natural(rule)
-        if log_p > most or _excess(rule.counts) * rule.weight <= 0:
+        if log_p > most or rule.by_length or _excess(rule.counts) * rule.weight <= 0:
             kind = "correction"
         elif voice.blanks(form):
             kind = "blanks"
@@ -105,7 +105,7 @@ class _Voice:
 
     def natural(self, rule: Rule) -> Rule:
         """Towards the target; failing that, what is likelier; failing that, the rarer outcome."""
-        sets, said, weight, saves, (rows, met, has, both) = rule
+        sets, said, weight, saves, (rows, met, has, both), _ = rule
         sets = merged(sets)
         if (
             not sets[1:]

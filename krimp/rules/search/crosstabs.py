@@ -9,6 +9,9 @@ from krimp.base.arrays import Int64s, as_bitmap
 from krimp.model.ruletable import Crosstab, Rule, RuleColumn, SymbolSet
 from krimp.rules.search.layout import Layout
 
+# A link holds among equally long rows if it is this many standard deviations strong there.
+DEVIATIONS = 3
+
 
 class Counter:
     """Counts the rows that are in all of some sets."""
@@ -40,6 +43,21 @@ class Counter:
             return rule
         counts = (self.count(*answered, *sets) for sets in ((), rule.conditions, (rule.outcome,)))
         return rule._replace(counts=Crosstab._make((*counts, rule.counts.both)))
+
+    def is_by_length(self, rule: Rule) -> bool:
+        """Whether a link between items vanishes among rows with equally many other items."""
+        rows, sets = self._layout.rows, (*rule.conditions, rule.outcome)
+        if rule.weight < 0 or any(self.columns[column].none > 1 for column, _, _ in sets):
+            return False
+        bitmaps = np.array(list(map(self._holding, sets))).view(np.uint8)
+        held = np.unpackbits(bitmaps, axis=1, count=len(rows.weights), bitorder="little")
+        others = np.diff(rows.starts) - held.sum(axis=0, dtype=int)
+        kinds = 1, held[:-1].all(axis=0), held[-1]
+        n, given, outcome = (np.bincount(others, rows.weights * kind) for kind in kinds)
+        # The test of Mantel and Haenszel.
+        expected = given * outcome / n.clip(1)
+        variance = expected * (n - given) * (n - outcome) / (n * (n - 1)).clip(1)
+        return bool(rule.counts.both - expected.sum() < DEVIATIONS * variance.sum() ** 0.5)
 
     def _bitmap(self, symbols: SymbolSet) -> Int64s:
         (column, first, last), rows = symbols, self._layout.rows

@@ -74,6 +74,13 @@ def search_rules(data: Prepared, columns: Sequence[RuleColumn], plan: Plan, run:
     ]
     counter = Counter(columns, layout)
     rules = tuple(counter.among_answers(rule) for each in whole for rule in each.rules)
+    if any(each.slope for each in whole):  # The first columns can take no slope, but may need one.
+        rules = tuple(
+            rule._replace(
+                by_length=not search.may_slope[rule.outcome.column] and counter.is_by_length(rule)
+            )
+            for rule in rules
+        )
     singly = search.single_links(rules) if plan.target else ()
     return RuleTable(
         columns=tuple(
@@ -86,7 +93,7 @@ def search_rules(data: Prepared, columns: Sequence[RuleColumn], plan: Plan, run:
         target=plan.target,
         reading=data.reading,
         skips=find_skips(rules, counter, layout.row_count),
-        singly=tuple(map(counter.among_answers, singly)),
+        singly=tuple(singly),
     )
 
 
@@ -97,7 +104,7 @@ class _Search:
         self._costs = np.array([costs.slope(), *map(costs.rule, range(1, MOST_CONDITIONS + 1))])
         self._bits = column_bits(layout.column_of, layout.supports, layout.row_count)
         before = layout.can_be_empty.cumsum() - 1
-        self._may_slope = layout.can_be_empty & (before >= COLUMNS_BEFORE_SLOPE)
+        self.may_slope = layout.can_be_empty & (before >= COLUMNS_BEFORE_SLOPE)
         work = max(plan.effort, 0.25) * (WORK + WORK_PER_OCCURRENCE * len(layout.rows.items))
         # A later column has more to learn from.
         claims = self._bits * (self._bits.cumsum() + self._bits.sum() / 4)
@@ -129,8 +136,13 @@ class _Search:
 
     def single_links(self, rules: Sequence[Rule]) -> list[Rule]:
         outcomes = range(*self._outcomes(len(self._columns) - 1))
-        said = {rule.conditions[0].column for rule in rules if len(rule.conditions) == 1}
-        links = single_links(self._layout, outcomes, self._costs[1])
+        target = self._columns[-1]
+        said = {
+            rule.conditions[0].column
+            for rule in rules
+            if len(rule.conditions) == 1 and rule.outcome.first < target.none
+        }
+        links = single_links(self._columns, self._layout, outcomes, self._costs[1])
         return [link for link in links if link.conditions[0].column not in said]
 
     def _outcomes(self, number: int) -> tuple[int, int]:
@@ -146,7 +158,7 @@ class _Search:
         groups = min(len(state.odds) // symbols, len(state.sizes))
         odds = state.odds[: symbols * groups].reshape(symbols, groups)
         has_room = groups >= min(len(state.rows_of_length), len(state.rows))
-        may_slope, work = bool(self._may_slope[number] and has_room), share * self._work[number]
+        may_slope, work = bool(self.may_slope[number] and has_room), share * self._work[number]
         return Job(number, first, end, may_slope, work, costs, np.zeros(symbols), odds)
 
     def _column(self, state: State, job: Job) -> _Found:
