@@ -30,9 +30,7 @@ def made_up(table: RuleTable, rows: int, seed: int) -> Database:
     if table.target is not None:
         raise KrimpError("these rules only predict their target; find the rules without one")
     reading, supports = table.reading, supports_of(table)
-    # A bin that holds nothing but the column's extremes has no quantiles.
-    hidden = {item for item in supports if supports[item] < CROWD}
-    hidden |= reading.means.keys() - reading.quantiles.keys()
+    hidden = _hidden(table)
     if not supports.keys() - hidden:
         raise KrimpError(f"no value occurs in {CROWD} rows or more, so none may be given away")
     cells = len(reading.kept) if has_columns(reading) else sum(supports.values()) / table.rows
@@ -50,6 +48,19 @@ def made_up(table: RuleTable, rows: int, seed: int) -> Database:
         parts.append(drawn[np.diff(starts_of(is_product[drawn.items])[drawn.starts]) > 0][:lacking])
     starts = starts_of(np.concatenate([np.diff(part.starts) for part in parts]))
     return replace(drawn, starts=starts, items=np.concatenate([part.items for part in parts]))
+
+
+def emptied_columns(table: RuleTable) -> list[str]:
+    """The columns of which no value may come out."""
+    hidden = _hidden(table)
+    cells = (table.reading.cell_of(c.items[0]) for c in table.columns if hidden.issuperset(c.items))
+    return [cell[0] for cell in cells if cell]
+
+
+def _hidden(table: RuleTable) -> set[str]:
+    """Rare items, and bins without quantiles, which hold little but the column's extremes."""
+    rare = {item for item, support in supports_of(table).items() if support < CROWD}
+    return rare | (table.reading.means.keys() - table.reading.quantiles.keys())
 
 
 def has_columns(reading: Reading) -> bool:
@@ -127,7 +138,9 @@ def _within_bins(reading: Reading, name: str, column: Column, uniform: Floats) -
         if (label := f"{name}={text}") in bins.means:
             quantiles, rows = reading.quantiles.get(label, [np.nan]), column.codes == code
             drawn = np.interp(uniform[rows], np.linspace(0, 1, len(quantiles)), quantiles)
-            numbers[rows] = bins.rounded(drawn).clip(quantiles[0], quantiles[-1])
+            rounded = bins.rounded(drawn)  # This may lead out of the bin, or to an extreme.
+            inside = rounded[(quantiles[0] <= rounded) & (rounded <= quantiles[-1])]
+            numbers[rows] = rounded.clip(inside.min(), inside.max()) if len(inside) else drawn
     return Column(column.texts, np.where(np.isnan(numbers), column.codes, EMPTY), numbers)
 
 

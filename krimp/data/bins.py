@@ -56,4 +56,8 @@ def inner_quantiles(own: Floats, ascending: Floats) -> tuple[float, ...]:
     high = median if median == ascending[-1] == ascending[-CROWD] else high
     kept = own[np.searchsorted(own, low) : np.searchsorted(own, high, "right")]
     ranks = np.linspace(0, len(kept) - 1, QUANTILES).round().astype(int)
-    return tuple(kept[ranks].tolist()) if len(kept) else ()
+    # Numbers are drawn between quantiles, so one that stands twice, or alone, is drawn exactly.
+    values, times = np.unique(kept[ranks] if len(kept) else kept, return_counts=True)
+    rows = np.searchsorted(own, values, "right") - np.searchsorted(own, values)
+    quantiles = values.repeat(np.where(rows < CROWD, 1, times))
+    return tuple(quantiles.tolist()) if len(quantiles) > 1 else ()

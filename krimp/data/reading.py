@@ -51,7 +51,7 @@ class Reading:
     """For the item of each bin, its median as a cell would hold it."""
     means: dict[str, float] = field(default_factory=dict, hash=False)
     quantiles: dict[str, tuple[float, ...]] = field(default_factory=dict, hash=False)
-    """For the item of each bin, the mean of its numbers, and nine of them, evenly spaced."""
+    """For the item of each bin, the mean of its numbers, and up to nine of them, evenly spaced."""
     lists: dict[str, str] = field(default_factory=dict, hash=False)
     """For each list column, what stands between its parts."""
     bare_lists: tuple[str, ...] = ()

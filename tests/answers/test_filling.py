@@ -132,7 +132,7 @@ def test_tick_boxes_keep_their_blanks(tmp_path, capsys):
     assert main(["fill", str(data), "--layout", "table"]) == 0
     printed = capsys.readouterr()
     assert printed.out.count("Apple") == 40
-    assert "left the gaps in 'pie'" in printed.err
+    assert "left the gaps in 'pie' (one value among blanks" in printed.err
 
 
 def test_baskets_and_paths_are_refused():

@@ -52,6 +52,23 @@ def test_ids_free_text_rare_values_and_extremes_never_come_out(patients, made):
     assert made.savings.max() <= patients.savings.nlargest(5).min()
 
 
+@pytest.mark.parametrize("rows", [25, 30, 45, 100])
+def test_a_small_table_gives_no_ones_number_away(rows):
+    random = np.random.default_rng(0)
+    staff = pd.DataFrame({"team": random.choice(["a", "b"], rows)})
+    staff["salary"] = random.integers(30_000, 90_000, rows)
+    made = krimp.find_rules(staff).sample(2000).salary
+    assert made.notna().all()
+    assert made.isin(staff.salary).mean() < 0.01
+
+
+def test_a_column_that_comes_out_empty_is_named(tmp_path, capsys):
+    staff = pd.DataFrame({"team": ["a", "b"] * 10, "salary": np.arange(20) ** 2 + 0.5})
+    krimp.compress(staff).save(model := tmp_path / "model.json")
+    assert main(["generate", str(model), "--rows", "5"]) == 0
+    assert "left empty, as too few rows share any value or bin: 'salary'" in capsys.readouterr().err
+
+
 def test_ids_that_were_read_on_purpose_stay_out_too(patients):
     rules = krimp.find_rules(patients, columns=["note", "ill"], text="note")
     assert rules.sample(500).note.isna().all()

@@ -66,7 +66,7 @@ def test_order_lines_keep_their_transaction(baskets):
 def test_the_command_lists_one_basket_and_writes_many_as_csv(model, tmp_path, capsys):
     assert main(["suggest", str(model), "toast", "caviar", "--top", "1"]) == 0
     printed = capsys.readouterr()
-    assert printed.out.split()[4:] == ["coffee", "toast", "->", "coffee"]
+    assert printed.out.splitlines()[1].split()[1:] == ["coffee", "toast", "->", "coffee"]
     assert "'caviar'" in printed.err
     (data := tmp_path / "new.csv").write_text("toast\ncoffee,bread\n")
     assert main(["suggest", str(model), "--data", str(data), "-o", str(tmp_path / "out.csv")]) == 0

@@ -107,6 +107,7 @@ class Filler:
         least = np.where(np.diff(self._value_starts) > 1, LEAST_FILLED, 1) * tables[0].rows
         answered = np.add.reduceat(self._supports[self._values], self._value_starts[:-1])
         self.fillable = set(compress(self._names, answered >= least))
+        self.single_valued = [name for name in self._names if len(values[name]) == 1]
         self.binned = {name: BinnedColumn(self.reading, name) for name in self.reading.edges}
         means = {label: n for bins in self.binned.values() for label, n in bins.means.items()}
         self._means = np.array([means.get(label, np.nan) for label in supports])

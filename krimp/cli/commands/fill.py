@@ -66,8 +66,14 @@ def _notes(filled: "FilledSheet") -> Iterator[str]:
         stays = f"left {quoted(mark)} in {first_few(columns)}"
         yield f"{stays}, as it may be a value; --missing {shlex.quote(mark)} fills it in"
     meant = {*filled.filler.fillable, *sheet.database.reading.having("flag", "list", "excluded")}
-    if left := [name for name in sheet.names if name not in meant and sheet.missing(name).any()]:
-        kinds = "tick boxes, nearly empty columns, ids and free text"
-        yield f"left the gaps in {first_few(left)}: {kinds} are not filled"
+    left = [name for name in sheet.names if name not in meant and sheet.missing(name).any()]
+    reasons = sheet.database.reading.roles | dict.fromkeys(
+        filled.filler.reading.kept, "mostly empty"
+    )
+    reasons |= dict.fromkeys(
+        filled.filler.single_valued, "one value among blanks, as in a tick box"
+    )
+    for reason in dict.fromkeys(map(reasons.get, left)):
+        yield f"left the gaps in {first_few(n for n in left if reasons[n] == reason)} ({reason})"
     if not filled.filler.finished:
         yield "the search was stopped early, so the values may be less accurate"

@@ -16,11 +16,13 @@ def add_options(add: Options) -> None:
 
 def run(args: Arguments) -> None:
     check_text_output(args.output, args.model)
-    from krimp.answers.generating import made_up, made_up_text
+    from krimp.answers.generating import emptied_columns, made_up, made_up_text
     from krimp.data.bins import CROWD
 
     rules = load_rules(args.model)
     write_text(made_up_text(made_up(rules, args.rows, args.seed), args.seed), args.output)
+    if empty := emptied_columns(rules):
+        note(f"left empty, as too few rows share any value or bin: {first_few(empty)}")
     if left_out := rules.reading.exclude:
         note(f"left out, as the model holds none of their values: {first_few(left_out)}")
     note(

@@ -55,6 +55,7 @@ def run(args: Arguments) -> None:
         width, lines = max(map(len, ["item", *items])), [("chance", "item", "because")]
         lines += zip(map(percent, found["chance"]), items, found["because"], strict=True)
         text = "".join(f"{a:>6}  {b:{width}}  {c}".rstrip() + "\n" for a, b, c in lines)
-        write_text(text, args.output, for_people=True)
+        legend = "chance: the rules' estimate that a basket of just your items has this one too.\n"
+        write_text(f"{text}\n{legend}", args.output, for_people=True)
     if unseen:
         note(f"ignored what the model has never seen: {first_few(unseen, 3)}")
