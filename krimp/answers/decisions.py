@@ -110,4 +110,4 @@ def _lacking_bits(coder: Coder, database: Database) -> Floats:
     """What each row pays for the columns in which it has nothing."""
     with np.errstate(invalid="ignore"):  # An unused pattern has no length, and is never taken.
         spared = coder.prices.elements - coder.lengths.elements
-    return row_bits(coder.table, database, Prices(coder.prices.base, spared, 0))[0].round(9) + 0.0
+    return row_bits(coder.table, database, Prices(coder.prices.base, spared, 0.0))[0].round(9) + 0.0
