@@ -2,12 +2,11 @@
 
 import json
 import math
-import operator
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeGuard
+from typing import Any, TypeGuard, get_args, get_origin
 
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import counted, quoted, some_of
@@ -137,17 +136,12 @@ class Reading:
         >>> Reading("table", "text", "utf-8", ";", True, {"no": "id", "age": "number"}).describe()
         "table of 1 column with a header, semicolon-separated, utf-8; left out: 'no' (id)"
         """
-        form = [
-            self._shape(),
-            _ORIGINS[self.source],
-            self.sheet and f"sheet {first_few([self.sheet])}",
-        ]
+        sheet = self.sheet and f"sheet {first_few([self.sheet])}"
+        form = [self._shape(), _ORIGINS[self.source], sheet]
         if self.separator:
             form.append(f"{separator_name(self.separator) or repr(self.separator)}-separated")
         form += ["decimal commas" if self.decimal_comma else None, self.encoding]
-        left_out = (
-            f"{first_few(names)} ({why})" for why in LEFT_OUT if (names := self.having(why))
-        )
+        left_out = (f"{first_few(some)} ({why})" for why in LEFT_OUT if (some := self.having(why)))
         notes = {
             "binned": first_few(self.edges),
             "flags": first_few(self.having("flag") if self.layout != "onehot" else ()),
@@ -183,9 +177,10 @@ class Reading:
         """The inverse of `to_json`, for version 1 too. A field that is absent takes its default."""
         if not isinstance(obj, dict):
             raise KrimpError("the reading options must be a JSON object")
-        valid = _VALID if "roles" in obj else _VALID | _VALID_IN_VERSION_1
+        types = _TYPES if "roles" in obj else _TYPES | _TYPES_OF_VERSION_1
         for key, value in obj.items():
-            if key not in valid or not valid[key](value):
+            is_typed = key in types and _is_of(types[key], value)
+            if not is_typed or (key in _RULES and not _RULES[key](value)):
                 raise KrimpError(f"the reading option {key!r} is unknown or has a wrong value")
         stored = obj if "roles" in obj else _from_version_1(obj)
         fields: dict[str, Any] = {"version": 2}
@@ -197,9 +192,8 @@ class Reading:
         fields["spellings"] = {case_key(label): label for label in obj.get("spellings", ())}
         fields.setdefault("keep_case", fields["version"] < 3)
         reading = cls(**fields)
-        if set(reading.edges) - set(reading.numeric) or {*reading.lists} != {
-            *reading.having("list")
-        }:
+        has_stray_bins = set(reading.edges) - set(reading.numeric)
+        if has_stray_bins or set(reading.lists) != set(reading.having("list")):
             raise KrimpError("the reading options have bins or lists for the wrong columns")
         if reading.layout != "baskets" and not reading.having(*GIVING):
             raise KrimpError("the reading options name no columns")
@@ -229,7 +223,7 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         roles |= {name: role for name in named if name in roles}
     if layout == "pairs" and (items := [name for name in roles if roles[name] == "item"]):
         roles[old.get("transaction") or items[0]] = "transaction"
-    kept = {key: value for key, value in old.items() if key not in _VALID_IN_VERSION_1}
+    kept = {key: value for key, value in old.items() if key not in _TYPES_OF_VERSION_1}
     return {"version": 1} | kept | {"roles": roles}
 
 
@@ -268,51 +262,30 @@ def is_separator(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and len(value) == 1 and value not in '"\r\n\0'
 
 
-_Check = Callable[[Any], bool]
+def _is_of(kind: Any, value: Any) -> bool:
+    """Whether a JSON value can stand for this type. Names are distinct, and numbers ascend."""
+    if get_origin(kind) is dict:
+        return isinstance(value, dict) and all(_is_of(get_args(kind)[1], v) for v in value.values())
+    if get_origin(kind) is not tuple:
+        return isinstance(value, kind) and (kind is not float or math.isfinite(value))
+    part = get_args(kind)[0]
+    if not (isinstance(value, list) and all(_is_of(part, each) for each in value)):
+        return False
+    return value == sorted(value) if part is float else len(set(value)) == len(value)
 
 
-def _is(kind: Any) -> _Check:
-    return lambda value: isinstance(value, kind)
-
-
-def _maps_to(check: _Check) -> _Check:
-    return lambda value: isinstance(value, dict) and all(map(check, value.values()))
-
-
-def _are_names(value: object) -> bool:
-    return isinstance(value, list) and all(map(_is(str), value)) and len(set(value)) == len(value)
-
-
-def _is_finite(value: object) -> bool:
-    return isinstance(value, float) and math.isfinite(value)
-
-
-def _rise(is_less: Callable[[float, float], bool]) -> _Check:
-    return lambda x: _is(list)(x) and all(map(_is_finite, x)) and all(map(is_less, x, x[1:]))
-
-
-_VALID: dict[str, _Check] = {
-    "layout": lambda value: value in LAYOUTS,
-    "source": lambda value: value in tuple(_ORIGINS),
-    "encoding": lambda value: value is None or (isinstance(value, str) and value.isprintable()),
-    "separator": lambda value: value is None or is_separator(value),
-    "roles": _maps_to(lambda role: role in (*GIVING, *LEFT_OUT, "transaction")),
-    "edges": _maps_to(_rise(operator.lt)),
-    "quantiles": _maps_to(_rise(operator.le)),
-    "means": _maps_to(_is_finite),
-    "lists": _maps_to(lambda value: value == "\n" or is_separator(value)),
-    "skipped": _maps_to(_is(int)),
-    "decimal_comma": _is(bool | None),
-    "punctuation": _is(str),
-    "version": lambda value: value in (1, 2, 3),
-    "loose_lines": _is(int),
-    "sheet": _is(str | None),
-    **dict.fromkeys(("header", "keeps_marks", "fill_down", "keep_case"), _is(bool)),
-    **dict.fromkeys(("medians", "names", "signs"), _maps_to(_is(str))),
-    **dict.fromkeys(("missing", "numbering", "bare_lists"), _are_names),
-    **dict.fromkeys(("spellings", "respelled", "hints"), _are_names),
-}
-_VALID_IN_VERSION_1: dict[str, _Check] = {
-    "transaction": _is(str | None),
-    **dict.fromkeys(("columns", "exclude", "numeric", "unique"), _are_names),
+_NAMES = tuple[str, ...]
+_TYPES = Reading.__annotations__ | {"spellings": _NAMES, "keeps_marks": bool}
+_TYPES_OF_VERSION_1: dict[str, Any] = {"transaction": str | None}
+_TYPES_OF_VERSION_1 |= dict.fromkeys(("columns", "exclude", "numeric", "unique"), _NAMES)
+# What a stored field must meet besides its type.
+_RULES: dict[str, Callable[[Any], bool]] = {
+    "layout": lambda layout: layout in LAYOUTS,
+    "source": lambda source: source in _ORIGINS,
+    "encoding": lambda name: name is None or name.isprintable(),
+    "separator": lambda separator: separator is None or is_separator(separator),
+    "roles": lambda roles: set(roles.values()) <= {*GIVING, *LEFT_OUT, "transaction"},
+    "edges": lambda edges: all(len(set(own)) == len(own) for own in edges.values()),
+    "lists": lambda lists: all(each == "\n" or is_separator(each) for each in lists.values()),
+    "version": lambda version: version in (1, 2, 3),
 }
