@@ -12,7 +12,7 @@ from krimp.data.reading import Reading, first_few
 from krimp.reading.cells import Cells, cells_of_lines
 from krimp.reading.items import database_of
 from krimp.reading.sources import formats
-from krimp.reading.sources.delimited import DELIMITERS, records, words
+from krimp.reading.sources.delimited import DELIMITERS, SAMPLE_CHARACTERS, records, words
 from krimp.reading.sources.files import File, Text, naming
 from krimp.reading.sources.objects import item_grid
 
@@ -47,7 +47,7 @@ def _file_cells(file: File, database: Database) -> Cells:
     if text.head.lstrip().startswith("ficfis-"):
         return formats.isc_cells(text, database.reading.numbering)
     lines = (_without_support(line.rstrip("\n"), known) for line in text.lines())
-    head = [_without_support(line, known) for line in text.head[:20_000].split("\n")]
+    head = [_without_support(line, known) for line in text.head[:SAMPLE_CHARACTERS].split("\n")]
     longest = max((label.count(" ") for label in known), default=0) + 1
 
     def split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress, count
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,12 +13,15 @@ from numpy.typing import NDArray
 
 from krimp.base.arrays import Bools, Floats, Int64s, counts_of, looked_up, starts_of, take_rows
 from krimp.data.labels import clean, label
-from krimp.data.reading import Reading
+from krimp.data.reading import Reading, first_few
 from krimp.reading import limits
+from krimp.reading.thresholds import A_FEW, MANY_ROWS
 
 EMPTY = -1
 SAMPLE_ROWS = 1000
 SAMPLE_CELLS = 10_000
+# So few texts are quicker to look for one by one than by a count of all.
+FEW_TEXTS = 5
 
 Codes = NDArray[np.signedinteger[Any]]
 """Indices into a list of distinct texts, or EMPTY, in the narrowest type that holds them."""
@@ -43,31 +46,35 @@ def merge(texts: Iterable[str], codes: NDArray[Any]) -> tuple[list[str], Codes]:
 def cleaned(texts: list[str], codes: NDArray[Any]) -> tuple[list[str], Codes]:
     """As `merge`, for distinct texts as they were typed, of which there may be millions."""
     tidy = list(map(clean, texts))
-    return _only(list(map(bool, texts)), texts, codes) if tidy == texts else merge(tidy, codes)
+    if tidy != texts:
+        return merge(tidy, codes)
+    codes = codes.astype(narrowest(len(texts)), copy=False)
+    return _without(texts, codes, [texts.index("")] if "" in texts else [])
 
 
 def used(texts: list[str], codes: Codes) -> tuple[list[str], Codes]:
     """The same cells without the texts that none of them has."""
     if len(codes) == 1:
         return ([], codes) if codes[0] == EMPTY else ([texts[codes[0]]], codes * 0)
-    if 10 * len(codes) < len(texts):
+    if len(codes) < A_FEW * len(texts):  # As in one column of a wide grid.
         present, codes = np.unique(codes, return_inverse=True)
         return merge(("" if code == EMPTY else texts[code] for code in present.tolist()), codes)
-    counts = counts_of(codes[:SAMPLE_CELLS], len(texts))
-    absent = np.flatnonzero(counts == 0)
-    if len(absent) > 5:
-        counts = counts_of(codes, len(texts))
-    else:  # As below a header, where a look for each is quicker than a count of all.
-        counts[absent] = [(codes == code).any() for code in absent.tolist()]
-    return (texts, codes) if counts.all() else _only((counts > 0).tolist(), texts, codes)
+    absent = np.flatnonzero(counts_of(codes[:SAMPLE_CELLS], len(texts)) == 0)
+    if len(absent) <= FEW_TEXTS:  # As below a header.
+        return _without(texts, codes, [at for at in absent.tolist() if not (codes == at).any()])
+    if len(present := np.flatnonzero(counts_of(codes, len(texts)))) == len(texts):
+        return texts, codes
+    renumbered = np.full(len(texts) + 1, EMPTY, narrowest(len(present)))
+    renumbered[present] = np.arange(len(present))
+    return list(map(texts.__getitem__, present.tolist())), looked_up(renumbered, codes)
 
 
-def _only(kept: list[bool], texts: list[str], codes: NDArray[Any]) -> tuple[list[str], Codes]:
-    if all(kept):
-        return texts, codes.astype(narrowest(len(texts)), copy=False)
-    mask = np.array([*kept, False])
-    renumbered = np.where(mask, np.cumsum(mask) - 1, EMPTY).astype(narrowest(len(texts)))
-    return list(compress(texts, kept)), looked_up(renumbered, codes)
+def _without(texts: list[str], codes: Codes, gone: list[int]) -> tuple[list[str], Codes]:
+    """The same cells without a few texts. Any cell that has one of them becomes empty."""
+    for at in reversed(gone):  # Arithmetic on narrow codes is far quicker than a lookup.
+        codes = (codes + 1) * (codes != at) - (codes > at) - 1
+        texts = texts[:at] + texts[at + 1 :]
+    return texts, codes
 
 
 @dataclass(frozen=True)
@@ -91,9 +98,8 @@ class Column:
         cells = ["" if code == EMPTY else self.texts[code] for code in self.codes[rows].tolist()]
         if self.numbers is None:
             return cells
-        return [
-            cell or label(n) for cell, n in zip(cells, self.numbers[rows].tolist(), strict=True)
-        ]
+        numbers = self.numbers[rows].tolist()
+        return [cell or label(number) for cell, number in zip(cells, numbers, strict=True)]
 
     def take(self, rows: Chosen) -> "Column":
         numbers = None if self.numbers is None else self.numbers[rows]
@@ -113,17 +119,12 @@ class Column:
         return counts_of(self.codes, len(self.texts))
 
     @cached_property
-    def sample(self) -> list[str]:
-        """The filled cells of rows that are spread over the column."""
-        return list(filter(None, self.cells(slice(None, None, len(self.codes) // SAMPLE_ROWS + 1))))
-
-    @cached_property
     def values(self) -> list[str]:
-        """The distinct cells: all of them, or those of the sample if there are many."""
-        is_few = self.numbers is None and len(self.texts) <= SAMPLE_ROWS
-        return (
-            self.texts if is_few else list(dict.fromkeys(self.sample)) or self.texts[:SAMPLE_ROWS]
-        )
+        """The distinct cells. If there are many, only those of rows spread over the column."""
+        if self.numbers is None and len(self.texts) <= SAMPLE_ROWS:
+            return self.texts
+        sample = self.cells(slice(None, None, len(self.codes) // SAMPLE_ROWS + 1))
+        return list(dict.fromkeys(filter(None, sample))) or self.texts[:SAMPLE_ROWS]
 
     def share(self, holds: Callable[[str], object]) -> float:
         """The share of `values` for which something holds."""
@@ -148,28 +149,16 @@ class Grid(NamedTuple):
             if len(codes) > checked:
                 checked += SAMPLE_CELLS
                 limits.check("different values", len(seen))
-                check_size(len(starts) - 1, len(codes))
+                limits.check_size(len(starts) - 1, len(codes))
         limits.check("different values", len(seen))
-        check_size(len(starts) - 1, len(codes))
+        limits.check_size(len(starts) - 1, len(codes))
         texts, merged = cleaned(list(seen), np.frombuffer(codes, np.int32))
         return cls(texts, np.frombuffer(starts, np.int64), merged)
-
-    def row(self, row: int) -> list[str]:
-        codes = self.codes[self.starts[row] : self.starts[row + 1]].tolist()
-        return ["" if code == EMPTY else self.texts[code] for code in codes]
 
     def column(self, position: int) -> Column:
         places = self.starts[:-1] + position
         codes = self.codes.take(places, mode="clip") if len(self.codes) else places
         return Column(*used(self.texts, np.where(places < self.starts[1:], codes, EMPTY)))
-
-    def filled_widths(self) -> Int64s:
-        """The number of cells in each row, without the empty ones at its end."""
-        ends, rows = self.starts[1:].copy(), np.arange(len(self.starts) - 1)
-        while len(rows := rows[ends[rows] > self.starts[rows]]):
-            rows = rows[self.codes[ends[rows] - 1] == EMPTY]
-            ends[rows] -= 1
-        return ends - self.starts[:-1]
 
     def take(self, rows: Chosen) -> "Grid":
         if isinstance(rows, slice):
@@ -196,7 +185,7 @@ class Cells:
     def __len__(self) -> int:
         if isinstance(self.store, Grid):
             return len(self.store.starts) - 1
-        return len(self.store[0].codes)
+        return len(self.store[0].codes) if self.store else 0
 
     @cached_property
     def widths(self) -> Int64s:
@@ -209,7 +198,12 @@ class Cells:
     def filled_widths(self) -> Int64s:
         """The number of cells in each row, without the empty ones at its end."""
         if isinstance(self.store, Grid):
-            return self.store.filled_widths()
+            _, starts, codes = self.store
+            ends, rows = starts[1:].copy(), np.arange(len(self))
+            while len(rows := rows[ends[rows] > starts[rows]]):
+                rows = rows[codes[ends[rows] - 1] == EMPTY]
+                ends[rows] -= 1
+            return ends - starts[:-1]
         widths = np.zeros(len(self), np.int64)
         for position, column in reversed(list(enumerate(self.store, 1))):
             widths[(widths == 0) & filled(column)] = position
@@ -231,7 +225,9 @@ class Cells:
     def rows(self, rows: Int64s) -> list[list[str]]:
         """These rows, without the empty cells at their ends."""
         if isinstance(self.store, Grid):
-            found = list(map(self.store.row, rows.tolist()))
+            texts, starts, codes = self.store
+            own = map(slice, starts[rows].tolist(), starts[rows + 1].tolist())
+            found = [["" if c == EMPTY else texts[c] for c in codes[at].tolist()] for at in own]
         else:
             found = list(map(list, zip(*(c.cells(rows) for c in self.store), strict=True)))
         return list(map(trimmed, found))
@@ -243,7 +239,7 @@ class Cells:
     def head(self) -> list[list[str]]:
         """The first rows: enough to tell the layout, and quick to look at."""
         sizes = starts_of(self.widths[:SAMPLE_ROWS])
-        enough = max(20, int(np.searchsorted(sizes[:-1], SAMPLE_CELLS)))
+        enough = max(MANY_ROWS, int(np.searchsorted(sizes[:-1], SAMPLE_CELLS)))
         return self.rows(np.arange(min(len(self), enough)))
 
     def take(self, rows: Chosen) -> "Cells":
@@ -260,6 +256,10 @@ class Cells:
         """Where a row is, for a message."""
         return f"row {row} (counted from 0)" if self.lines is None else f"line {self.lines[row]}"
 
+    def quoted(self, row: int) -> str:
+        """A row's place and first cells, for a message."""
+        return f"{self.place(row)} ({first_few(filter(None, self.row(row)), 4)})"
+
 
 def trimmed(row: list[str]) -> list[str]:
     while row and not row[-1]:
@@ -270,11 +270,6 @@ def trimmed(row: list[str]) -> list[str]:
 def filled(column: Column) -> Bools:
     has_text: Bools = column.codes != EMPTY
     return has_text if column.numbers is None else has_text | ~np.isnan(column.numbers)
-
-
-def check_size(rows: int, cells: int) -> None:
-    limits.check("rows", rows)
-    limits.check("cells", cells)
 
 
 def cells_of_lines(numbered: Iterable[tuple[int, Sequence[str]]], origin: Reading) -> Cells:

@@ -2,30 +2,20 @@
 
 import math
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 
-from krimp.base.arrays import (
-    BLOCK,
-    Int32s,
-    Int64s,
-    as_sets,
-    counts_of,
-    row_of_each,
-    starts_of,
-    take_rows,
-)
+from krimp.base import arrays
+from krimp.base.arrays import BLOCK, Int32s, Int64s, starts_of
 from krimp.base.threads import mapped
 from krimp.data.bins import bin_names
 from krimp.data.database import Database
 from krimp.data.labels import plain_stamp
 from krimp.data.reading import GIVING, Reading, case_key, first_few, punctuation_of
 from krimp.reading import limits, lists, numbers
-from krimp.reading.cells import EMPTY, Cells, Codes, Column, Grid, check_size, merge, used
+from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Column, Grid, merge, used
 from krimp.reading.deciding import orders
 from krimp.reading.deciding.fitting import decimal_commas
 from krimp.reading.request import Unclear
@@ -44,17 +34,19 @@ def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None
         key = [cells.column(reading.columns.index(name)) for name in reading.transaction]
         key = [orders.key_column(column, reading.missing) for column in key]
         row_of, firsts = orders.grouped_by(key, reading.fill_down)
-        starts, items = _grouped(starts, items, row_of)
-        labels, items = used(labels, items)
+        loose = int(np.count_nonzero(row_of == EMPTY))
+        order = np.argsort(row_of, kind="stable")[loose:]
+        starts, items = arrays.take_rows(starts, items, order)
+        starts, (labels, items) = starts[starts_of(np.bincount(row_of[order]))], used(labels, items)
         ids = tuple(map(", ".join, zip(*(column.cells(firsts) for column in key), strict=True)))
         lines, are_sets = None if lines is None else lines[firsts], False
-        reading = replace(reading, loose_lines=int(np.count_nonzero(row_of == EMPTY)))
+        reading = replace(reading, loose_lines=loose)
     if not reading.keep_case and not "".join(labels).isdigit():
         spelled, reading = _in_one_case(labels, items, reading)
         if spelled != labels:
             (labels, items), are_sets = merge(spelled, items), False
     if not are_sets:
-        starts, items = as_sets(starts, items)
+        starts, items = arrays.as_sets(starts, items)
     if len(items) > limits.LIMITS["items in a row"]:
         longest = int(np.diff(starts).argmax())
         place = f"row {longest}" if lines is None else f"line {lines[longest]}"
@@ -69,7 +61,7 @@ def _in_one_case(labels: list[str], items: Int32s, reading: Reading) -> tuple[li
     keys, spellings = list(map(case_key, labels)), reading.spellings
     if new := [at for at, key in enumerate(keys) if key and key not in spellings]:
         if len(set(map(keys.__getitem__, new))) < len(new):
-            counts = counts_of(items, len(labels)).tolist()
+            counts = arrays.counts_of(items, len(labels)).tolist()
             new.sort(key=lambda at: (counts[at], labels[at]))
         spellings = spellings | {keys[at]: labels[at] for at in new}  # The last one wins.
     spelled = list(map(spellings.get, keys, labels))
@@ -81,26 +73,20 @@ def _in_one_case(labels: list[str], items: Int32s, reading: Reading) -> tuple[li
 
 def _items_of_lines(cells: Cells, reading: Reading) -> tuple[list[str], Int64s, Int32s, bool]:
     """The labels, each line's items, and whether those are sorted and distinct already."""
-    numbered: dict[str, int] = defaultdict(count().__next__)
-
-    def lookup(labels: Sequence[str]) -> Int32s:
-        limits.check("different items", max(len(labels), len(numbered)))
-        return np.array([*(numbered[label] for label in labels), EMPTY], np.int32)
-
-    singles = _item_columns(cells, reading)
-    if "=" in "".join(reading.columns):
-        for name, column in singles.items():
-            _check_are_its_own(name, column.texts, reading)
-    coded = [(lookup(column.texts), column.codes) for column in singles.values()]
-    are_sets = len(numbered) == sum(len(column.texts) for column in singles.values())
-    pieces = [_side_by_side(coded, are_sets)] if coded else []
-    for grid in _grids(cells, reading):
+    columns = _item_columns(cells, reading)
+    labels = [label for column in columns for label in column.texts]
+    pieces, grids = [_side_by_side(columns)] if columns else [], list(_grids(cells, reading))
+    for grid in grids:
         texts, codes = used(grid.texts, grid.codes)
-        is_first, renumbered = not numbered, lookup(texts)
-        pieces.append((grid.starts, codes if is_first else renumbered[codes]))
-        are_sets = False
-    limits.check("different items", len(numbered))
-    return list(numbered), *_joined(pieces, len(cells)), are_sets
+        offset = np.int32(len(labels))
+        pieces.append((grid.starts, codes + offset * (codes != EMPTY) if offset else codes))
+        labels += texts
+    limits.check("different items", distinct := len(set(labels)))
+    starts, items = _joined(pieces, len(cells))
+    are_sets = distinct == len(labels) and not grids
+    if distinct < len(labels):  # Several columns have the same item.
+        labels, items = merge(labels, items)
+    return labels, starts, items, are_sets
 
 
 def _check_are_its_own(name: str, labels: list[str], reading: Reading) -> None:
@@ -112,7 +98,7 @@ def _check_are_its_own(name: str, labels: list[str], reading: Reading) -> None:
             raise Unclear(f"{cause}, so rename a column", {"exclude": name}, {"exclude": cell[0]})
 
 
-def _item_columns(cells: Cells, reading: Reading) -> dict[str, Column]:
+def _item_columns(cells: Cells, reading: Reading) -> list[Column]:
     """Each column that gives at most one item in a row, with the items' labels as its texts."""
     roles, by_row = reading.roles, ("list", "slot")
     if not isinstance(cells.store, Grid):
@@ -128,7 +114,9 @@ def _item_columns(cells: Cells, reading: Reading) -> dict[str, Column]:
             columns[name] = _flags(name, column, reading, cells)
         else:
             columns[name] = _words(name, column.spelled(), roles[name], reading)
-    return columns
+    for name in columns if "=" in "".join(reading.columns) else ():
+        _check_are_its_own(name, columns[name].texts, reading)
+    return list(columns.values())
 
 
 def _words(name: str, column: Column, role: str, reading: Reading) -> Column:
@@ -144,7 +132,6 @@ def number_items(name: str, column: Column, reading: Reading, comma: bool) -> Co
     """Numbers in one spelling, or as the names of their bins. Other texts stay."""
     edges = reading.edges.get(name, ())
     column, bins = (column, bin_names(edges)) if edges else (column.spelled(), [])
-
     marks = [numbers.value(mark, False) for mark in reading.missing]  # -999.0 is -999.
 
     def label_of(text: str) -> str:
@@ -171,11 +158,9 @@ def number_items(name: str, column: Column, reading: Reading, comma: bool) -> Co
 def _flags(name: str, column: Column, reading: Reading, cells: Cells) -> Column:
     states = [False if text in reading.missing else numbers.is_set(text) for text in column.texts]
     if None in states:
-        text = column.texts[states.index(None)]
-        place = cells.place(int(np.argmax(column.codes == states.index(None))))
-        cause = (
-            f"{place} has {first_few([text])} in the column {first_few([name])} of flags or counts"
-        )
+        text = column.texts[code := states.index(None)]
+        found = f"{cells.place(int(np.argmax(column.codes == code)))} has {first_few([text])}"
+        cause = f"{found} in the column {first_few([name])} of flags or counts"
         raise Unclear(cause, {"missing": text}, {"text": name}, {"layout": "table"})
     is_set = np.array([*states, False])[column.codes]
     if column.numbers is not None:
@@ -193,7 +178,7 @@ def _grids(cells: Cells, reading: Reading) -> Iterator[Grid]:
         distinct = Grid.of([prefix + p for p in row if p not in reading.missing] for row in split)
         _check_are_its_own(name, distinct.texts, reading)
         rows = column.codes.astype(np.int64) % (len(column.texts) + 1)
-        check_size(len(rows), int(np.diff(distinct.starts)[rows].sum()))
+        limits.check_size(len(rows), int(np.diff(distinct.starts)[rows].sum()))
         yield distinct.take(rows)
     if isinstance(cells.store, Grid) and reading.layout == "baskets" and not reading.lists:
         yield _slots(cells.store, reading)
@@ -210,19 +195,17 @@ def _slots(grid: Grid, reading: Reading) -> Grid:
     return Grid(texts, starts, codes)
 
 
-def _side_by_side(columns: list[tuple[Int32s, Codes]], are_runs: bool) -> Ragged:
-    """Rows of the items of columns, each of which is a lookup table and codes for it."""
-    rows, width = len(columns[0][1]), len(columns)
-    gaps = sum(codes == EMPTY for _, codes in columns if codes.min(initial=0) == EMPTY)
-    starts = starts_of(width - gaps) if np.ndim(gaps) else np.arange(rows + 1) * width
-    items, step = np.empty(starts[-1], np.int32), max(1024, BLOCK // width)
-    # Where no two columns share an item, as in a table, a lookup is only an addition.
-    firsts = np.array([lookup[0] for lookup, _ in columns])
+def _side_by_side(columns: list[Column]) -> Ragged:
+    """Rows of the items of columns. Each column's items are numbered after those before it."""
+    rows, width = len(columns[0].codes), len(columns)
+    gaps = sum(c.codes == EMPTY for c in columns if c.codes.min(initial=0) == EMPTY)
+    starts = starts_of(width - gaps) if np.ndim(gaps) else np.arange(0, rows * width + 1, width)
+    items, step = np.empty(starts[-1], np.int32), max(SAMPLE_ROWS, BLOCK // width)
+    offsets = starts_of([len(column.texts) for column in columns[:-1]]).astype(np.int32)
 
     def write(first: int) -> None:
-        parts = [(lookup, codes[first : first + step]) for lookup, codes in columns]
-        block = np.array([codes if are_runs else lookup.take(codes) for lookup, codes in parts]).T
-        own, offsets = items[starts[first] : starts[first + len(block)]], firsts if are_runs else 0
+        block = np.array([column.codes[first : first + step] for column in columns]).T
+        own = items[starts[first] : starts[first + len(block)]]
         if len(own) == block.size:
             np.add(block, offsets, out=own.reshape(block.shape))
         else:
@@ -239,12 +222,6 @@ def _joined(pieces: list[Ragged], rows: int) -> Ragged:
     starts = sum((piece[0] for piece in pieces), np.zeros(rows + 1, np.int64))
     items, ends = np.empty(starts[-1], np.int32), starts[:-1].copy()
     for own, values in pieces:
-        items[(ends - own[:-1])[row_of_each(own)] + np.arange(len(values))] = values
+        items[(ends - own[:-1])[arrays.row_of_each(own)] + np.arange(len(values))] = values
         ends += np.diff(own)
     return starts, items
-
-
-def _grouped(starts: Int64s, items: Int32s, row_of: Int64s) -> Ragged:
-    order = np.argsort(row_of, kind="stable")[np.count_nonzero(row_of == EMPTY) :]
-    starts, items = take_rows(starts, items, order)
-    return starts[starts_of(np.bincount(row_of[order]))], items

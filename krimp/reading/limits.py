@@ -18,3 +18,8 @@ LIMITS = {
 def check(what: str, count: int, where: str = "the data") -> None:
     if count > LIMITS[what]:
         raise KrimpError(f"{where} has more than {LIMITS[what]:,} {what}, which is the limit")
+
+
+def check_size(rows: int, cells: int) -> None:
+    check("rows", rows)
+    check("cells", cells)

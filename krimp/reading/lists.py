@@ -10,13 +10,14 @@ from math import comb
 
 from krimp.data.labels import clean
 from krimp.reading.numbers import is_fraction, is_mark, is_number
+from krimp.reading.thresholds import CLEAR_MAJORITY, ENOUGH_ROWS, MANY_ROWS, MOST, NEARLY_ALL
 
 _BRACKETS = re.compile(
     r"(?s)(?:frozenset|set|array|list|c)?(?:\(?\[(.*)\]\)?|\(?\{(.*)\}\)?|\((.*)\))"
 )
 _QUOTED = r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'"""
-# Cells are printed lists if this share of them is in brackets.
-BRACKETED = 0.8
+# Lists of more lengths than this need little other evidence: this share of parts that recur.
+MANY_LENGTHS, SOME_RECUR = 5, 0.2
 _EMPTY = ("None", "null", "nan", "character(0)")
 
 
@@ -57,23 +58,23 @@ def _part(in_double_quotes: str, in_single_quotes: str, bare: str) -> str:
 def are_printed(values: Sequence[str]) -> bool:
     """Whether these distinct cells stand in brackets, as programs print lists."""
     enclosed = sum(_inside(value) is not None for value in values if value[-1:] in ")]}")
-    return enclosed > 0 and enclosed > BRACKETED * len(list(filterfalse(is_mark, values)))
+    return enclosed > 0 and enclosed > MOST * len(list(filterfalse(is_mark, values)))
 
 
-def separator_of(values: Sequence[str], *, is_list: bool = False) -> str | None:
-    """What parts these distinct cells, if they are lists or are said to be."""
+def separator_of(values: Sequence[str], *, is_list: bool = False) -> str:
+    """What parts these distinct cells. It is empty unless they are lists or are said to be."""
     values = list(filterfalse(is_mark, values))
     if are_printed(values):
         return _inside_brackets(values, is_list)
     if _are_ticked_codes(values):
         return ","
     present = _possible_separators(values, is_list)
-    if not is_list and (not present or sum(map(is_number, values)) > 0.9 * len(values)):
-        return None
+    if not is_list and (not present or sum(map(is_number, values)) > NEARLY_ALL * len(values)):
+        return ""
     for separator in present:
         if _are_baskets([parts(value, separator) for value in values]):
             return separator
-    return [*present, ","][0] if is_list else None
+    return [*present, ","][0] if is_list else ""
 
 
 def _possible_separators(values: Sequence[str], is_list: bool) -> list[str]:
@@ -85,14 +86,14 @@ def _possible_separators(values: Sequence[str], is_list: bool) -> list[str]:
     return [*present, " "] if is_spaced else present
 
 
-def _inside_brackets(values: Sequence[str], is_list: bool) -> str | None:
+def _inside_brackets(values: Sequence[str], is_list: bool) -> str:
     joined = "".join(values)
     bare = re.sub(f"u?(?:{_QUOTED})", "", "".join(filter(None, map(_inside, values))))
     is_spaced = " " in bare and not re.search("[A-Za-z]", bare)
     separator = next((each for each in ",;|" if each in bare), " " if is_spaced else ",")
     is_quoted = re.search(r"[\[{(]\s*u?[\"']", joined) and not re.search(r"[\"']\s*:", joined)
     is_list = bool(is_list or is_quoted) or _are_baskets([parts(v, separator) for v in values])
-    return separator if is_list else None
+    return separator if is_list else ""
 
 
 def _are_ticked_codes(values: Sequence[str]) -> bool:
@@ -102,17 +103,19 @@ def _are_ticked_codes(values: Sequence[str]) -> bool:
     codes = [list(map(int, value.split(","))) for value in values]
     pairs, options = sum(len(each) == 2 for each in codes), len(set().union(*codes))
     are_rising = all(a < b for each in codes for a, b in pairwise(each))
-    return are_rising and pairs >= max(6, 0.6 * comb(options, 2))
+    return are_rising and pairs >= max(ENOUGH_ROWS, CLEAR_MAJORITY * comb(options, 2))
 
 
 def are_records(values: Sequence[str]) -> bool:
     """Whether these cells are lists of objects, such as [{"sku": "tea", "qty": 2}]."""
-    return any(re.match(r"""\[\s*"?\{\s*\\?["'][^"']*["']\s*:""", value) for value in values[:20])
+    return any(
+        re.match(r"""\[\s*"?\{\s*\\?["'][^"']*["']\s*:""", value) for value in values[:MANY_ROWS]
+    )
 
 
 def are_words(values: Sequence[str]) -> bool:
     """Whether these distinct cells may be lists with spaces, which a phrase has too."""
-    return len(values) > 5 and _are_baskets([value.split() for value in values])
+    return len(values) >= ENOUGH_ROWS and _are_baskets([value.split() for value in values])
 
 
 def _are_baskets(lists: list[list[str]]) -> bool:
@@ -129,9 +132,9 @@ def _parts_move(lists: list[list[str]], counts: Counter[str]) -> bool:
     firsts, lengths = [each[0] for each in lists], len(set(map(len, lists)))
     moving = recurring.intersection(firsts, chain.from_iterable(each[1:] for each in lists))
     recurrences = sum(map(counts.__getitem__, recurring))
-    if lengths > 5:  # Lists of that many lengths need little other evidence.
-        return recurrences >= 0.2 * counts.total() and bool(moving)
+    if lengths > MANY_LENGTHS:
+        return recurrences >= SOME_RECUR * counts.total() and bool(moving)
     wander = 2 * sum(map(counts.__getitem__, moving)) >= recurrences
     lead_recurs = 2 * sum(map(recurring.__contains__, firsts)) >= len(lists)
-    is_sorted = lengths > 2 and lead_recurs and (bool(moving) or len(lists) < 6)
+    is_sorted = lengths > 2 and lead_recurs and (bool(moving) or len(lists) < ENOUGH_ROWS)
     return 2 * recurrences >= counts.total() and len(lists) > 2 and (wander or is_sorted)

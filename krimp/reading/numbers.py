@@ -10,6 +10,7 @@ from krimp.base.arrays import Floats
 from krimp.data.bins import FEW_VALUES as FEW_VALUES
 from krimp.data.labels import label
 from krimp.reading.cells import Column
+from krimp.reading.thresholds import A_FEW
 
 MARKS = {"na", "n/a", "nan", "null", "#n/a", "?"}
 # Excel writes these in the language of its user.
@@ -18,9 +19,12 @@ TICKS = {*_TRUE, "t", "yes", "y", "x", "✓", "✔"}
 _NOT_SET = {*_FALSE, "f", "no", "n", "-", "none", *MARKS}
 _FLAG = re.compile(f"(?i)|{'|'.join(_TRUE + _FALSE)}|[01]([.,]0*)?(e[-+]?0+)?")
 UNITS = "$€£¥%"
+_OF_AMOUNTS = {"(", *UNITS}
 
 # Numbers are codes if this many values, and a tenth of all, mix letters and digits.
 MANY_CODES = 8
+# They are also codes if this share is like 12E3, and nothing has a point or a sign.
+SOME_CODES = 0.05
 
 _DIGIT, _PADDED = re.compile("[0-9]"), re.compile("0[0-9]+")
 _SIGN = "[-+\u2212]"
@@ -86,10 +90,8 @@ def is_numeric(texts: Sequence[str]) -> bool:
         return False
     if all(map(is_bracketed, texts)) or _are_codes(others, len(texts)):
         return False
-    # 12E3 is a code, where nothing else has a point or a sign.
     codes = sum(not text.isdigit() and _DIGIT.search(text) is not None for text in texts)
-    has_codes = 20 * codes >= len(texts) and all(map(str.isalnum, texts))
-    return not has_codes
+    return codes < SOME_CODES * len(texts) or not all(map(str.isalnum, texts))
 
 
 def is_bracketed(text: str) -> bool:
@@ -100,7 +102,7 @@ def is_bracketed(text: str) -> bool:
 def _are_codes(others: Sequence[str], values: int) -> bool:
     """Whether the values that are no numbers are like 007, or many and like AB 123."""
     mixed = sum(bool(_DIGIT.search(text) and re.search("[A-Za-z]", text)) for text in others)
-    return mixed >= max(MANY_CODES, values / 10) or any(map(_PADDED.fullmatch, others))
+    return mixed >= max(MANY_CODES, A_FEW * values) or any(map(_PADDED.fullmatch, others))
 
 
 def _are_versions(texts: Sequence[str]) -> bool:
@@ -132,7 +134,7 @@ def without_marks(values: Floats, missing: Sequence[str]) -> Floats:
 
 def spelling(text: str, number: float) -> str:
     """One spelling for each number. Other texts, amounts and very long numbers stay."""
-    return label(number) if abs(number) < 2**53 and not re.search(f"[({UNITS}]", text) else text
+    return label(number) if abs(number) < 2**53 and _OF_AMOUNTS.isdisjoint(text) else text
 
 
 def of_cells(column: Column, decimal_comma: bool) -> Floats:

@@ -14,7 +14,8 @@ from krimp.base.arrays import Bools, Int64s
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database
 from krimp.data.reading import Reading
-from krimp.reading.cells import EMPTY, Cells, Column, Grid, check_size, filled, merge
+from krimp.reading import limits
+from krimp.reading.cells import EMPTY, Cells, Column, Grid, filled, merge
 from krimp.reading.deciding import roles
 from krimp.reading.deciding.decide import decide
 from krimp.reading.deciding.following import follow, matched
@@ -106,21 +107,21 @@ def sheet_reader(data: Any) -> Callable[..., Sheet]:
 
 
 def _sheet(cells: Cells, request: Request, file: File | None = None) -> Sheet:
-    if isinstance(cells.store, list) and not cells.store:
-        raise KrimpError("there are no rows, or there is no column")
     cells = without_skipped(cells, request)
     if not len(cells):
-        raise KrimpError(f"there are no rows{'' if cells.lines is None else ': the file is empty'}")
+        cause = ", or there is no column" if cells.lines is None else ": the file is empty"
+        raise KrimpError(f"there are no rows{cause}")
     body, reading = follow(cells, request, request.like) if request.like else decide(cells, request)
-    database, groups = database_of(body, _labelled_as_asked(reading, request))
-    return Sheet(_checked(database, request), body, groups, file)
+    return _applied(reading, body, request, file)
 
 
-def _labelled_as_asked(reading: Reading, request: Request) -> Reading:
+def _applied(reading: Reading, body: Cells, request: Request, file: File | None = None) -> Sheet:
     """Whatever the layout of new data, its labels are made as the model's were."""
     like = request.like or Reading()
     keep_case = request.keep_case or like.keep_case
-    return replace(reading, version=like.version, keep_case=keep_case, spellings=like.spellings)
+    reading = replace(reading, version=like.version, keep_case=keep_case, spellings=like.spellings)
+    database, groups = database_of(body, reading)
+    return Sheet(_checked(database, request), body, groups, file)
 
 
 def _checked(database: Database, request: Request) -> Database:
@@ -166,7 +167,7 @@ def _sparse_sheet(matrix: Any, request: Request) -> Sheet:
         raise KrimpError(f"a sparse matrix must have two dimensions, not {matrix.ndim}")
     like = request.like if request.like and request.like.layout != "baskets" else None
     if {request.wanted, like and like.layout} - {None, "onehot"} or request.list or request.text:
-        check_size(matrix.shape[0], matrix.shape[0] * matrix.shape[1])
+        limits.check_size(matrix.shape[0], matrix.shape[0] * matrix.shape[1])
         return _sheet(objects.array_cells(matrix.toarray()), request)
     rows = matrix.tocsr(copy=True)
     rows.sum_duplicates()
@@ -179,9 +180,9 @@ def _sparse_sheet(matrix: Any, request: Request) -> Sheet:
     names = (name if role == "flag" else "" for name, role in found.items())
     texts, codes = merge(names, np.where(rows.data > 0, rows.indices, EMPTY))
     cells = Cells(Grid(texts, rows.indptr.astype(np.int64), codes))
-    database, _ = database_of(cells, _labelled_as_asked(Reading(), request))
+    database = _applied(Reading(), cells, request).database
     reading = replace(database.reading, layout="onehot", source="array", roles=found)
-    return Sheet(_checked(replace(database, reading=reading), request), cells)
+    return Sheet(replace(database, reading=reading), cells)
 
 
 def _check_is_read_alike(own: Reading, request: Request) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import counted
-from krimp.data.reading import Reading, first_few
+from krimp.data.reading import GIVING, LEFT_OUT, Reading, first_few
 from krimp.reading import lists
 from krimp.reading.cells import Cells
 from krimp.reading.deciding import orders, roles, shapes, strays
@@ -29,7 +29,7 @@ def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
         cells = replace(cells, names=None)
     elif cells.names is None and (request.header or has_header(cells, request)):
         cells = below_header(cells)
-    reading = replace(cells.origin, header=cells.names is not None)
+    reading = replace(cells.origin, header=cells.names is not None, decimal_comma=None)
     if has_slots(cells, request):
         return cells, _of_baskets(cells, request, reading)
     return _of_columns(cells, request, reading)
@@ -50,8 +50,20 @@ def _of_columns(cells: Cells, request: Request, reading: Reading) -> tuple[Cells
     found = dict.fromkeys(names, "") | given | _roles(signs)
     if not request.wanted:
         hints += _hints(_other_layouts({name: columns[name] for name in signs}, found))
-    reading = replace(reading, hints=hints, signs={n: s.name for n, s in (index | signs).items()})
-    return cells, fitted(reading, columns, found, request)
+    named = {name: sign.name for name, sign in (index | signs).items()}
+    reading = replace(reading, layout=_layout_of(found), roles=found, hints=hints, signs=named)
+    return cells, fitted(reading, columns, request)
+
+
+def _layout_of(found: Roles) -> str:
+    if set(GIVING).isdisjoint(kinds := set(found.values()) - set(LEFT_OUT)):
+        judged = [name for name in found if found[name] in ("id", "time stamp", "free text")]
+        left_out = first_few(name for name in found if found[name] in LEFT_OUT)
+        choices = ({"text": name} for name in judged[:3])
+        raise Unclear(f"no column is left to read; left out: {left_out}", *choices)
+    if "transaction" in kinds:
+        return "pairs"
+    return "onehot" if kinds == {"flag"} else "baskets" if kinds == {"list"} else "table"
 
 
 def _roles(signs: Signs) -> Roles:
@@ -121,7 +133,7 @@ def _of_baskets(cells: Cells, request: Request, reading: Reading) -> Reading:
         slots = dict.fromkeys(found.keys() - columns.keys(), "slot")
         found |= _roles(roles.signs_of(columns, Request(missing=request.missing), slots))
     found |= roles.stated(request, names)
-    return fitted(replace(reading, missing=marks), columns, found, request, "baskets")
+    return fitted(replace(reading, roles=found, missing=marks), columns, request)
 
 
 def _names_of_slots(cells: Cells, request: Request, leading: int) -> list[str]:

@@ -11,46 +11,29 @@ import numpy as np
 from krimp.base.threads import mapped
 from krimp.data.bins import FEW_VALUES, bin_names, inner_quantiles, quantile_edges
 from krimp.data.labels import label
-from krimp.data.reading import GIVING, Reading, first_few
+from krimp.data.reading import Reading
 from krimp.reading import lists, numbers
 from krimp.reading.cells import Column
 from krimp.reading.deciding import orders
-from krimp.reading.deciding.roles import NamedColumns, Roles
+from krimp.reading.deciding.roles import NamedColumns
 from krimp.reading.deciding.signs import is_measured
-from krimp.reading.request import Request, Unclear
+from krimp.reading.request import Request
 
 
-def fitted(
-    reading: Reading,
-    columns: NamedColumns,
-    roles: Roles,
-    request: Request,
-    layout: str | None = None,
-) -> Reading:
-    reading = replace(reading, roles=roles, layout=layout or _layout_of(roles), decimal_comma=None)
-    if not (layout or reading.having(*GIVING)):
-        choices = ({"text": name} for name in reading.having("id", "time stamp", "free text")[:3])
-        raise Unclear(
-            f"no column is left to read; left out: {first_few(reading.exclude)}", *choices
-        )
+def fitted(reading: Reading, columns: NamedColumns, request: Request) -> Reading:
+    """The reading, which has its layout and its roles, with all that the cells add to it."""
     marks = marks_of(columns[name] for name in reading.having("number", "flag") if name in columns)
-    are_stated = any(request.missing)  # The empty mark only lets lines end early.
-    missing = (
-        request.missing if are_stated else sorted({*request.missing, *reading.missing, *marks})
-    )
-    keys = reading.transaction
+    missing = sorted({*request.missing, *reading.missing, *marks})
+    keys, listed = reading.transaction, {n: columns[n].values for n in reading.having("list")}
     return replace(
         reading,
         **_of_numbers({name: columns[name] for name in reading.numeric}, reading, request),
-        **_of_lists({name: columns[name] for name in reading.having("list")}),
-        missing=tuple(missing),
+        lists={name: lists.separator_of(listed[name], is_list=True) for name in listed},
+        bare_lists=tuple(name for name in listed if not lists.are_printed(listed[name])),
+        # Stated marks replace the usual ones, but the empty mark only lets lines end early.
+        missing=request.missing if any(request.missing) else tuple(missing),
         fill_down=bool(keys) and orders.is_named_once(columns[keys[0]]),
     )
-
-
-def _of_lists(columns: NamedColumns) -> dict[str, Any]:
-    bare = tuple(name for name in columns if not lists.are_printed(columns[name].values))
-    return {"lists": {name: list_separator(columns[name]) for name in columns}, "bare_lists": bare}
 
 
 def _of_numbers(columns: NamedColumns, reading: Reading, request: Request) -> dict[str, Any]:
@@ -67,17 +50,6 @@ def _of_numbers(columns: NamedColumns, reading: Reading, request: Request) -> di
 
 def marks_of(columns: Iterable[Column]) -> set[str]:
     return {text for column in columns for text in column.texts if numbers.is_mark(text)}
-
-
-def list_separator(column: Column) -> str:
-    return lists.separator_of(column.values, is_list=True) or ","
-
-
-def _layout_of(roles: Roles) -> str:
-    giving = set(roles.values()) & {*GIVING, "transaction"}
-    if "transaction" in giving:
-        return "pairs"
-    return "onehot" if giving == {"flag"} else "baskets" if giving == {"list"} else "table"
 
 
 def decimal_commas(columns: NamedColumns, reading: Reading) -> dict[str, bool]:

@@ -6,17 +6,19 @@ from dataclasses import replace
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import counted
 from krimp.data.reading import GIVING, Reading, first_few
+from krimp.reading import lists
 from krimp.reading.cells import Cells, TextRows
 from krimp.reading.deciding import roles, shapes, strays
 from krimp.reading.deciding.decide import decide, width_of
-from krimp.reading.deciding.fitting import list_separator, marks_of
+from krimp.reading.deciding.fitting import marks_of
 from krimp.reading.deciding.header import below_header
 from krimp.reading.deciding.roles import Roles
-from krimp.reading.deciding.signs import MANY_ROWS
 from krimp.reading.numbers import is_flag, is_word
 from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear
+from krimp.reading.thresholds import MANY_ROWS
 
 _FILES = ("text", "excel")
+_INHERITED = ("layout", "medians", "means", "quantiles", "bare_lists", "fill_down")
 
 
 def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Reading]:
@@ -51,10 +53,8 @@ def _names(cells: Cells, request: Request, like: Reading) -> list[str]:
     """The columns' own names, or else the model's."""
     request = request._replace(missing=(*request.missing, *like.missing))
     widths = (n for n in (len(like.columns), len(like.kept)) if cells.fits(n).all())
-    if isinstance(cells.store, list):
-        names = roles.column_names(cells.names, len(cells.store))
-    else:
-        names = roles.column_names(cells.names, width_of(cells, request, next(widths, 0)))
+    width = len(cells.store) if isinstance(cells.store, list) else 0
+    names = roles.column_names(cells.names, width or width_of(cells, request, next(widths, 0)))
     is_named = cells.names is not None and request.header is not False
     if is_named and (like.header or set(like.kept) <= set(names)):
         return names
@@ -105,26 +105,24 @@ def _restated(found: Roles, request: Request, layout: str) -> Roles:
 
 def _reading(cells: Cells, request: Request, like: Reading, found: Roles) -> Reading:
     found, origin = _restated(found, request, like.layout), cells.origin
-    listed = {name: at for at, name in enumerate(found) if found[name] == "list"}
-    separators = {n: like.lists.get(n) or list_separator(cells.column(listed[n])) for n in listed}
+    separators = {
+        name: like.lists.get(name) or lists.separator_of(cells.column(at).values, is_list=True)
+        for at, name in enumerate(found)
+        if found[name] == "list"
+    }
     # A file may be the first to have gaps, or come from a program that marks them otherwise.
     is_marked = (origin.source, like.layout) == ("text", "table") and like.version > 1
     telling = [at for at, name in enumerate(found) if is_marked and found[name] == "number"]
     marks = sorted(marks_of(map(cells.column, telling)))
     return replace(
         origin,
-        layout=like.layout,
+        **{name: getattr(like, name) for name in _INHERITED},
         header=cells.names is not None,
         roles=found,
         edges={name: edges for name, edges in like.edges.items() if found.get(name) == "number"},
-        medians=like.medians,
-        means=like.means,
-        quantiles=like.quantiles,
         lists=separators,
         missing=tuple(dict.fromkeys((*like.missing, *(request.missing or marks)))),
-        bare_lists=like.bare_lists,
         decimal_comma=like.decimal_comma if like.separator == origin.separator else None,
-        fill_down=like.fill_down,
     )
 
 
@@ -182,7 +180,7 @@ def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cell
     # Plain lists of items have no ids to leave out.
     is_alike = has_its_names or (not names and _starts_alike(cells, like))
     if request.exclude or request.columns or not is_alike:
-        return decide(cells, request.plus(BASKETS))
+        return decide(cells, request._replace(layout="baskets"))
     return cells, _reading(cells, request, like, dict(like.roles))
 
 

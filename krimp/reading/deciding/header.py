@@ -3,14 +3,13 @@
 from dataclasses import replace
 from itertools import zip_longest
 
-import numpy as np
-
 from krimp.base.errors import KrimpError
 from krimp.data.reading import Reading
 from krimp.reading.cells import Cells, TextRows
 from krimp.reading.deciding import orders, shapes, strays
 from krimp.reading.numbers import is_flag, is_word
 from krimp.reading.request import BASKETS, TABLE, Options, Request, Unclear
+from krimp.reading.thresholds import MANY_ROWS
 
 HEADER: Options = {"header": True}
 # A header has as many cells as this share of the rows below it.
@@ -19,33 +18,23 @@ _RESPONSES = {"Response", "Open-Ended Response"}
 
 
 def has_header(cells: Cells, request: Request) -> bool:
-    """The answer of the first sign that has one. A sign may also raise a question."""
+    """Whether the first row names the columns. Where that is unclear, a question is raised."""
     first, body = cells.head[0], [row for row in cells.head if row != cells.head[0]]
     if request.wanted == "baskets" or not first:
         return False
-    signs = (_by_form, _by_source, _as_asked, _above_baskets, _as_only_row, _as_unlike_the_rest)
-    answers = (sign(cells, request, first, body) for sign in signs)
-    return next(answer for answer in answers if answer is not None)
-
-
-def _by_form(cells: Cells, request: Request, first: list[str], body: TextRows) -> bool | None:
-    """Words above flags are a header, and so are the two lines that SurveyMonkey writes."""
-    above_flags = len(first) > 1 and not all(map(is_flag, first)) and shapes.are_flags(body)
-    return True if above_flags or _has_survey_header(cells) else None
-
-
-def _by_source(cells: Cells, request: Request, first: list[str], body: TextRows) -> bool | None:
-    """Python's rows have no custom of a header, and a file's may stand below a title."""
+    is_above_flags = len(first) > 1 and not all(map(is_flag, first)) and shapes.are_flags(body)
+    if is_above_flags or _has_survey_header(cells):
+        return True
     if cells.lines is None and (request.wanted or not shapes.is_plain_header(cells.head)):
-        return False
+        return False  # Python's rows have no custom of a header.
     strays.check_no_title(cells)
-    return None
+    if request.wanted or request.list:
+        return _as_asked(cells, request, first, body)
+    return _as_it_looks(cells, first, body)
 
 
-def _as_asked(cells: Cells, request: Request, first: list[str], body: TextRows) -> bool | None:
+def _as_asked(cells: Cells, request: Request, first: list[str], body: TextRows) -> bool:
     """With options that need columns there is a header, unless the first row is plainly data."""
-    if not (request.wanted or request.list):
-        return None
     named = {*request.transaction, *request.item, *request.list}
     if any(map(is_word, named.intersection(first))) or shapes.is_header(first, body):
         return True
@@ -54,31 +43,28 @@ def _as_asked(cells: Cells, request: Request, first: list[str], body: TextRows) 
     if request.wanted != "table":
         return not body and orders.names_transactions(first[0])
     if body:
-        cause = f"{strays.quoted(cells, 0)} looks like data, not like column names"
+        cause = f"{cells.quoted(0)} looks like data, not like column names"
         raise Unclear(cause, headerless(cells, request), HEADER)
     return True
 
 
-def _above_baskets(cells: Cells, request: Request, first: list[str], body: TextRows) -> bool | None:
+def _as_it_looks(cells: Cells, first: list[str], body: TextRows) -> bool:
     """Words between spaces, and single cells, have a header only if it plainly is one."""
-    rows = cells.head
-    if cells.custom != "baskets" and len(rows) > 2 and shapes.is_heading(first, body):
+    rows, may_have_columns = cells.head, cells.custom != "baskets"
+    if may_have_columns and len(rows) > 2 and shapes.is_heading(first, body):
         return True
-    if cells.custom != "baskets" and max(map(len, rows)) > 1:
-        return None
+    if may_have_columns and max(map(len, rows)) > 1:
+        if len(cells) == 1 and all(map(is_word, first)):
+            raise Unclear(f"{cells.quoted(0)} may be a header, with no rows below it", BASKETS)
+        return _is_unlike_the_rest(cells, first, body)
     if len(first) == 1 and shapes.have_lists(body):
         return shapes.is_header(first, body)
     if cells.fits(len(first)).all() and shapes.is_plain_header(rows):
-        raise Unclear(f"{strays.quoted(cells, 0)} looks like a header", HEADER, BASKETS)
+        raise Unclear(f"{cells.quoted(0)} looks like a header", HEADER, BASKETS)
     return False
 
 
-def _as_only_row(cells: Cells, request: Request, first: list[str], body: TextRows) -> None:
-    if len(cells) == 1 and all(map(is_word, first)):
-        raise Unclear(f"{strays.quoted(cells, 0)} may be a header, with no rows below it", BASKETS)
-
-
-def _as_unlike_the_rest(cells: Cells, request: Request, first: list[str], body: TextRows) -> bool:
+def _is_unlike_the_rest(cells: Cells, first: list[str], body: TextRows) -> bool:
     """A first row that is like no other is a header, or a basket of rare items."""
     if len(first) == 1 or not shapes.is_header(first, body):
         return False
@@ -87,7 +73,7 @@ def _as_unlike_the_rest(cells: Cells, request: Request, first: list[str], body: 
     if shapes.are_slots(body) and (len(lengths) > 2 or not has_numbers):
         if not fits or len(first) < max(lengths):
             return False
-        cause = f"{strays.quoted(cells, 0)} looks like column names, but the rows like baskets"
+        cause = f"{cells.quoted(0)} looks like column names, but the rows like baskets"
         raise Unclear(cause, BASKETS | HEADER, BASKETS, TABLE | HEADER)
     is_named = shapes.is_plain_header(cells.head) or (has_numbers and all(map(is_word, first)))
     return bool(fits or is_named)
@@ -102,15 +88,13 @@ def headerless(cells: Cells, request: Request) -> Options:
 
 def below_header(cells: Cells, like: Reading | None = None) -> Cells:
     """The other rows, under the names in the first."""
-    names, lines = (
-        cells.row(0),
-        1 + (_has_survey_header(cells) and not (like and like.version == 1)),
-    )
+    names = cells.row(0)
+    lines = 2 if _has_survey_header(cells) and not (like and like.version == 1) else 1
     if len(cells) <= lines:
         raise KrimpError("there are no rows below the header")
     if lines == 2:
-        pairs = list(zip_longest(names, cells.row(1), fillvalue=""))
-        names, asked = [], ""
+        # A question stands above the first of its parts only.
+        pairs, names, asked = zip_longest(names, cells.row(1), fillvalue=""), [], ""
         for name, part in pairs:
             asked = name or asked
             names.append(asked if part in _RESPONSES else f"{asked} {part}".strip())
@@ -127,6 +111,6 @@ def _has_survey_header(cells: Cells) -> bool:
     """SurveyMonkey writes a question once, and below it "Response" or each of its parts."""
     if cells.lines is None or len(cells) < 2:
         return False
-    first, second, *rest = cells.rows(np.arange(min(len(cells), 20)))
+    first, second, *rest = cells.head[:MANY_ROWS]
     found = _RESPONSES.intersection(second)
     return len(second) > 1 and bool(found) and found.isdisjoint(shapes.values_of([first, *rest]))

@@ -13,8 +13,9 @@ from krimp.reading import dates, numbers
 from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Column, filled, merge
 from krimp.reading.deciding import signs
 from krimp.reading.deciding.roles import NamedColumns, Roles
-from krimp.reading.deciding.signs import MANY_ROWS, MOST, ORDER_WORDS
+from krimp.reading.deciding.signs import ORDER_WORDS
 from krimp.reading.request import Options, Unclear
+from krimp.reading.thresholds import A_FEW, GLANCE, MANY_ROWS, MOST, NEARLY_ALL
 
 Key = tuple[str, ...]
 
@@ -24,6 +25,11 @@ LINES = 50_000
 REPEATS, FEW_REPEATS = 0.25, 0.05
 # Larger groups, or more columns that change within a group, are more likely a table's.
 LARGEST_ORDER, MOST_CHANGING = 25, 5
+# An order has an item once, so this share of its further lines brings a new one.
+ALWAYS_NEW = 0.98
+# The numbers of orders mostly follow each other in steps no larger than this.
+ORDER_STEP = 5
+MOST_CHOICES = 6
 # Patterns for whole names, as `signs.words_of` spells them.
 _ID = "( ?(id|no|nr|num|number|code|key|ref|#))"
 _ORDERS = f"(?!total |.* (of|per|since) )(.* )?({ORDER_WORDS})s?{_ID}?"
@@ -82,6 +88,7 @@ class OrderEvidence:
         self.count = min(LINES, len(next(iter(columns.values())).codes))
         firsts = {name: column.cells(slice(0, 3)) for name, column in columns.items()}
         self.dates = [name for name in columns if any(map(dates.is_time, firsts[name]))]
+        self.is_pair = len(columns) == 2
         self.items_named = {name for name in columns if _is_named(_ITEMS, name)}
         self._groups: dict[Key, tuple[Int64s, Int64s]] = {}
 
@@ -113,7 +120,7 @@ class OrderEvidence:
         """Whether a column has many values, yet one for each key, as an order's date has."""
         (codes, firsts), (values, kinds) = self.groups(key), self.groups(name)
         changes = np.count_nonzero((values != values[firsts][codes]) & (codes != EMPTY))
-        return 2 < len(kinds) <= len(firsts) and int(changes) <= 0.05 * self.repeats(key)
+        return 2 < len(kinds) <= len(firsts) and int(changes) <= FEW_REPEATS * self.repeats(key)
 
     def likely_keys(self) -> list[Key]:
         """The columns that could be transactions, the likeliest first."""
@@ -121,7 +128,9 @@ class OrderEvidence:
             return sorted(orders, key=lambda key: -len(self.groups(*key)[1]))
         keys: list[Key] = []
         for buyer in self._named_keys(_BUYERS):
-            visits = [(*buyer, date) for date in self.dates[:1] if self.variety(buyer, date) > 0.1]
+            visits = [
+                (*buyer, date) for date in self.dates[:1] if self.variety(buyer, date) > A_FEW
+            ]
             keys += [*filter(self._is_key, visits), buyer]
         return keys or [(name,) for name in self.columns if self._looks_like_key(name)]
 
@@ -130,8 +139,8 @@ class OrderEvidence:
 
     def _is_key(self, key: Key) -> bool:
         """Whether keys repeat more often than a few in a table would by accident."""
-        name, values = key[0], self.columns[key[0]].values[:100]
-        if sum(map(numbers.is_fraction, values)) > len(values) / 10:
+        name, values = key[0], self.columns[key[0]].values[:GLANCE]
+        if sum(map(numbers.is_fraction, values)) > A_FEW * len(values):
             return False
         share = self.repeats(*key) / self.count
         if share < FEW_REPEATS or len(self.groups(*key)[1]) < 2:
@@ -143,9 +152,9 @@ class OrderEvidence:
 
     def _looks_like_key(self, name: str) -> bool:
         """For a column whose name does not tell. Tables are often sorted by a year or a price."""
-        values = list(filterfalse(numbers.is_mark, self.columns[name].values[:50]))
+        values = list(filterfalse(numbers.is_mark, self.columns[name].values[: GLANCE // 2]))
         is_numbered = all(map(_HAS_DIGIT.search, values))
-        is_pair, is_first = len(self.columns) == 2, name == next(iter(self.columns))
+        is_pair, is_first = self.is_pair, name == next(iter(self.columns))
         is_other = _is_named(_AMOUNTS, name) or (all(map(_YEAR.fullmatch, values)) and not is_pair)
         if len(values) <= (2 if is_numbered else MANY_ROWS) or is_other:
             return False
@@ -165,15 +174,14 @@ class OrderEvidence:
             return True
         # Sorted measurements leave gaps, and a few of them are equal by chance.
         by_chance = (steps == 1).mean() < MOST and 3 * self.repeats(name) < self.count
-        return not by_chance and (stands_out or bool(np.median(steps) <= 5))
+        return not by_chance and (stands_out or bool(np.median(steps) <= ORDER_STEP))
 
     def _is_scattered_key(self, name: str, is_long: bool, is_first: bool) -> bool:
-        is_pair = len(self.columns) == 2
         if not is_long or name in self.dates:
-            return is_pair and signs.names_ids(name)
-        is_plain = is_pair and len(self.columns[name].values) >= MANY_ROWS
+            return self.is_pair and signs.names_ids(name)
+        is_plain = self.is_pair and len(self.columns[name].values) >= MANY_ROWS
         sorted_by = filter(self.are_adjacent, self.columns if is_first else ())
-        is_by_item = any(self.variety((name,), other) > 0.98 for other in sorted_by)
+        is_by_item = any(self.variety((name,), other) > ALWAYS_NEW for other in sorted_by)
         return is_plain or is_by_item or any(self.determines(name, other) for other in self.dates)
 
     def is_strong(self, key: Key, item: str) -> bool:
@@ -181,14 +189,14 @@ class OrderEvidence:
         name, column = key[0], self.columns[key[0]]
         has_items = item in self.items_named
         largest = np.bincount(self.groups(*key)[0] + 1)[1:].max()
-        if len(self.columns) == 2 or largest > max(MANY_ROWS, self.count / 2):
-            return len(self.columns) == 2
+        if self.is_pair or largest > max(MANY_ROWS, self.count / 2):
+            return self.is_pair
         if has_items and (names_transactions(name) or column.share(dates.has_clock) > MOST):
             return True
         is_code = name not in self.dates and column.share(_CODE.fullmatch) > MOST
         if not is_code or _is_named(_ORDERS, name):
             return is_code
-        changing = sum(self.variety(key, other) > 0.1 for other in self.columns)
+        changing = sum(self.variety(key, other) > A_FEW for other in self.columns)
         is_small = self.count <= LARGEST_ORDER * len(self.groups(*key)[1])
         return is_small and (has_items or changing <= MOST_CHANGING)
 
@@ -205,7 +213,7 @@ class OrderEvidence:
         is_numeric = numbers.is_numeric(values)
         if is_numeric and any(map(numbers.is_fraction, values)):
             return False
-        recur = kinds <= 0.9 * self.count
+        recur = kinds <= NEARLY_ALL * self.count
         if is_alone or name in self.items_named:
             return recur or self.count < 2 * MANY_ROWS
         is_other = _is_named(_AMOUNTS, name) or name in self.dates
@@ -218,7 +226,9 @@ class OrderEvidence:
             size = self.count / max(1, len(self.groups(*key)[1]))
             # Where each key has every value, as each year has every country, it is a table.
             is_named = _is_named(_ORDERS, key[0]) or _is_named(_BUYERS, key[0])
-            items = [n for n in self.items(key) if is_named or size < 0.9 * len(self.groups(n)[1])]
+            items = [
+                n for n in self.items(key) if is_named or size < NEARLY_ALL * len(self.groups(n)[1])
+            ]
             found += [(key, item) for item in items[: 1 if found else 2]]
         return found[:3]
 
@@ -254,15 +264,17 @@ def _completed(columns: NamedColumns, key: Key, items: list[str]) -> Roles:
     if len(found) == 1:
         return {found[0][1]: "item"} | dict.fromkeys(found[0][0], "transaction")
     choices: list[Options] = [{"transaction": each, "item": item} for each, item in found]
-    choices = choices or [{"item" if key else "transaction": name} for name in rest[:6]]
-    raise Unclear(f"name the transaction and the item among {first_few(rest, 12)}", *choices)
+    choices = choices or [{"item" if key else "transaction": name} for name in rest[:MOST_CHOICES]]
+    raise Unclear(
+        f"name the transaction and the item among {first_few(rest, 2 * MOST_CHOICES)}", *choices
+    )
 
 
 def _possible(
     lines: OrderEvidence, key: Key, items: list[str], rest: list[str]
 ) -> list[tuple[Key, str]]:
     """The keys and items that go with those that are given."""
-    if not key and len(lines.columns) == 2:
+    if not key and lines.is_pair:
         key = (rest[0] if items else _transaction_of_pair(lines, *rest),)
     if key and len(lines.columns) == len(key) + 1:
         return [(key, next(name for name in lines.columns if name not in key))]
@@ -278,8 +290,7 @@ def _transaction_of_pair(lines: OrderEvidence, first: str, second: str) -> str:
     if lines.are_adjacent(first) or not lines.are_adjacent(second):
         return first
     # Lines may be sorted by item too, so the values must also look like a transaction's.
-    values = {name: lines.columns[name].values for name in (first, second)}
-    numbered = [name for name in values if all(map(_HAS_DIGIT.search, values[name]))]
+    numbered = [n for n in (first, second) if all(map(_HAS_DIGIT.search, lines.columns[n].values))]
     if len(numbered) == 1:
         return numbered[0]
     if lines.repeats(second) < lines.repeats(first):

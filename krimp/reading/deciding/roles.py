@@ -10,9 +10,10 @@ from krimp.data.reading import LEFT_OUT, first_few
 from krimp.reading import numbers
 from krimp.reading.cells import SAMPLE_ROWS, Column, filled
 from krimp.reading.deciding import signs
-from krimp.reading.deciding.signs import MANY_ROWS, MOST, Sign, Subject
+from krimp.reading.deciding.signs import Sign, Subject
 from krimp.reading.numbers import is_flag, is_mark, is_set, is_whole
 from krimp.reading.request import Request
+from krimp.reading.thresholds import MANY_ROWS, MOST, NEARLY_ALL
 
 NamedColumns = dict[str, Column]
 Roles = dict[str, str]
@@ -45,9 +46,8 @@ def chosen(request: Request, option: str, names: Sequence[str]) -> list[str]:
             if name in names:
                 found.append(name)
             elif not (request.like and option == "exclude" and name in request.like.exclude):
-                raise KrimpError(
-                    f"there is no column {name!r} for --{option} among {first_few(names)}"
-                )
+                among = first_few(names)
+                raise KrimpError(f"there is no column {name!r} for --{option} among {among}")
     return found
 
 
@@ -156,7 +156,10 @@ def _may_count(column: Column) -> bool:
 
 def _share_set(column: Column, is_count: Callable[[str], bool] = is_whole) -> float:
     """For a column of counts, the share of its cells that are above 0; else 1."""
-    if column.numbers is not None or column.share(lambda t: is_count(t) or is_flag(t)) <= 0.9:
+    if (
+        column.numbers is not None
+        or column.share(lambda t: is_count(t) or is_flag(t)) <= NEARLY_ALL
+    ):
         return 1
     return float(column.counts[[bool(is_set(t)) for t in column.texts]].sum() / len(column.codes))
 

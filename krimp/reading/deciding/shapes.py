@@ -7,14 +7,13 @@ from itertools import chain, groupby, pairwise, takewhile, zip_longest
 
 from krimp.reading import lists
 from krimp.reading.cells import TextRows
-from krimp.reading.deciding.signs import ENOUGH_ROWS
 from krimp.reading.numbers import is_flag, is_fraction, is_mark, is_number, is_word
+from krimp.reading.thresholds import A_FEW, ENOUGH_ROWS, GLANCE
 
-# A shape is that of all rows if this share of them has it.
-NEARLY_ALL = 0.9
-_HEADING = (
-    r"(?i)((item|product|basket|transaction|article|good)s?|v|x|col(umn)?)[ _.]?(\(s\)|[0-9]*)"
-)
+# So many numbers in a row, each one more or less than the last, are years or item numbers.
+RUN = 4
+_THINGS = "(item|product|basket|transaction|article|good)s?|v|x|col(umn)?"
+_HEADING, _DIGITS = rf"(?i)({_THINGS})[ _.]?(\(s\)|[0-9]*)", re.compile("[0-9]+")
 
 
 def columns_of(rows: TextRows) -> list[tuple[str, ...]]:
@@ -27,11 +26,11 @@ def values_of(rows: TextRows) -> set[str]:
 
 def form_of(cell: str) -> str:
     """What ids or dates of one kind have in common."""
-    return re.sub("[0-9]+", "0", cell)
+    return _DIGITS.sub("0", cell)
 
 
 def holds_numbers(column: Sequence[str]) -> bool:
-    """Whether the values are numbers, but for marks and the odd word."""
+    """Whether the values are numbers, but for marks, and one word in ten from three on."""
     values = [cell for cell in set(column) if cell and not is_mark(cell)]
     numbers = sum(map(is_number, values))
     return numbers > 0 and len(values) - numbers <= (numbers + 7) // 10
@@ -66,9 +65,9 @@ def without_padding(rows: TextRows) -> tuple[TextRows, tuple[str, ...]]:
 
 def are_slots(rows: TextRows) -> bool:
     """Whether values move between columns yet hardly repeat in a row, as items in baskets do."""
-    if 10 * sum("" in row for row in rows) > len(rows) or has_fractions(rows):
+    if sum("" in row for row in rows) > A_FEW * len(rows) or has_fractions(rows):
         return False
-    if repeating(rows) > max(0.1, 1 / max(4, len(rows))):
+    if repeating(rows) > max(A_FEW, 1 / max(4, len(rows))):
         return False
     counts = Counter(chain.from_iterable(rows))
     places = Counter(chain.from_iterable(map(set, columns_of(rows))))
@@ -108,7 +107,7 @@ def is_heading(row: Sequence[str], body: TextRows) -> bool:
         return all(map(is_word, values_of([each[1:] for each in body])))
     if not values.isdisjoint(row) or not any(map(is_word, row)):
         return False
-    above_ids = all("0" in form_of("".join(each[:1])) for each in body) and is_padded(body)
+    above_ids = all(each and _DIGITS.search(each[0]) for each in body) and is_padded(body)
     is_usual = any(re.fullmatch(_HEADING, cell) for cell in row) or bool(series_of(row))
     is_usual |= above_ids and len(row) > 1 and "0" not in form_of(row[0])
     return (is_usual or not row[0]) and form_of(row[-1]) not in map(form_of, values)
@@ -116,10 +115,8 @@ def is_heading(row: Sequence[str], body: TextRows) -> bool:
 
 def is_header(names: Sequence[str], body: TextRows) -> bool:
     """Whether a row names the columns below it, as opposed to being one more row of data."""
-    if not body:
-        return False
-    if are_flags(body):
-        return not all(map(is_flag, names))
+    if not body or are_flags(body):
+        return bool(body) and not all(map(is_flag, names))
     if list(names) == ["", *map(str, range(len(names) - 1))]:  # As pandas numbers its columns.
         return True
     names = _before_years(names)
@@ -137,8 +134,8 @@ def is_header(names: Sequence[str], body: TextRows) -> bool:
 
 def _before_years(names: Sequence[str]) -> Sequence[str]:
     """The names without a run of years or item numbers at their end."""
-    tail = [int(name) for name in names[-4:] if name.isdecimal() and len(name) < 9]
-    is_run = len(tail) == 4 and {b - a for a, b in pairwise(tail)} in ({1}, {-1})
+    tail = [int(name) for name in names[-RUN:] if name.isdecimal() and len(name) < 9]
+    is_run = len(tail) == RUN and {b - a for a, b in pairwise(tail)} in ({1}, {-1})
     return list(takewhile(is_word, names)) if is_run and is_word(names[0]) else names
 
 
@@ -172,12 +169,12 @@ def _is_like_its_column(name: str, column: Sequence[str]) -> bool:
     """Whether a cell is a number above numbers, or a date or an id above more of its form."""
     if is_number(name):
         return holds_numbers(column)
-    forms = [form_of(cell) for cell in column if cell]
-    return "0" in form_of(name) and 2 * forms.count(form_of(name)) > len(forms)
+    forms = [form_of(cell) for cell in column if cell] if "0" in form_of(name) else []
+    return 2 * forms.count(form_of(name)) > len(forms)
 
 
 def have_lists(rows: TextRows) -> bool:
     """Whether there is a list column. Among baskets, an item may have a comma too."""
     if len(set(map(len, rows))) > 2 and is_padded(rows):
         return False
-    return any(lists.separator_of(list(set(c) - {""})) for c in columns_of(rows)[:100])
+    return any(lists.separator_of(list(set(c) - {""})) for c in columns_of(rows)[:GLANCE])

@@ -14,18 +14,25 @@ from krimp.reading import lists, numbers
 from krimp.reading.cells import Column, filled
 from krimp.reading.dates import has_clock, is_time
 from krimp.reading.numbers import FEW_VALUES, is_flag, is_mark, is_whole
+from krimp.reading.thresholds import (
+    A_FEW,
+    ALL_BUT_A_FEW,
+    ENOUGH_ROWS,
+    GLANCE,
+    HARDLY_REPEAT,
+    MANY_ROWS,
+    MOST,
+    NEARLY_ALL,
+)
 
-# Fewer rows than this may have any shape by chance.
-ENOUGH_ROWS = 6
-# With fewer rows than this, values may all differ by chance.
-MANY_ROWS = 20
-# Shares of a column's rows or values.
-ALL_BUT_A_FEW = 0.95
-MOST = 0.8
-HARDLY_REPEAT = 0.7
-STRAY_WORDS = 0.1
 # Measurements among which this many ties are to be expected have none once in 150 times.
 EXPECTED_TIES = 5
+# Numbers with more digits than this that run on in steps this small are no measurements.
+SHORT_DIGITS, SMALL_STEP = 5, 3
+# Programs draw random numbers below one of these. Nothing that is measured has such a limit.
+RANDOM_BELOW = (2**31, 2**32)
+# Random numbers stray further than this from an even spread once in 100 times (Kolmogorov).
+UNEVEN = 1.63
 
 ORDER_WORDS = "tid|trans|transaction|txn|order|basket|invoice|receipt|bill|billno|cart|session"
 _IDS = re.compile(
@@ -97,20 +104,30 @@ def _flags(subject: Subject) -> bool:
     rows = column.counts[odd].sum()
     if len(words) == 1 and words <= numbers.TICKS and rows < len(column.codes):
         return all(map(is_mark, filter(is_flag, texts)))
-    return rows <= STRAY_WORDS * column.counts.sum() and not any(map(numbers.is_number, words))
+    return rows <= A_FEW * column.counts.sum() and not any(map(numbers.is_number, words))
 
 
 def counts_up(column: Column) -> bool:
     """Whether whole numbers run on: one by one, or in small steps with never a tie."""
-    cells = column.cells(slice(0, 200))
+    cells = column.cells(slice(2 * GLANCE))
     if len(cells) < ENOUGH_ROWS or not all(map(str.isdecimal, cells[:ENOUGH_ROWS])):
         return False
     steps = np.diff(list(map(float, filter(str.isdecimal, cells))))
     is_sorted = len(cells) >= MANY_ROWS and abs(np.sign(steps).mean()) > ALL_BUT_A_FEW
-    is_long_and_close = len(cells[0]) > 5 and np.median(abs(steps)) <= 3
+    is_long_and_close = len(cells[0]) > SHORT_DIGITS and np.median(abs(steps)) <= SMALL_STEP
     lacks_ties = steps.all() and steps.std() and len(steps) >= 2 * EXPECTED_TIES * abs(steps).mean()
     runs_on = (steps == 1).mean() > MOST or (is_sorted and (is_long_and_close or lacks_ties))
     return bool(runs_on) and are_whole(column) and are_distinct(column)
+
+
+def _random(subject: Subject) -> bool:
+    """Whether distinct numbers spread evenly over all 31 or 32 bits, as seeds and hashes do."""
+    values = subject.column.values
+    if len(values) < 2 * MANY_ROWS or not all(map(str.isdecimal, values)):
+        return False
+    drawn, even = np.sort(list(map(float, values))), np.linspace(0, 1, len(values))
+    gaps = (abs(drawn / limit - even).max() for limit in RANDOM_BELOW if drawn[-1] < limit)
+    return bool(min(gaps, default=1) < UNEVEN / len(values) ** 0.5) and subject.hardly_repeats
 
 
 def is_measured(name: str, column: Column) -> bool:
@@ -119,7 +136,7 @@ def is_measured(name: str, column: Column) -> bool:
 
 
 def are_whole(column: Column) -> bool:
-    return column.share(lambda text: is_whole(text) or is_mark(text)) > 0.9
+    return column.share(lambda text: is_whole(text) or is_mark(text)) > NEARLY_ALL
 
 
 def are_distinct(column: Column) -> bool:
@@ -160,6 +177,7 @@ SIGNS = (
     Sign("lists", "list", "its cells have parts that recur", _lists),
     Sign("running numbers", "id", "its numbers count the rows", lambda s: counts_up(s.column)),
     Sign("named id", "id", "each row has a value of its own, under an id's name", _named_id),
+    Sign("random numbers", "id", "its numbers are drawn at random, as seeds are", _random),
     Sign("measurements", "number", "most of its values are numbers", _measurements),
     Sign("clock times", "time stamp", "it holds many different times of day", _clock_times),
     Sign("single dates", "time stamp", "its dates hardly repeat", _single(is_time, MOST)),

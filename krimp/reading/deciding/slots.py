@@ -11,15 +11,23 @@ from krimp.reading.cells import Cells, Column, TextRows, trimmed
 from krimp.reading.dates import is_time
 from krimp.reading.deciding import orders, shapes, signs, strays
 from krimp.reading.deciding.header import HEADER, headerless
-from krimp.reading.deciding.shapes import NEARLY_ALL
-from krimp.reading.deciding.signs import ENOUGH_ROWS
 from krimp.reading.numbers import FEW_VALUES, is_flag, is_word
 from krimp.reading.request import BASKETS, ONEHOT, TABLE, Options, Request, Unclear
+from krimp.reading.thresholds import (
+    ALL_BUT_A_FEW,
+    CLEAR_MAJORITY,
+    ENOUGH_ROWS,
+    HARDLY_REPEAT,
+    MANY_ROWS,
+    NEARLY_ALL,
+)
 
 # Baskets stand below a heading if this share of the rows is longer than it.
 OVERLONG = 0.2
 # Columns may be slots if chance would have put a value twice into this many rows.
 EXPECTED_REPEATS = 3
+# Baskets may name an item twice by mistake, but at most this share as often as chance would.
+MISTAKES = 0.25
 _EITHER = "the rows are equally long, so each may list its items or have a value for each column"
 
 
@@ -46,12 +54,10 @@ def _without_names(cells: Cells, request: Request, rows: TextRows) -> bool:
     is_even = cells.fits(width).mean() >= (1 if cells.custom else NEARLY_ALL)
     if is_even and ((width > 2 and shapes.are_flags(cells.head)) or shapes.have_lists(rows)):
         return False
-    is_ragged = len(set(map(len, rows))) > 1
-    is_padded = is_ragged and (
-        shapes.is_padded(rows) or shapes.are_slots(_possible_slots(rows, []))
-    )
-    if is_even and not is_padded and (width > 1 or cells.lines is None):
-        return _in_rectangle(cells, request, rows, width)
+    if is_even and (width > 1 or cells.lines is None):
+        is_full = len(set(map(len, rows))) == 1
+        if is_full or not (shapes.is_padded(rows) or shapes.are_slots(_possible_slots(rows, []))):
+            return _in_rectangle(cells, request, rows, width)
     _check_is_no_broken_table(cells, rows)
     return True
 
@@ -85,10 +91,9 @@ def _may_be_full_baskets(rows: TextRows, slots: TextRows, names: list[str]) -> b
 def _in_array(rows: TextRows) -> bool:
     values = shapes.values_of(rows)
     are_flags = max(map(len, rows)) > 2 and all(map(is_flag, values))
-    # Baskets may name an item twice by mistake, but far less often than chance would.
     repeats = shapes.repeating(rows, ("", "0", "-1"))
     by_chance = min(1, shapes.chance_repeats(rows) / len(rows))
-    if are_flags or shapes.has_fractions(rows) or repeats > by_chance / 4:
+    if are_flags or shapes.has_fractions(rows) or repeats > MISTAKES * by_chance:
         return False
     if all(map(is_word, values)) and shapes.are_slots(rows):
         return True
@@ -99,9 +104,8 @@ def _in_rectangle(cells: Cells, request: Request, rows: TextRows, width: int) ->
     """For equally long rows without names, where the custom of the source counts most."""
     wander, table = shapes.are_slots(rows), TABLE | headerless(cells, request)
     is_custom = cells.custom == "baskets"
-    may_be_lines = (
-        width == 2 and (cells.lines is not None or not wander) if is_custom else width > 1
-    )
+    is_pair = width == 2 and (cells.lines is not None or not wander)
+    may_be_lines = is_pair if is_custom else width > 1
     if may_be_lines and len(rows) >= ENOUGH_ROWS and cells.fits(width).all():
         columns = {str(at): cells.column(at) for at in range(width)}
         doubt = orders.doubt(columns, *((BASKETS, table) if width == 2 else (table,)))
@@ -115,7 +119,7 @@ def _in_rectangle(cells: Cells, request: Request, rows: TextRows, width: int) ->
 
 
 def _question_of_rectangle(cells: Cells, rows: TextRows, table: Options, wander: bool) -> Unclear:
-    cause = f"{strays.quoted(cells, 0)} looks like data, not like names, in rows of one length"
+    cause = f"{cells.quoted(0)} looks like data, not like names, in rows of one length"
     choices = [table] if wander and rows[0] in rows[1:] else [table, TABLE | HEADER]
     if max(map(len, rows)) == 2 and lists.are_words(cells.column(1).values):
         choices.insert(0, {"header": False, "list": "1"})
@@ -149,9 +153,9 @@ def _are_coded(rows: TextRows) -> bool:
 def _are_unlike(rows: TextRows, kinds: list[set[str]]) -> bool:
     """Whether one place has few values and another hardly repeats, and not from sorting."""
     sizes = list(map(len, kinds))
-    are_unlike = min(sizes) <= FEW_VALUES and max(sizes) > signs.HARDLY_REPEAT * len(rows)
+    are_unlike = min(sizes) <= FEW_VALUES and max(sizes) > HARDLY_REPEAT * len(rows)
     are_sorted = (list(row) == sorted(row, key=lambda cell: (len(cell), cell)) for row in rows)
-    return len(rows) >= signs.MANY_ROWS and are_unlike and not all(are_sorted)
+    return len(rows) >= MANY_ROWS and are_unlike and not all(are_sorted)
 
 
 def _possible_slots(rows: TextRows, names: list[str]) -> TextRows:
@@ -164,7 +168,7 @@ def _possible_slots(rows: TextRows, names: list[str]) -> TextRows:
 def _check_is_no_broken_table(cells: Cells, rows: TextRows) -> None:
     width = max(map(len, rows))
     full = [row for row in rows if len(row) == width]
-    if cells.lines is None or len(full) < max(ENOUGH_ROWS, 0.6 * len(rows)):
+    if cells.lines is None or len(full) < max(ENOUGH_ROWS, CLEAR_MAJORITY * len(rows)):
         return
     is_table = _are_coded(full) or shapes.has_fractions(full)
     if is_table and (wrong := np.flatnonzero(~cells.fits(width)).tolist()):
@@ -192,7 +196,7 @@ def _leading_role(cells: list[str], rest: TextRows, names: Sequence[str]) -> str
         return "count of items"
     if others and all(map(is_time, distinct)) and not any(map(is_time, others)):
         return "time stamp"
-    is_distinct = len(distinct) > signs.ALL_BUT_A_FEW * len(cells)
+    is_distinct = len(distinct) > ALL_BUT_A_FEW * len(cells)
     return "id" if others and is_distinct and _are_ids(cells, rest, names) else None
 
 
@@ -200,7 +204,7 @@ def _are_ids(cells: list[str], rest: TextRows, names: Sequence[str]) -> bool:
     if names and (signs.names_ids(names[0]) or not names[0]):
         return True
     others = shapes.values_of(rest)
-    recur = len(cells) >= ENOUGH_ROWS and len(others) <= signs.HARDLY_REPEAT * sum(map(len, rest))
+    recur = len(cells) >= ENOUGH_ROWS and len(others) <= HARDLY_REPEAT * sum(map(len, rest))
     if signs.counts_up(Column.of(cells)):
         return recur or not all(map(str.isdigit, others))
     return recur and others.isdisjoint(cells) and all("0" in shapes.form_of(cell) for cell in cells)

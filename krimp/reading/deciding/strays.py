@@ -10,16 +10,20 @@ import numpy as np
 
 from krimp.base.arrays import Int64s
 from krimp.base.errors import KrimpError
-from krimp.data.reading import Reading, first_few
-from krimp.reading.cells import EMPTY, Cells, Column, TextRows, check_size, filled
+from krimp.data.reading import Reading
+from krimp.reading import limits
+from krimp.reading.cells import EMPTY, SAMPLE_CELLS, Cells, Column, TextRows, filled
 from krimp.reading.deciding import shapes
-from krimp.reading.deciding.shapes import NEARLY_ALL, values_of
-from krimp.reading.deciding.signs import ENOUGH_ROWS, are_distinct
+from krimp.reading.deciding.shapes import values_of
+from krimp.reading.deciding.signs import are_distinct
 from krimp.reading.numbers import is_mark, is_number, is_set, is_word
 from krimp.reading.request import BASKETS, Options, Request, Unclear
+from krimp.reading.thresholds import CLEAR_MAJORITY, ENOUGH_ROWS, NEARLY_ALL
 
 MAX_TITLE_ROWS = 20
 MAX_OFFERED_LINES = 100
+# Units, questions and the like take up at most this many lines below a header.
+MAX_FURTHER_HEADERS = 3
 _IMPORT_ID = re.compile(r"""\{["']ImportId["']:""")
 _TOTAL = r"(?i)((grand |sub)?totals?|summe|gesamt|sum):?"
 
@@ -38,9 +42,10 @@ def without_skipped(cells: Cells, request: Request) -> Cells:
     for row in range(min(len(cells), MAX_TITLE_ROWS) if earlier else 0):
         skip[row] |= _checksum(cells.row(row)) in earlier
     # Only what stood above the data can be known again; a skipped line of data may come as data.
-    top = [row for row in np.flatnonzero(skip).tolist() if _is_above_data(cells, row)]
-    skipped = dict.fromkeys(map(str, request.skip_line), 0)
-    skipped |= {str(lines[row]): _checksum(cells.row(row)) for row in top}
+    skipped, rows = dict.fromkeys(map(str, request.skip_line), 0), cells.head
+    for row in np.flatnonzero(skip[:MAX_TITLE_ROWS]).tolist():
+        if values_of([rows[row]]).isdisjoint(values_of(rows[row + MAX_FURTHER_HEADERS :])):
+            skipped[str(lines[row])] = _checksum(rows[row])
     return replace(cells.take(np.flatnonzero(~skip)), origin=replace(cells.origin, skipped=skipped))
 
 
@@ -48,12 +53,10 @@ def _lines_of_qualtrics(cells: Cells, like: Reading | None) -> list[int]:
     """Below a file's header, Qualtrics writes a line of questions and a line of its own ids."""
     if cells.lines is None or cells.names is not None or (like and like.version < 3):
         return []
-    ends = (row for row in (1, 2) if row < len(cells) and _are_import_ids(cells.row(row)))
-    return list(map(cells.line, range(1, next(ends, 0) + 1)))
-
-
-def _are_import_ids(row: Sequence[str]) -> bool:
-    return 2 * sum(bool(_IMPORT_ID.match(cell)) for cell in row) > len(row)
+    for at, row in enumerate(cells.head[1:MAX_FURTHER_HEADERS], 1):
+        if 2 * sum(bool(_IMPORT_ID.match(cell)) for cell in row) > len(row):
+            return list(map(cells.line, range(1, at + 1)))
+    return []
 
 
 def with_empty_rows(cells: Cells, width: int, request: Request) -> Cells:
@@ -66,7 +69,7 @@ def with_empty_rows(cells: Cells, width: int, request: Request) -> Cells:
     columns = [cells.column(at) for at in range(width)] if len(empty) else []
     if not _may_be_empty([column for column in columns if filled(column).any()]):
         return cells
-    check_size(len(cells) + len(empty), (len(cells) + len(empty)) * width)
+    limits.check_size(len(cells) + len(empty), (len(cells) + len(empty)) * width)
     places = np.searchsorted(cells.lines, empty)
     for at, column in enumerate(columns):
         numbers = None if column.numbers is None else np.insert(column.numbers, places, np.nan)
@@ -86,13 +89,6 @@ def _checksum(row: Sequence[str]) -> int:
     return zlib.crc32(re.sub(r'[\s",;|]', "", "".join(row)).encode(errors="replace"))
 
 
-def _is_above_data(cells: Cells, row: int) -> bool:
-    rows = cells.head
-    return row < min(len(rows), MAX_TITLE_ROWS) and values_of([rows[row]]).isdisjoint(
-        values_of(rows[row + 3 :])
-    )
-
-
 def skipping(cells: Cells, rows: Sequence[int]) -> list[Options]:
     """The choice to skip these rows, if they are few."""
     return [{"skip_line": tuple(map(cells.line, rows))}] if len(rows) <= MAX_OFFERED_LINES else []
@@ -100,23 +96,15 @@ def skipping(cells: Cells, rows: Sequence[int]) -> list[Options]:
 
 def question(cells: Cells, rows: Sequence[int], problem: str, *others: Options) -> Unclear:
     """A refusal that shows the first of these rows, and offers to skip them all."""
-    return Unclear(f"{quoted(cells, rows[0])} {problem}", *skipping(cells, rows), *others)
-
-
-def quoted(cells: Cells, row: int) -> str:
-    """A row's place and first cells, for a message."""
-    return f"{cells.place(row)} ({first_few(filter(None, cells.row(row)), 4)})"
+    return Unclear(f"{cells.quoted(rows[0])} {problem}", *skipping(cells, rows), *others)
 
 
 def check_no_title(cells: Cells) -> None:
     """Refuse short lines above a header."""
     rows = cells.head
-    sizes = [sum(map(bool, row)) for row in rows[: MAX_TITLE_ROWS + 1]]
-    is_short = [
-        len(row) < max(sizes) or size < 0.6 * max(sizes)
-        for row, size in zip(rows, sizes, strict=False)
-    ]
-    top = is_short.index(False)
+    sizes = np.array([(len(row), sum(map(bool, row))) for row in rows[: MAX_TITLE_ROWS + 1]])
+    (widths, counts), most = sizes.T, sizes[:, 1].max()
+    top = int(np.argmax((widths >= most) & (counts >= CLEAR_MAJORITY * most)))
     names, body = rows[top], rows[top + 1 :]
     # pandas and R leave the first name blank, which is no sign of a title.
     if top == 0 or len(body) < 2 or (top == 1 and all(rows[0][1:]) and len(rows[0]) == len(names)):
@@ -171,13 +159,11 @@ def doubts_below_header(cells: Cells, request: Request) -> Iterator[Unclear]:
 
 
 def _copies_of_header(cells: Cells, names: list[str]) -> list[int]:
-    if len(names) < 2 or not all(map(is_word, filter(None, names))):
-        return []
-    column = cells.column(len(names) - 1)
-    if names[-1] not in column.texts:
+    are_words = len(names) > 1 and all(map(is_word, filter(None, names)))
+    if not are_words or names[-1] not in (column := cells.column(len(names) - 1)).texts:
         return []
     alike = np.flatnonzero(column.codes == column.texts.index(names[-1]))
-    pairs = zip(alike.tolist(), cells.rows(alike[:10_000]), strict=False)
+    pairs = zip(alike.tolist(), cells.rows(alike[:SAMPLE_CELLS]), strict=False)
     return [at for at, row in pairs if row == names]
 
 
@@ -190,9 +176,9 @@ def _ends_in_totals(cells: Cells) -> bool:
 
 def _second_header(rows: TextRows) -> int:
     """How many of the first rows have only words that the columns below them never have."""
-    most = max(0, min(3, len(rows) - 3))
+    most = max(0, min(MAX_FURTHER_HEADERS, len(rows) - 3))
     for at, row in enumerate(rows[:most]):
-        below = shapes.columns_of(rows[max(at + 1, min(3, len(rows) - ENOUGH_ROWS)) :])
+        below = shapes.columns_of(rows[max(at + 1, min(most, len(rows) - ENOUGH_ROWS)) :])
         if not _is_unlike([each for each in zip(row, below, strict=False) if each[0]], at > 0):
             return at
     return most

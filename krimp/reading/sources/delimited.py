@@ -3,28 +3,28 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import csv_cell
 from krimp.data.reading import SEPARATORS, Reading, first_few
-from krimp.reading.cells import Cells, cells_of_lines, check_size
+from krimp.reading import limits
+from krimp.reading.cells import Cells, cells_of_lines
 from krimp.reading.request import Request, Unclear
 from krimp.reading.sources.digits import digit_grid
-from krimp.reading.sources.files import Text
+from krimp.reading.sources.files import Records, Text
+from krimp.reading.thresholds import MANY_ROWS, NEARLY_ALL
 
 SAMPLE_CHARACTERS = 20_000
 # Importing Arrow pays only for a file of more characters than this.
 LARGE = 1 << 19
-# A separator gives columns if this share of the lines has it equally often.
-EVEN = 0.9
+# A separator is in doubt if this share of the lines has spaces in its place.
+SPACED = 0.7
 DELIMITERS = "\t;|,"
 _QUOTED = re.compile(r'"[^"]*"')
 _PRINTED_LIST = re.compile(r"(?:^|(?<=[\t;|,])) *(\[.*\]|\{.*\})(?= *(?:[\t;|,]|$))")
-
-Records = Iterator[tuple[int, list[str]]]
 
 
 def delimited_cells(text: Text, request: Request) -> Cells:
@@ -40,7 +40,7 @@ def delimited_cells(text: Text, request: Request) -> Cells:
 
             if cells := rectangle(text, separator, records(text.lines(), separator), request):
                 return cells
-        check_size(sum(map(_least_rows, text.chunks())), 0)  # Before the slow way begins.
+        limits.check_size(sum(map(_least_rows, text.chunks())), 0)  # Before the slow way begins.
     if separator == " ":
         return replace(cells_of_lines(words(text.lines()), origin), custom="baskets")
 
@@ -105,15 +105,14 @@ def _sample(head: str, skipped: Container[int]) -> list[str]:
 
 def _prints_lists(lines: list[str]) -> bool:
     """Whether most lines have a list such as ['a', 'b'], without quotes around it."""
-    lists = [found[1] for line in lines if (found := _PRINTED_LIST.search(_QUOTED.sub("x", line)))]
+    bare = (_QUOTED.sub("x", line) for line in lines if "[" in line or "{" in line)
+    lists = [found[1] for found in map(_PRINTED_LIST.search, bare) if found]
     is_one = all(text[0] not in text[1:] for text in lists)
     return 2 * len(lists) > len(lines) and is_one and any("," in text for text in lists)
 
 
 def _quote(found: re.Match[str]) -> str:
-    return csv_cell(
-        found[1], found[1][0]
-    )  # With its own bracket as separator, it is always quoted.
+    return csv_cell(found[1], found[1][0])  # Its own bracket as separator forces the quotes.
 
 
 def _separator_of(lines: list[str], request: Request, text: Text) -> str:
@@ -147,7 +146,7 @@ def _between_numbers(found: list[str], request: Request) -> str:
 
 def _check_is_not_rare(separator: str, lines: list[str], is_csv: bool) -> None:
     spaced = sum(" " in line for line in lines if separator not in line)
-    if (not is_csv or len(lines) >= 20) and spaced > 0.7 * len(lines):
+    if (not is_csv or len(lines) >= MANY_ROWS) and spaced > SPACED * len(lines):
         cause = f"most lines have spaces, and only a few have {separator!r}"
         raise Unclear(cause, {"separator": " "}, {"separator": separator})
 
@@ -155,7 +154,11 @@ def _check_is_not_rare(separator: str, lines: list[str], is_csv: bool) -> None:
 def _check_is_not_resaved(lines: list[str]) -> None:
     """A spreadsheet that expects semicolons splits a comma file in the wrong places."""
     commas = lines[0].count(",") if re.fullmatch("[^;]*;+", lines[0]) else 0
-    if commas > 1 and len(lines) > 2 and all(line.count(",") >= commas for line in lines[:20]):
+    if (
+        commas > 1
+        and len(lines) > 2
+        and all(line.count(",") >= commas for line in lines[:MANY_ROWS])
+    ):
         raise KrimpError(
             "this is a file of commas that a spreadsheet has saved again with semicolons, "
             "which breaks its cells; use the original file"
@@ -178,16 +181,15 @@ def _separator_like(like: Reading, found: list[str], text: str) -> str | None:
     is_sure = like.layout == "baskets" or usual not in SEPARATORS.values()
     if like.separator and usual in text and usual != " " and is_sure:
         return usual
-    inner = (
-        like.lists.values() if usual in text.partition("\n")[0] or len(like.columns) == 1 else ()
-    )
+    has_columns = usual in text.partition("\n")[0] or len(like.columns) == 1
+    inner = like.lists.values() if has_columns else ()
     return usual if set(found) <= {usual, *like.punctuation, *inner} else None
 
 
 def _best_delimiter(lines: list[str], delimiters: list[str]) -> str:
     """The one that gives columns, in which others part lists; else the one whose cells recur."""
     usual = {d: Counter(line.count(d) for line in lines).most_common(1)[0] for d in delimiters}
-    even = [d for d, (count, times) in usual.items() if count and times >= EVEN * len(lines)]
+    even = [d for d, (count, times) in usual.items() if count and times >= NEARLY_ALL * len(lines)]
     if even:
         return next((each for each in even if each in lines[0]), even[0])
 

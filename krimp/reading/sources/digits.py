@@ -7,7 +7,7 @@ import numpy as np
 
 from krimp.base.arrays import BLOCK, Int32s, Int64s, starts_of
 from krimp.reading import limits
-from krimp.reading.cells import Grid, check_size
+from krimp.reading.cells import Grid
 
 # Small enough for a piece's arrays to stay in the processor's cache.
 PIECE_BYTES = 1 << 17
@@ -24,7 +24,7 @@ def digit_grid(chunks: Iterable[bytes]) -> tuple[Grid, Int64s] | None:
             return None
         keys.frombytes(parsed[0].tobytes())
         widths.frombytes(parsed[1].astype(np.int32).tobytes())
-        check_size(len(widths), len(keys))
+        limits.check_size(len(widths), len(keys))
     codes, all_widths = np.frombuffer(keys, np.int32), np.frombuffer(widths, np.int32)
     texts = [str(key)[1:] for key in _renumber(codes).tolist()]
     filled = np.flatnonzero(all_widths)

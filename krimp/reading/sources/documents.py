@@ -13,8 +13,8 @@ from krimp.base.errors import KrimpError
 from krimp.data.labels import clean, label
 from krimp.data.reading import Reading, first_few
 from krimp.reading import limits
-from krimp.reading.cells import Cells, Column, check_size, merge
-from krimp.reading.sources.files import Text
+from krimp.reading.cells import Cells, Column, merge
+from krimp.reading.sources.files import SNIFFED, Text
 from krimp.reading.sources.objects import row_cells
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -24,7 +24,7 @@ _NUMERIC = ("numeric", "real", "integer")
 
 
 def is_arff(head: str) -> bool:
-    return re.search(r"(?im)^[ \t]*@relation\s", head[:100_000]) is not None
+    return "@" in head and re.search(r"(?im)^[ \t]*@relation\s", head[:SNIFFED]) is not None
 
 
 def arff_cells(text: Text) -> Cells:
@@ -36,7 +36,9 @@ def arff_cells(text: Text) -> Cells:
     for number, line in lines:
         if values := _values(line):
             rows[number] = _arff_row(values, unnamed, number)
-            check_size(len(rows), 2 * len(rows) * len(kinds))  # Each cell is a Python object.
+            limits.check_size(
+                len(rows), 2 * len(rows) * len(kinds)
+            )  # Each cell is a Python object.
     typed = zip(kinds, map(Column.of, zip(*rows.values(), strict=True)), strict=False)
     columns = [_arff_column(column, kind, list(rows)) for kind, column in typed]
     return Cells(columns, Reading(source="arff"), list(names))

@@ -19,9 +19,12 @@ from krimp.reading import limits
 from krimp.reading.request import Unclear
 
 FilePath = str | os.PathLike[str]
+Records = Iterator[tuple[int, list[str]]]
 
 CHUNK = 1 << 20
 KEPT_BYTES = 1 << 26
+# So much of a file tells its format and its encoding. UTF-16 shows itself by a NUL far earlier.
+SNIFFED, NUL_BYTES = 100_000, 200
 WESTERN = "cp1252"
 # A few accents say little, so another encoding must be this many times as likely as Windows-1252.
 CLEAR_LEAD = 5
@@ -156,7 +159,7 @@ class Text:
     def _recoded(self) -> Iterator[bytes]:
         decoder = None
         for number, block in enumerate(chain(self.file.blocks(), [b""])):
-            is_plain = block.isascii() and (number or b"\0" not in block[:200])
+            is_plain = block.isascii() and (number or b"\0" not in block[:NUL_BYTES])
             if not (is_plain or self._is_told) and self.encoding == "ascii":
                 self.encoding = _encoding_of(block, self._earlier, is_first=not number)
             errors = "strict" if self._is_told or self.encoding != "utf-8" else "surrogateescape"
@@ -187,11 +190,13 @@ def _in_utf8(text: str) -> bytes:
 
 def _encoding_of(block: bytes, earlier: str | None, is_first: bool) -> str:
     """UTF-8 if the text is that, but for stray bytes; else the model's encoding, or chardet's."""
-    if is_first and (block.startswith((codecs.BOM_LE, codecs.BOM_BE)) or b"\0" in block[:200]):
+    if is_first and (
+        block.startswith((codecs.BOM_LE, codecs.BOM_BE)) or b"\0" in block[:NUL_BYTES]
+    ):
         if (wide := next(iter(_detect(block)), "")).startswith(("utf-16", "utf-32")):
             return wide
         raise KrimpError("this is not a text file, nor another format that is read")
-    sample = b"\n".join(line for line in block.splitlines() if not line.isascii())[: 1 << 16]
+    sample = b"\n".join(line for line in block.splitlines() if not line.isascii())[:SNIFFED]
     text = sample.decode(errors="surrogateescape")
     if len(re.findall("[\udc80-\udcff]", text)) <= len(re.findall("[^\0-\x7f\udc80-\udcff]", text)):
         return "utf-8"

@@ -13,8 +13,8 @@ from krimp.reading import limits
 from krimp.reading.cells import Cells, Grid, cells_of_lines, merge
 from krimp.reading.request import Request
 from krimp.reading.sources import documents
-from krimp.reading.sources.delimited import Records, delimited_cells, words
-from krimp.reading.sources.files import File, Text
+from krimp.reading.sources.delimited import delimited_cells, words
+from krimp.reading.sources.files import SNIFFED, File, Records, Text
 
 NUMBER = "[0-9]{1,18}"
 _COMMENT = re.compile(r"(?m)^[ \t]*[#%@].*")
@@ -51,7 +51,7 @@ def _text_cells(text: Text, request: Request) -> Cells:
         return _db_cells(text)
     if documents.is_arff(text.head):
         return documents.arff_cells(text)
-    data = text.head[:100_000]
+    data = text.head[:SNIFFED]
     if "#" in data or "%" in data or "@" in data:
         data = _COMMENT.sub("", text.head)
         if re.fullmatch(r"[0-9 \t\n]*", data) and (data.strip() or "@ITEM" in text.head):
@@ -59,7 +59,7 @@ def _text_cells(text: Text, request: Request) -> Cells:
     if request.separator:
         return delimited_cells(text, request)
     for pattern, problem in _NOT_DATA.items():
-        if re.match(pattern, data.lstrip()[:10_000]):
+        if re.match(pattern, data.lstrip()[: SNIFFED // 10]):
             raise KrimpError(problem)
     if text.head.startswith(("@ITEM=", "@CONVERTED_FROM")):
         raise KrimpError("of SPMF's formats, only lines of item numbers are read")
@@ -133,10 +133,8 @@ def _counted_rows(text: Text, count_key: str) -> Cells:
 
     cells = cells_of_lines(lines(), Reading())
     promised = re.search(rf"\b{count_key}=({NUMBER})", text.head)
-    if promised and int(promised[1]) != rows:
-        raise KrimpError(
-            f"its head promises {int(promised[1]):,} rows but it has {rows:,}; is it cut off?"
-        )
+    if promised and (count := int(promised[1])) != rows:
+        raise KrimpError(f"its head promises {count:,} rows but it has {rows:,}; is it cut off?")
     return cells
 
 

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from krimp.base.errors import KrimpError
 from krimp.data.labels import cell_label, label, name_label
 from krimp.data.reading import Reading, first_few
-from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Column, Grid, check_size, cleaned, merge
+from krimp.reading import limits
+from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Column, Grid, cleaned, merge
+from krimp.reading.thresholds import LONG_NUMBER, MANY_NUMBERS
 
 # Up to here, labelling cell by cell is quicker than setting up NumPy or pandas for each column.
 FEW_ROWS = 30
@@ -36,7 +38,7 @@ def _record_cells(records: list[Any], like: Reading | None) -> Cells:
     if like and like.layout == "table":
         _check_keys(list(named.values()), like)
     names = list(dict.fromkeys(chain(like.kept if like else (), named.values())))
-    check_size(len(records), len(records) * len(names))
+    limits.check_size(len(records), len(records) * len(names))
     cells = [{named[key]: cell_label(value) for key, value in row.items()} for row in records]
     return Cells([Column.of([row.get(name, "") for row in cells]) for name in names], names=names)
 
@@ -46,9 +48,8 @@ def _check_keys(keys: list[str], like: Reading) -> None:
     unknown = [key for key in keys if key not in like.roles]
     absent = [name for name in like.having("category", "number", "list") if name not in keys]
     if unknown and absent:
-        raise KrimpError(
-            f"the model has no column {first_few(unknown)}; not given: {first_few(absent)}"
-        )
+        new, old = first_few(unknown), first_few(absent)
+        raise KrimpError(f"the model has no column {new}; not given: {old}")
 
 
 def item_grid(rows: Iterable[Any]) -> Grid:
@@ -72,7 +73,7 @@ def _labels(row: Any, number: int) -> list[str]:
 
 def frame_cells(frame: Any) -> Cells:
     """A pandas data frame. Its index is not read."""
-    check_size(len(frame), frame.size)
+    limits.check_size(len(frame), frame.size)
     kinds = frame.dtypes.tolist()
     # As Python objects, 32-bit floats would gain digits.
     if len(frame) <= FEW_ROWS and all(k.kind != "f" or k == np.float64 for k in kinds):
@@ -104,7 +105,7 @@ def _series_column(series: Any) -> Column:
 
 def array_cells(array: NDArray[Any]) -> Cells:
     """A two-dimensional array. A masked value is a missing one."""
-    check_size(len(array), array.size)
+    limits.check_size(len(array), array.size)
     plain, mask = np.asarray(array), getattr(array, "mask", np.False_)
     if mask.any():
         plain = np.where(mask, np.nan if plain.dtype.kind == "f" else np.array(None), plain)
@@ -117,8 +118,8 @@ def array_column(cells: NDArray[Any]) -> Column:
         return Column.of(map(cell_label, cells))
     if cells.dtype == bool:
         return Column(["False", "True"], cells.astype(np.int8)).take(slice(None))
-    is_many = cells.dtype.kind in "iuf" and len(np.unique(cells[:SAMPLE_ROWS])) > 100
-    if is_many and len(cells) > SAMPLE_ROWS and not (np.abs(cells) >= 1e15).any():
+    is_many = cells.dtype.kind in "iuf" and len(np.unique(cells[:SAMPLE_ROWS])) > MANY_NUMBERS
+    if is_many and len(cells) > SAMPLE_ROWS and not (np.abs(cells) >= LONG_NUMBER).any():
         # A narrow float stands for the number that it prints as.
         is_narrow = cells.dtype.kind == "f" and cells.itemsize < 8
         numbers = (cells.astype(str) if is_narrow else cells).astype(np.float64, copy=False)

@@ -8,7 +8,8 @@ import pyarrow as pa
 from krimp.base.errors import KrimpError
 from krimp.data.labels import cell_label, name_label
 from krimp.data.reading import Reading
-from krimp.reading.cells import EMPTY, Cells, Column, check_size, merge
+from krimp.reading import limits
+from krimp.reading.cells import EMPTY, Cells, Column, merge
 from krimp.reading.sources.objects import array_column
 
 
@@ -25,7 +26,7 @@ def parquet_cells(source: bytes | Path, like: Reading | None) -> Cells:
         else:
             parts = parquet.ParquetFile(pa.BufferReader(source))
             rows, width = parts.metadata.num_rows, parts.metadata.num_columns
-        check_size(rows, rows * width)
+        limits.check_size(rows, rows * width)
         table = parts.read()
     except (pa.ArrowException, OSError) as error:
         if isinstance(source, Path):
@@ -67,7 +68,6 @@ def _column(cells: Any) -> Column:
         values = coded.dictionary.to_pylist()
     except (OverflowError, ValueError):  # Python's dates end with the year 9999.
         values = coded.dictionary.cast(pa.string()).to_pylist()
-    texts, codes = merge(
-        map(cell_label, values), coded.indices.cast(pa.int32()).fill_null(EMPTY).to_numpy()
-    )
+    indices = coded.indices.cast(pa.int32()).fill_null(EMPTY).to_numpy()
+    texts, codes = merge(map(cell_label, values), indices)
     return Column(texts, codes, categorical=pa.types.is_dictionary(kind)).take(slice(None))

@@ -4,22 +4,17 @@ import io
 import re
 import zipfile
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from python_calamine import (
-    CalamineError,
-    CalamineWorkbook,
-    CellError,
-    MergedCellsNotSupported,
-    SheetVisibleEnum,
-)
+import python_calamine as calamine
 
 from krimp.base.errors import KrimpError
 from krimp.data.labels import label
 from krimp.data.reading import Reading, first_few
 from krimp.reading import limits
-from krimp.reading.cells import Cells, cells_of_lines, check_size
+from krimp.reading.cells import SAMPLE_CELLS, Cells, cells_of_lines
 from krimp.reading.request import Request, Unclear
 
 # What calamine does not tell: a format such as 00000, and a formula that has no stored value.
@@ -31,21 +26,22 @@ def sheet_cells(content: bytes, request: Request) -> Cells:
     limits.check("bytes of Excel, ARFF or JSON", len(content))
     as_shown = not request.like or request.like.version > 2
     try:
-        sheet = _chosen(CalamineWorkbook.from_filelike(io.BytesIO(content)), request)
-        check_size(sheet.height, sheet.height * sheet.width)
+        sheet = _chosen(calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)), request)
+        limits.check_size(sheet.height, sheet.height * sheet.width)
         rows: list[list[Any]] = sheet.to_python(preserve_errors=as_shown)
-    except CalamineError as error:
+    except calamine.CalamineError as error:
         raise KrimpError(f"this is not a spreadsheet that can be read ({error})") from None
     top, left = sheet.start
     if as_shown and _needs_formats(content, any("" in row for row in rows)):
         _apply_formats(content, sheet.name, rows, top, left)
-    with suppress(CalamineError):  # OpenDocument does not tell which cells are merged.
+    with suppress(calamine.CalamineError):  # OpenDocument does not tell which cells are merged.
         for (first, at), (last, _) in sheet.merged_cell_ranges if as_shown else ():
             is_filled = first >= top and 0 <= at - left < sheet.width
             for row in rows[first - top + 1 : last - top + 1] if is_filled else ():
                 row[at - left] = rows[first - top][at - left]
     text_of = _shown if as_shown else label
-    labels = ([cell if type(cell) is str else text_of(cell) for cell in row] for row in rows)
+    spell: dict[type, Any] = {float: lru_cache(SAMPLE_CELLS)(text_of)}  # Most numbers recur.
+    labels = ([c if type(c) is str else spell.get(type(c), text_of)(c) for c in r] for r in rows)
     return cells_of_lines(enumerate(labels, top + 1), Reading(source="excel", sheet=sheet.name))
 
 
@@ -55,7 +51,8 @@ def _chosen(book: Any, request: Request) -> Any:
     name = str(request.sheet) if request.sheet else earlier if earlier in book.sheet_names else None
     if name is not None and name not in book.sheet_names:
         raise KrimpError(f"there is no sheet {name!r} among {first_few(book.sheet_names)}")
-    visible = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
+    shown = calamine.SheetVisibleEnum.Visible
+    visible = (sheet.name for sheet in book.sheets_metadata if sheet.visible == shown)
     loaded = (_loaded(book, each) for each in ([name] if name else visible))
     sheets = {sheet.name: sheet for sheet in loaded if sheet.height}
     if len(sheets) > 1:
@@ -68,14 +65,14 @@ def _chosen(book: Any, request: Request) -> Any:
 def _loaded(book: Any, name: str) -> Any:
     try:
         return book.get_sheet_by_name(name, load_merged_cells=True)
-    except MergedCellsNotSupported:  # In OpenDocument.
+    except calamine.MergedCellsNotSupported:  # In OpenDocument.
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _shown(value: object) -> str:
     if isinstance(value, float) and not value.is_integer():
         return label(float(f"{value:.15g}"))  # A sheet shows 15 digits.
-    return value.value if isinstance(value, CellError) else label(value)
+    return value.value if isinstance(value, calamine.CellError) else label(value)
 
 
 def _needs_formats(content: bytes, has_blanks: bool) -> bool:
@@ -92,11 +89,9 @@ def _needs_formats(content: bytes, has_blanks: bool) -> bool:
 def _apply_formats(content: bytes, name: str, rows: list[list[Any]], top: int, left: int) -> None:
     from openpyxl import load_workbook
 
-    formulas, values = (
-        load_workbook(io.BytesIO(content), True, data_only=b)[name] for b in (False, True)
-    )
-    flat = chain.from_iterable
-    for cell, stored in zip(flat(formulas.rows), flat(values.rows), strict=True):
+    formulas = load_workbook(io.BytesIO(content), read_only=True)[name]
+    values = load_workbook(io.BytesIO(content), read_only=True, data_only=True)[name]
+    for cell, stored in chain.from_iterable(map(zip, formulas.rows, values.rows)):
         if cell.data_type == "f" and stored.value is None and stored.data_type == "n":
             raise KrimpError(
                 f"the formula in {cell.coordinate} has no stored value; "
