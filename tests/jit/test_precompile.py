@@ -25,8 +25,8 @@ def sources():
     """Baskets, a sparse matrix, and a table with numbers and blanks, also unpickled."""
     random = np.random.default_rng(0)
     kinds = random.integers(3, size=120)
-    table = pd.DataFrame({f"c{i}": np.array(list("xyz"))[(kinds + i) % 3] for i in range(3)})
-    table = table.assign(size=random.normal(kinds, 0.3)).mask(random.random((120, 4)) < 0.05)
+    table = pd.DataFrame({f"c{i}": np.array(list(v))[kinds] for i, v in enumerate(["abc", "xyz"])})
+    table = table.assign(size=random.normal(kinds, 0.3)).mask(random.random((120, 3)) < 0.05)
     matrix = sparse.csr_array((np.arange(9) % 3 == kinds[:, None]).astype(np.int8))
     return planted(1, 10, 120, 3, 3), matrix, table, pickle.loads(pickle.dumps(krimp.read(table)))
 

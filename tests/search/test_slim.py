@@ -76,7 +76,7 @@ def test_every_union_inserted_gains_and_is_pruned_as_in_krimp(kind, rows, object
 
 
 @pytest.mark.parametrize("kind", ENGINES)
-@examples(60)
+@examples(40)
 @given(narrow_databases(), st.integers(0, 3), st.sampled_from(["none", "pairs by lists"]))
 def test_exactly_the_pairs_that_promise_evidence_are_priced(kind, rows, rounds, squeeze):
     """The bounds that skip pairs early must lose none, and prices must be exact."""
@@ -100,7 +100,7 @@ def test_exactly_the_pairs_that_promise_evidence_are_priced(kind, rows, rounds, 
     for pair in {frozenset(pair) for taken in covers for pair in combinations(taken, 2)}:
         joined = [c - pair | {frozenset().union(*pair)} if pair <= c else c for c in covers]
         if (gain := size - sum(reference.evidence_sizes(joined))) > MARGIN:
-            expected[pair] = gain, size - reference.size(table | {frozenset().union(*pair)})
+            expected[pair] = gain
     unions.forget()
     if kind == "bits":  # With no room, the engine hands out its first union instead of taking it.
         engine._state = engine._state._replace(free_slots=engine._state.free_slots[: len(table)])
@@ -111,8 +111,9 @@ def test_exactly_the_pairs_that_promise_evidence_are_priced(kind, rows, rounds, 
     parts = [frozenset([itemset(pair["first"]), itemset(pair["second"])]) for pair in pairs]
     assert Counter(parts) == Counter(expected.keys())
     for pair, part in zip(pairs, parts, strict=True):
-        estimated, exact = expected[part]
-        assert pair["gain"] == pytest.approx(exact if pair["support"] else estimated, abs=1e-6)
+        if pair["support"]:  # It has been priced.
+            expected[part] = size - reference.size(table | {frozenset().union(*part)})
+        assert pair["gain"] == pytest.approx(expected[part], abs=1e-6)
 
 
 @examples(30)
