@@ -28,13 +28,13 @@ from krimp.base.settings import (
 from krimp.codetable import CodeTable
 from krimp.engine.lanes import Task
 from krimp.model.plaintable import PlainTable
+from krimp.model.ruletable import RuleTable
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
-from krimp.rules.search.table import Plan, columns_of, search_rules
 from krimp.search import denoising
 from krimp.search.frequent import FrequentSets
 from krimp.search.run import Run, StoppedError
-from krimp.search.select import distinct_rows, prepare, search_seconds, select, unsearched
+from krimp.search.select import Prepared, distinct_rows, prepare, search_seconds, select, unsearched
 
 Candidates = str | PathLike[str] | Iterable[Iterable[object]]
 
@@ -126,11 +126,17 @@ def compress(
         table = select(prepared, settings, listed, run)
         if not (with_rules and table.finished):
             return table
-        found = search_rules(prepared, columns_of(prepared), Plan(settings.effort), run)
+        found = _rules(prepared, settings.effort, run)
         return replace(table, rule_table=found, finished=found.finished)
 
     table = CodeTable.of(run.watch(search, keep_on_interrupt))
     return denoising.sanitize(table, database) if sanitize else table
+
+
+def _rules(data: Prepared, effort: float, run: Run) -> RuleTable:
+    from krimp.rules.search.table import Plan, columns_of, search_rules  # Krimp starts sooner.
+
+    return search_rules(data, columns_of(data), Plan(effort), run)
 
 
 @cache
@@ -139,7 +145,7 @@ def _compile_rules_meanwhile() -> None:
 
     def search() -> None:
         data = prepare(read([["a", "b"], []] * 20), "frequent")
-        search_rules(data, columns_of(data), Plan(), Run(threads=1))
+        _rules(data, 1.0, Run(threads=1))
 
     Thread(target=Task(search).run, name="krimp", daemon=True).start()
 
