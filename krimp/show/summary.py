@@ -125,9 +125,9 @@ def _blanks(table: RuleTable) -> Iterator[str]:
             yield f"{what} blank in (nearly) all of the {rows:,} rows with {quoted(answer)}"
             explained |= new
     room = 1 if len(table.skips) < _MOST_ON_BLANKS else 0
-    others = [
-        r for r in table.derived(judged_rules) if r.kind == "blanks" and {*r.blanks} - explained
-    ]
+    others = [r for r in table.derived(judged_rules) if r.kind == "blanks"]
+    coded = set(table.rules)  # The export has these, and not what is only linked to a target.
+    others = [r for r in others if r.source in coded and {*r.blanks} - explained]
     for rule in [rule for rule in others if len(rule.blanks) == 1][:room]:
         conditions = " and ".join(map(quoted, rule.conditions))
         share = f"{percent(rule.share)} of the rows with {conditions}"

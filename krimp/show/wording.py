@@ -4,7 +4,7 @@ from math import inf, log10
 
 from krimp.answers.listing.contents import Contents, Findings, contents, tables_in
 from krimp.answers.listing.ranking import ALL_PATTERNS, Filters, ListedPattern
-from krimp.answers.listing.rules import ListedRule
+from krimp.answers.listing.rules import ListedRule, judged_rules
 from krimp.base.spelling import counted, percent, power_of_ten, quoted
 from krimp.model.plaintable import PlainTable
 
@@ -62,9 +62,12 @@ def title(found: Findings, kind: str) -> str:
 
 
 def legend(shown: Contents) -> list[str]:
-    line = "share: of all rows. lift: times as often as if the items were independent."
+    lines = [
+        "support: the rows that have the pattern. usage: those that are written with it.",
+        "share: of all rows. lift: times as often as if the items were independent.",
+    ]
     is_below = any(family.main.log_lift < 0 for family in shown.families)
-    return [line, BELOW_CHANCE] if is_below else [line]
+    return [*lines, BELOW_CHANCE] if is_below else lines
 
 
 def leaves_out_blanks(found: Findings, shown: Contents) -> bool:
@@ -94,7 +97,7 @@ def why_empty(found: Findings, filters: Filters) -> str:
     if filters.describe() and not contents(found, ALL_PATTERNS, 0).is_empty:
         return f"There is no {subject(found)} {filters.describe()}."
     if (rules is not None and (rules.rules or rules.singly)) or (table and table.itemsets):
-        return f"There is no {subject(found)} to list here. The exports have all that were found."
+        return _why_unlisted(found)
     if not is_finished(found):
         return f"No {subject(found)} was found before the search was stopped."
     if rules is None:
@@ -103,6 +106,23 @@ def why_empty(found: Findings, filters: Filters) -> str:
     what = "goes together" if rules.target is None else f"goes with {quoted(rules.target)}"
     start = "Apart from length, nothing" if any(c.slope for c in rules.columns) else "Nothing"
     return f"{start} was found that {what} more than chance explains. A weak link needs many rows."
+
+
+def _why_unlisted(found: Findings) -> str:
+    table, rules = tables_in(found)
+    sentences = [f"There is no {subject(found)} to list here."]
+    if (
+        rules
+        and rules.target
+        and rules.finished
+        and all(r.blanks for r in rules.derived(judged_rules))
+    ):
+        sentences = [f"Nothing was found that predicts {quoted(rules.target)}, but for its blanks."]
+    if table and table.itemsets:
+        sentences.append("The exports have all patterns that were found.")
+    if rules:
+        sentences.append("The exports have all rules in the workbook, and as CSV with --all.")
+    return " ".join(sentences)
 
 
 def _why_no_pattern(table: PlainTable) -> str:

@@ -370,3 +370,11 @@ def test_the_groups_may_be_part_of_a_key(orders):
     visits = orders.assign(member=orders.order % 7)
     found = sizes(visits, by="day", split="quarter", transaction=["member", "day"], item="item")
     assert list(found.values()) == [91, 91, 92, 92]
+
+
+def test_a_column_or_item_that_every_row_shares_is_named():
+    people = pd.DataFrame({"country": "DE", "pet": ["cat", "dog"] * 20, "tea": ["yes", "no"] * 20})
+    with pytest.raises(krimp.KrimpError, match="'country' is 'DE' in every row"):
+        krimp.compare(people, by="country")
+    with pytest.raises(krimp.KrimpError, match="'tea' is in every row"):
+        krimp.compare([["tea", "jam"], ["tea"]] * 20, by="tea")

@@ -380,6 +380,7 @@ def test_a_model_is_not_saved_under_the_suffix_of_a_listing(refusal, name):
 def test_top_0_prints_the_summary_alone(run):
     out = run(f"{COMPRESS} --top 0").out
     assert "without patterns" in out
+    assert out.splitlines()[-1].startswith("Not shown  ")
     assert "\n\n" not in out
 
 

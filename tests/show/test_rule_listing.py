@@ -312,3 +312,27 @@ def test_half_an_emoji_and_a_very_long_label_leave_the_workbook_whole():
     half, long = sorted(item for _, item in book["Items"][1:])
     assert half == "cut \\ud83d"
     assert LONGEST_CELL - 2 <= len(long.encode("utf-16-le")) / 2 <= LONGEST_CELL
+
+
+def test_a_target_of_which_only_the_blanks_are_predicted_says_so():
+    eats = ["yes"] * 200 + ["no"] * 100
+    cooked = ["rare", "medium"] * 100 + [None] * 100
+    rules = krimp.find_rules(pd.DataFrame({"eats": eats, "cooked": cooked}), "cooked")
+    assert "Nothing was found that predicts 'cooked', but for its blanks." in str(rules)
+    assert "--all" in str(rules)
+    assert (len(rules.to_frame()), len(rules.to_frame(all=True))) == (0, 1)
+
+
+def test_only_rules_that_the_export_has_are_said_to_be_in_it():
+    eats = ["yes"] * 200 + ["no"] * 100
+    cooked = ["rare", "medium"] * 100 + [None] * 70 + ["rare", "medium"] * 15
+    rules = krimp.find_rules(pd.DataFrame({"eats": eats, "cooked": cooked}), "cooked")
+    linked = tuple(rule._replace(saves=1.0) for rule in rules.rules)
+    assert "Blanks" in summary(rules)
+    assert summary(replace(rules, singly=linked))["Blanks"] == summary(rules)["Blanks"]
+
+
+def test_the_page_speaks_of_one_pattern_in_the_singular():
+    table = krimp.compress([["tea", "jam"]] * 30 + [[]] * 70, rules=False)
+    page = to_page(table, Filters(), top=None, title="")
+    assert "In it is <strong>1 pattern</strong>: a set of items" in page

@@ -60,6 +60,9 @@ def by_column(
     usual = {keys[at]: column.texts[at] for at in np.argsort(column.counts, kind="stable").tolist()}
     column = Column(*merge(map(usual.__getitem__, keys), column.codes), column.numbers)
     if len(column.texts) == 1 and column.numbers is None and not picked:  # A tick box.
+        if filled(column)[apart.row_of >= 0].all():
+            name, value = first_few([apart.name]), first_few(column.texts)
+            raise KrimpError(f"{name} is {value} in every row, so there is nothing to compare")
         column = Column(WITH_AND_WITHOUT, (column.codes == EMPTY).astype(np.int8))
     picked = [usual.get(key(text), text) for text in picked]
     groups = _by_value(apart._replace(column=column), picked, split)

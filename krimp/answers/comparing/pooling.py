@@ -126,6 +126,10 @@ def _without_item(source: Sheet | Database, item: str) -> SetApart:
         is_gone = column_of == column_of[number]
     codes = 1 - np.diff(starts_of(database.items == number)[database.starts])
     codes[blanks.rows.get(blanks.column_of(item), False)] = EMPTY
+    if not (codes == 1).any():
+        raise KrimpError(
+            f"{first_few([item])} is in every row that answered, so there is nothing to compare"
+        )
     kept = ~is_gone[database.items]
     rest = replace(database, starts=starts_of(kept)[database.starts], items=database.items[kept])
     source = replace(source, database=rest) if isinstance(source, Sheet) else rest
