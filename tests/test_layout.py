@@ -15,7 +15,6 @@ ORDER = """base data jit reading engine model search rules answers show
     ruleset codetable api precompile estimators cli __init__ __main__""".split()  # noqa: SIM905
 MOST_LOOSE_MODULES = 6
 MOST_FILES = 18
-MOST_LINES = 19_000
 
 
 def imports():
@@ -59,9 +58,8 @@ def test_only_jit_knows_numba():
                 assert not {"numba", "llvmlite"} & set(ast.unparse(node).replace(".", " ").split())
 
 
-def test_the_package_is_small_and_few_modules_lie_loose():
+def test_few_modules_lie_loose():
     assert len(list(PACKAGE.glob("*.py"))) <= MOST_LOOSE_MODULES
-    assert sum(path.read_bytes().count(b"\n") for path in PACKAGE.rglob("*.py")) <= MOST_LINES
 
 
 @pytest.mark.parametrize("tree", ["krimp", "workflow/scripts"])

@@ -4,6 +4,7 @@ from typing import Unpack
 
 from krimp.base.settings import check_effort, check_max_seconds, check_threads
 from krimp.data.database import Database
+from krimp.model.ruletable import RuleTable
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
 from krimp.rules.search.table import Plan, columns_of, search_rules
@@ -51,13 +52,13 @@ def find_rules(
     check_threads(threads)
     if target is not None and reading.get("bins") is None and not isinstance(data, Database):
         reading["bins"] = BINS_FOR_TARGET
-    prepared = prepare(read(data, **reading), "frequent")
-    columns, name = columns_of(prepared), None
-    if target is not None:
-        columns, name = target_last(
-            columns, str(target), prepared.reading, int(prepared.rows.weights.sum())
-        )
-    run, plan = Run(max_seconds, threads, progress), Plan(float(effort), target=name)
-    return RuleSet.of(
-        run.watch(lambda: search_rules(prepared, columns, plan, run), keep_on_interrupt)
-    )
+    database, run = read(data, **reading), Run(max_seconds, threads, progress)
+
+    def search() -> RuleTable:
+        prepared = prepare(database, "frequent", run.poll)
+        columns, name = columns_of(prepared), None
+        if target is not None:
+            columns, name = target_last(columns, str(target), database.reading, len(database))
+        return search_rules(prepared, columns, Plan(float(effort), target=name), run)
+
+    return RuleSet.of(run.watch(search, keep_on_interrupt))

@@ -153,3 +153,13 @@ def _append_digits(
         start, end = starts[rows[i]] + depth, starts[rows[i] + 1]
         for at in range(start, start + count):
             keys[i] = keys[i] << width | (digits[items[at]] if at < end else 0)
+
+
+def sample_of(rows: DistinctRows, count: int) -> DistinctRows:
+    """Every so many of the sorted rows: even, and the same whatever order they were given in."""
+    ends = rows.weights.cumsum()
+    places = (2 * np.arange(count) + 1) * ends[-1] // (2 * count)
+    chosen, weights = np.unique(np.searchsorted(ends, places, "right"), return_counts=True)
+    return index_rows(
+        *picked(rows.starts, rows.items, chosen), weights, len(rows.holder_starts) - 1
+    )

@@ -150,6 +150,6 @@ def serve() -> None:
     generator._library_class = _Translation
     generator.set_env = lambda name, environment: None
     typeof_impl.register(Compiled)(_type_of)
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         code = pickle.dumps(object_files(*pickle.load(sys.stdin.buffer)))
         print(f"\n{ANSWER.decode()}{code.hex()}", flush=True)

@@ -9,7 +9,7 @@ from krimp.base.arrays import Int32s, starts_of
 from krimp.base.settings import ItemOrder, Settings
 from krimp.data.database import Database
 from krimp.data.reading import Reading
-from krimp.engine.distinct import DistinctRows, Poll, carry_on, index_rows, merge_equal
+from krimp.engine.distinct import DistinctRows, Poll, carry_on, index_rows, merge_equal, sample_of
 from krimp.engine.interface import RankedElement
 from krimp.engine.ledger import Pricing
 from krimp.engine.rows.engine import RowEngine
@@ -22,10 +22,11 @@ from krimp.search.listed import ListedSets
 from krimp.search.naive import Outcome, naive
 from krimp.search.order import as_ranks, order_items
 from krimp.search.run import Run
-from krimp.search.stages import SAMPLE_ROWS, grow, sample_of
 
 # With at most this many items in all rows, preparing and scoring them is too brief to cut short.
 BRIEF = 1 << 22
+# A run that is out of time takes its percentiles from this many rows.
+SAMPLE_ROWS = 1 << 14
 # Making, describing and saving a table takes about this long for each item, on a recent processor.
 # With many items, the search ends so much earlier, so that all of it fits the time limit.
 SECONDS_PER_ITEM, MANY_ITEMS = 3e-5, 50_000
@@ -69,7 +70,7 @@ def select(data: Prepared, settings: Settings, listed: Database | None, run: Run
     outcome, count = _search(data, settings, listed, run), int(rows.weights.sum())
     table = _as_table(outcome, labels, column_of, count, settings, reading)
     if not table.finished and len(rows.items) > BRIEF:
-        rows = sample_of(rows)
+        rows = sample_of(rows, SAMPLE_ROWS)
     weights = rows.weights * (count / rows.weights.sum())
     return with_percentiles(table, Database(tuple(labels), rows.starts, rows.items), weights)
 
@@ -111,6 +112,8 @@ def _as_table(
 def _search(data: Prepared, settings: Settings, listed: Database | None, run: Run) -> Outcome:
     pricing = Pricing(settings.objective, data.column_of, settings.ties == "listed")
     if settings.min_support is None:
+        from krimp.search.stages import grow  # Krimp starts sooner without it.
+
         return grow(data.rows, pricing, settings.prune, settings.effort, run)
     engine = RowEngine(data.rows, pricing, run, run.threads)
     candidates = (

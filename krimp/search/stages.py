@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from math import inf
 
-import numpy as np
-
 from krimp.base.arrays import Int32s
 from krimp.engine.bits.engine import BitEngine
 from krimp.engine.bits.state import word_count
-from krimp.engine.distinct import DistinctRows, index_rows, picked
+from krimp.engine.distinct import DistinctRows, sample_of
 from krimp.engine.interface import Engine, Sizes
 from krimp.engine.ledger import Pricing
 from krimp.engine.rows.engine import RowEngine
@@ -53,7 +51,7 @@ def grow(rows: DistinctRows, pricing: Pricing, prune: bool, effort: float, run: 
 
     most = _most_patterns(engine)
     if len(rows.weights) > MANY_ROWS:
-        sample = sample_of(rows)
+        sample = sample_of(rows, SAMPLE_ROWS)
         engines = [_engine(sample, pricing, run) for _ in range(searches)]
         start = race(engines, Plan(prune, effort / 2, max_work)).strongest_first()
         # The strong patterns are found, and each further one costs the most here.
@@ -83,16 +81,6 @@ def _most_patterns(engine: Engine) -> float:
     if isinstance(engine, RowEngine) or engine.counts_evidence or len(rows.weights) > CROWD_ROWS:
         return inf
     return max(CROWD, CROWD_PER_ITEM * len(rows.holder_starts))
-
-
-def sample_of(rows: DistinctRows) -> DistinctRows:
-    """Every so many of the sorted rows: even, and the same whatever order they were given in."""
-    ends = rows.weights.cumsum()
-    places = (2 * np.arange(SAMPLE_ROWS) + 1) * ends[-1] // (2 * SAMPLE_ROWS)
-    chosen, weights = np.unique(np.searchsorted(ends, places, "right"), return_counts=True)
-    return index_rows(
-        *picked(rows.starts, rows.items, chosen), weights, len(rows.holder_starts) - 1
-    )
 
 
 def _best_of(searches: Sequence[Search], start: Sequence[Int32s], run: Run) -> Search:
