@@ -181,6 +181,7 @@ class Cells:
     """The layout that is the custom of this kind of source, which counts as evidence."""
     spacers: Sequence[int] = ()
     """The lines of separators only. They are set aside until it is known if they are rows."""
+    _columns: dict[int, Column] = field(default_factory=dict, init=False, compare=False)
 
     def __len__(self) -> int:
         if isinstance(self.store, Grid):
@@ -218,7 +219,9 @@ class Cells:
 
     def column(self, position: int) -> Column:
         if isinstance(self.store, Grid):
-            return self.store.column(position)
+            if position not in self._columns:
+                self._columns[position] = self.store.column(position)
+            return self._columns[position]
         is_there = position < len(self.store)
         return self.store[position] if is_there else Column([], np.full(len(self), EMPTY, np.int8))
 

@@ -127,7 +127,7 @@ def _applied(reading: Reading, body: Cells, request: Request, file: File | None 
 def _checked(database: Database, request: Request) -> Database:
     if not len(database):
         raise KrimpError("there are no rows")
-    if not len(database.items) and request.like is None:
+    if not database.labels and request.like is None:  # A part of a database keeps all labels.
         raise KrimpError("there are no items: every row is empty")
     return database
 

@@ -178,7 +178,7 @@ def test_header_is_a_truth_value_and_not_a_line_number(write):
 
 def test_an_empty_database_gets_a_message():
     database = read([["a", "b"], []])
-    for rows, message in ((database[:0], "no rows"), (database[1:], "no items")):
+    for rows, message in ((database[:0], "no rows"), ([[], []], "no items")):
         with pytest.raises(KrimpError, match=message):
             read(rows)
 

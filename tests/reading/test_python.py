@@ -220,3 +220,7 @@ def test_only_single_values_are_items():
             read(data)
     assert list(read(groups.agg(list))) == [("a", "b"), ("a",)]
     assert read(pd.DataFrame({("a", "b"): ["x"]})).labels == ("('a', 'b')=x",)
+
+
+def test_a_part_of_a_database_may_have_only_empty_rows():
+    assert list(read(read([["tea"], []])[1:])) == [()]

@@ -83,7 +83,8 @@ def _needs_formats(content: bytes, has_blanks: bool) -> bool:
         names = archive.namelist()
         sheets = (n for n in names if has_blanks and re.fullmatch(r"xl/worksheets/\w+\.xml", n))
         has_zeros = "xl/styles.xml" in names and _ZEROS.search(archive.read("xl/styles.xml"))
-        return bool(has_zeros) or any(_NO_VALUE.search(archive.read(name)) for name in sheets)
+        texts = map(archive.read, sheets)
+        return bool(has_zeros) or any(b"<f" in text and _NO_VALUE.search(text) for text in texts)
 
 
 def _apply_formats(content: bytes, name: str, rows: list[list[Any]], top: int, left: int) -> None:
