@@ -322,7 +322,7 @@ def _give(code: RuleArrays, row: RowState, symbol: int, share: float) -> None:
 
 @inline
 def _added(code: RuleArrays, row: RowState, rule: int) -> float:
-    weight = code.weights[rule]
+    weight: float = code.weights[rule]
     for at in range(code.set_starts[rule] + 1, code.set_starts[rule + 1]):
         weight *= _has(code, row, at)
     return floor(weight * GRID) / GRID
@@ -331,7 +331,7 @@ def _added(code: RuleArrays, row: RowState, rule: int) -> float:
 @inline
 def _has(code: RuleArrays, row: RowState, at: int) -> float:
     """The chance that the row has a symbol of this set."""
-    share = row.shares[code.lows[at]]
+    share: float = row.shares[code.lows[at]]
     for symbol in range(code.lows[at] + 1, code.ends[at]):
         share += row.shares[symbol]
     return share

@@ -41,7 +41,8 @@ def score(table: RuleTable, database: Database) -> Floats:
         written = np.diff(rows.starts)
         lengths = max(1, min(written.max() + 1, len(nats), EMPTY_COSTS // width))
         applying.price_rows(code, new_state(code), rows, np.zeros((lengths, width)), nats)
-        return nats / log(2) - log2(1 - table.escape) + (np.diff(starts) - written) * escape_bits
+        escapes = np.diff(starts) - written
+        return np.asarray(nats / log(2) - log2(1 - table.escape) + escapes * escape_bits)
 
     return np.concatenate([[], *mapped(bits, blocks(database.starts), len(database) * width)])
 
@@ -69,7 +70,7 @@ def likeliest_additions(table: RuleTable, database: Database, top: int) -> Sugge
     best = Suggestions(np.full(shape, NONE), np.zeros(shape), np.full(shape, NONE))
 
     def suggest(first: int) -> None:
-        own = Suggestions(*(array[first : first + step] for array in best))
+        own = Suggestions._make(array[first : first + step] for array in best)
         part = rows._replace(starts=rows.starts[first:])
         applying.suggest_items(code, new_state(code), part, merits, np.zeros(len(code.bases)), own)
 
@@ -84,8 +85,8 @@ def sample(
     code, step = table.derived(_arrays), max(1, BLOCK // max(len(table.columns), 1))
     is_drawn: list[bool] = []
     for column in table.columns:
-        items = [item not in hidden for item in column.items]
-        is_drawn += [*items, column.can_be_empty(table.rows) or not any(items)]
+        shown = [item not in hidden for item in column.items]
+        is_drawn += [*shown, column.can_be_empty(table.rows) or not any(shown)]
     code = code._replace(bases=np.where(is_drawn, code.bases, -np.inf))
     numbers = np.full(len(code.bases), NONE, np.int32)
     numbers[list(table.derived(_symbols).values())] = np.arange(len(table.derived(_symbols)))

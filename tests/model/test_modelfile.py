@@ -6,6 +6,7 @@ import stat
 from dataclasses import fields, replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -16,6 +17,7 @@ from krimp import KrimpError
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 VERSION_1 = FIXTURES / "model-v1.json"
 VERSION_2 = FIXTURES / "model-v2.json"
+VERSION_3 = FIXTURES / "model-v3.json"
 ROWS = [list("abc")] * 9 + [list("de")] * 6 + [list("ad"), list("b")]
 
 fuzz = settings(
@@ -104,6 +106,13 @@ def test_a_pickle_from_version_1_loads_whole(table):
 def test_a_pickle_names_nothing_inside_the_package_but_its_loader(table):
     names = [text for _, text, _ in pickletools.genops(pickle.dumps(table)) if type(text) is str]
     assert names == ["krimp.codetable", "from_model"]
+
+
+def test_version_3_still_loads_with_its_rules():
+    rules = krimp.load(VERSION_3).rules
+    escapes = -18 * np.log2(1 - rules.escape)
+    assert len(rules) > 0
+    assert rules.score(FIXTURES / "visits.csv").sum() == pytest.approx(rules.data_bits + escapes)
 
 
 def test_version_2_still_loads_and_scores_new_rows():
@@ -215,7 +224,7 @@ def test_arbitrary_bytes_give_a_table_or_our_error(path, noise, start, cut):
 
 
 @fuzz
-@given(st.data(), json_values, st.sampled_from([VERSION_1, VERSION_2]))
+@given(st.data(), json_values, st.sampled_from([VERSION_1, VERSION_2, VERSION_3]))
 def test_an_arbitrary_value_anywhere_gives_a_table_or_our_error(path, data, value, stored):
     node = model = json.loads(stored.read_bytes())
     while True:

@@ -154,7 +154,7 @@ def test_the_summary_says_how_the_file_was_read(save):
         (",,\n", "empty"),
         (bytes(range(256)), "not a text file"),
         (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00", "cut off or damaged"),
-        (gzip.compress(b"1 2 3\n" * 99)[:-9], "cut off"),
+        (gzip.compress(b"1 2 3\n" * 99, mtime=0)[:-9], "cut off"),
         ("a,b\n" * 99 + "c\0", "line 100 has a NUL"),
         ('a,b\nc,"d\ne,f\n', "line 2 is not valid CSV"),
         (sample("table.csv")[:-12], "line 16 has 3 values, but the header has 5"),
