@@ -40,7 +40,7 @@ def grow(rows: DistinctRows, pricing: Pricing, prune: bool, effort: float, run: 
     searches = len(BIASES) if prune else 1
     pricing = pricing._replace(trust=TRUST)
     max_work = max(effort, 1) * (MAX_WORK + WORK_PER_OCCURRENCE * len(rows.items))
-    engine, tried = _engine(rows, pricing, run), 0
+    tried = 0
 
     def race(engines: Sequence[Engine], plan: Plan, start: Sequence[Int32s] = ()) -> Search:
         nonlocal tried
@@ -49,23 +49,22 @@ def grow(rows: DistinctRows, pricing: Pricing, prune: bool, effort: float, run: 
         tried += sum(search.unions.tried for search in rivals)
         return best
 
-    most = _most_patterns(engine)
+    start: Sequence[Int32s] = ()
+    work = max_work
     if len(rows.weights) > MANY_ROWS:
         sample = sample_of(rows, SAMPLE_ROWS)
         engines = [_engine(sample, pricing, run) for _ in range(searches)]
         start = race(engines, Plan(prune, effort / 2, max_work)).strongest_first()
+        del engines  # All rows need the room.
         # The strong patterns are found, and each further one costs the most here.
-        best = race([engine], Plan(prune, effort, max_work / 2, most), start)
-    else:
-        engines = [engine, *(_engine(rows, pricing, run) for _ in range(searches - 1))]
-        best = race(engines, Plan(prune, effort, max_work, most))
+        searches, work = 1, max_work / 2
+    engines = [_engine(rows, pricing, run) for _ in range(searches)]
+    best = race(engines, Plan(prune, effort, work, _most_patterns(engines[0])), start)
     if best.unions.crowded() and not run.stopped():
         engine = RowEngine(rows, pricing, run)
         further = race([engine], Plan(prune, effort, max_work), best.strongest_first())
         best = min(best, further, key=_bits)
     best.finish()
-    status = str(best.best_sizes())
-    run.status = lambda: status  # The engines' memory can go.
     return Outcome(best.table.itemsets(), tried, finished=not run.signals[STOP])
 
 
@@ -93,7 +92,10 @@ def _best_of(searches: Sequence[Search], start: Sequence[Int32s], run: Run) -> S
             searches[number].explore(BIASES[number], number)
 
     run.on_lanes(search_lane, lanes)
-    return min(searches, key=_bits)
+    best = min(searches, key=_bits)
+    status = str(best.best_sizes())
+    run.status = lambda: status  # The engines' memory can go.
+    return best
 
 
 def _bits(search: Search) -> float:
