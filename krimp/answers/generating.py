@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from krimp.answers.binned import BinnedColumn
-from krimp.answers.filling.gaps import supports_of
+from krimp.answers.filling.gaps import item_supports
 from krimp.base.arrays import Floats, counts_of, row_of_each, starts_of
 from krimp.base.errors import KrimpError
 from krimp.base.settings import is_integer
@@ -29,7 +29,7 @@ def made_up(table: RuleTable, rows: int, seed: int) -> Database:
             raise KrimpError(f"{name} must be a whole number from {least}, not {value!r}")
     if table.target is not None:
         raise KrimpError("these rules only predict their target; find the rules without one")
-    reading, supports = table.reading, supports_of(table)
+    reading, supports = table.reading, item_supports(table)
     hidden = _hidden(table)
     if not supports.keys() - hidden:
         raise KrimpError(f"no value occurs in {CROWD} rows or more, so none may be given away")
@@ -59,7 +59,7 @@ def emptied_columns(table: RuleTable) -> list[str]:
 
 def _hidden(table: RuleTable) -> set[str]:
     """Rare items, and bins without quantiles, which hold little but the column's extremes."""
-    rare = {item for item, support in supports_of(table).items() if support < CROWD}
+    rare = {item for item, support in item_supports(table).items() if support < CROWD}
     return rare | (table.reading.means.keys() - table.reading.quantiles.keys())
 
 

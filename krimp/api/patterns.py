@@ -134,9 +134,13 @@ def compress(
 
 
 def _rules(data: Prepared, effort: float, run: Run) -> RuleTable:
-    from krimp.rules.search.table import Plan, columns_of, search_rules  # Krimp starts sooner.
+    from krimp.rules.search.table import (  # Krimp starts sooner.
+        RulePlan,
+        in_coding_order,
+        search_rules,
+    )
 
-    return search_rules(data, columns_of(data), Plan(effort), run)
+    return search_rules(data, in_coding_order(data), RulePlan(effort), run)
 
 
 @cache

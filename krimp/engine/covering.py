@@ -30,7 +30,7 @@ class Input(NamedTuple):
     """By item; negative for one that the table lacks."""
 
 
-class Batch(NamedTuple):
+class RowBatch(NamedTuple):
     """All 0 between batches, but for `present` and `ends`."""
 
     left: Int64s
@@ -53,15 +53,15 @@ class Output(NamedTuple):
     escaped: Bools
 
 
-def new_batch(items: int) -> Batch:
+def new_row_batch(items: int) -> RowBatch:
     left, escaping, filled = np.zeros((3, items), np.int64)
     seen, ends = np.zeros(items // 64 + 1, np.int64), np.empty(BATCH, np.int64)
-    return Batch(left, escaping, filled, seen, np.empty(items, np.int32), ends)
+    return RowBatch(left, escaping, filled, seen, np.empty(items, np.int32), ends)
 
 
 @kernel
 def cover_all(
-    patterns: Patterns, rows: Input, prices: Floats, escape: float, batch: Batch, out: Output
+    patterns: Patterns, rows: Input, prices: Floats, escape: float, batch: RowBatch, out: Output
 ) -> None:
     """Add each row's elements' prices to `out.bits`, and list them if there is room."""
     for first in range(0, len(rows.starts) - 1, BATCH):
@@ -87,8 +87,8 @@ def cover_all(
 
 
 @kernel
-def find_holders(
-    patterns: Patterns, rows: Input, batch: Batch, unseen: Int64s, holders: Int64s
+def mark_holders(
+    patterns: Patterns, rows: Input, batch: RowBatch, unseen: Int64s, holders: Int64s
 ) -> None:
     """Set `holders[pattern]` to a bitmap of the rows that contain the pattern."""
     for first in range(0, len(rows.starts) - 1, BATCH):
@@ -100,7 +100,7 @@ def find_holders(
 
 
 @inline
-def _load(rows: Input, first: int, batch: Batch, unseen: Int64s) -> int:
+def _load(rows: Input, first: int, batch: RowBatch, unseen: Int64s) -> int:
     """Fill `batch.left`, list the items that occur in item order, and return their number."""
     for row in range(first, min(first + BATCH, len(rows.starts) - 1)):
         batch.ends[row - first] = rows.starts[row]
@@ -121,7 +121,7 @@ def _load(rows: Input, first: int, batch: Batch, unseen: Int64s) -> int:
 
 
 @inline
-def _holders(patterns: Patterns, pattern: int, batch: Batch) -> int:
+def _holders(patterns: Patterns, pattern: int, batch: RowBatch) -> int:
     rows, at = -1, patterns.starts[pattern + 1]
     while rows and at > patterns.starts[pattern]:  # From the end, where the rare items are.
         at -= 1
@@ -131,7 +131,7 @@ def _holders(patterns: Patterns, pattern: int, batch: Batch) -> int:
 
 @inline
 def _take(
-    element: int, takers: int, price: float, escaped: bool, first: int, batch: Batch, out: Output
+    element: int, takers: int, price: float, escaped: bool, first: int, batch: RowBatch, out: Output
 ) -> None:
     """A cover is no longer than its row, so it is written to the row's own place at first."""
     while takers:
@@ -144,7 +144,7 @@ def _take(
 
 
 @inline
-def _close_gaps(rows: Input, first: int, batch: Batch, out: Output) -> None:
+def _close_gaps(rows: Input, first: int, batch: RowBatch, out: Output) -> None:
     for row in range(first, min(first + BATCH, len(rows.starts) - 1)):
         start, to = rows.starts[row], out.starts[row]
         count = batch.ends[row - first] - start

@@ -163,7 +163,7 @@ def span(ledger: Ledger, element: int) -> slice:
 
 
 @inline
-def compare(a: Int32s, b: Int32s, length: int) -> int:
+def compare_itemsets(a: Int32s, b: Int32s, length: int) -> int:
     """Negative, 0 or positive as `a` is lexicographically before, equal to or after `b`."""
     for i in range(length):
         if a[i] != b[i]:
@@ -179,7 +179,7 @@ def precedes(ledger: Ledger, element: int, other: int) -> bool:
     if ledger.totals[0].ties_listed:
         return element < other
     items = ledger.element_items[span(ledger, element)]
-    return compare(items, ledger.element_items[span(ledger, other)], len(items)) < 0
+    return compare_itemsets(items, ledger.element_items[span(ledger, other)], len(items)) < 0
 
 
 @inline
@@ -188,7 +188,7 @@ def trial_precedes(ledger: Ledger, trial: Trial, length: int, support: int, elem
     key, other = order_key(length, support), ledger.keys[uint64(element)]
     if key != other or ledger.totals[0].ties_listed:
         return bool(key > other)
-    return compare(trial.itemset, ledger.element_items[span(ledger, element)], length) < 0
+    return compare_itemsets(trial.itemset, ledger.element_items[span(ledger, element)], length) < 0
 
 
 @inline

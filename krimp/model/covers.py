@@ -8,7 +8,15 @@ import numpy as np
 
 from krimp.base.arrays import Bools, Floats, Int32s, Int64s, blocks, starts_of
 from krimp.data.database import Database
-from krimp.engine.covering import BATCH, Input, Output, Patterns, cover_all, find_holders, new_batch
+from krimp.engine.covering import (
+    BATCH,
+    Input,
+    Output,
+    Patterns,
+    cover_all,
+    mark_holders,
+    new_row_batch,
+)
 from krimp.model.plaintable import PlainTable
 
 Cover = list[tuple[str, ...]]
@@ -73,7 +81,7 @@ def holders(table: PlainTable, database: Database, itemsets: Sequence[Sequence[s
     bitmaps = np.empty((len(itemsets), -(-len(database) // BATCH)), np.int64)
     patterns = _as_patterns(table, itemsets, range(len(itemsets)))
     unseen = np.zeros(len(database), np.int64)
-    find_holders(patterns, _input(table, database), new_batch(table.items), unseen, bitmaps)
+    mark_holders(patterns, _input(table, database), new_row_batch(table.items), unseen, bitmaps)
     bits = np.unpackbits(bitmaps.view(np.uint8), axis=1, count=len(database), bitorder="little")
     return bits.view(bool).T
 
@@ -97,7 +105,7 @@ def _cover(table: PlainTable, database: Database, prices: Prices, room: int) -> 
         elements=np.empty(room, np.int32),
         escaped=np.empty(room, bool),
     )
-    patterns, batch = table.derived(_patterns), new_batch(table.items)
+    patterns, batch = table.derived(_patterns), new_row_batch(table.items)
     cover_all(patterns, _input(table, database), prices.elements, prices.escape, batch, out)
     return out
 

@@ -83,7 +83,7 @@ class Suggestions(NamedTuple):
     reasons: Int64s
 
 
-def new_state(code: RuleArrays) -> RowState:
+def new_row_state(code: RuleArrays) -> RowState:
     """A row that has no symbol yet."""
     symbols, columns = len(code.bases), len(code.slopes)
     return RowState(
@@ -101,7 +101,7 @@ def new_state(code: RuleArrays) -> RowState:
 
 
 @kernel
-def price_rows(
+def price_each_row(
     code: RuleArrays, row: RowState, rows: SymbolRows, empty: Floats, nats: Floats
 ) -> None:
     """Price each row as an empty one, and then correct the columns that its items bear on.

@@ -21,7 +21,7 @@ from krimp.base.threads import mapped
 from krimp.data.database import Database
 from krimp.model.ruletable import Rule, RuleTable
 from krimp.rules import applying
-from krimp.rules.applying import OpenCells, RuleArrays, Suggestions, SymbolRows, new_state
+from krimp.rules.applying import OpenCells, RuleArrays, Suggestions, SymbolRows, new_row_state
 
 # The costs of empty columns are kept for as many lengths of a row as fit into this many numbers.
 EMPTY_COSTS = 1 << 22
@@ -40,7 +40,7 @@ def score(table: RuleTable, database: Database) -> Floats:
         rows, nats = _rows(code, starts, database.items, numbers), np.empty(len(starts) - 1)
         written = np.diff(rows.starts)
         lengths = max(1, min(written.max() + 1, len(nats), EMPTY_COSTS // width))
-        applying.price_rows(code, new_state(code), rows, np.zeros((lengths, width)), nats)
+        applying.price_each_row(code, new_row_state(code), rows, np.zeros((lengths, width)), nats)
         escapes = np.diff(starts) - written
         return np.asarray(nats / log(2) - log2(1 - table.escape) + escapes * escape_bits)
 
@@ -58,7 +58,7 @@ def value_bits(table: RuleTable, known: Database, gaps: OpenCells) -> Floats:
     values = numbers[gaps.values]
     shares = np.where(table.derived(_telling_blanks)[code.column_of[values]], 0, gaps.shares)
     gaps = gaps._replace(values=values, shares=shares)
-    applying.price_values(code, new_state(code), rows, gaps, nats)
+    applying.price_values(code, new_row_state(code), rows, gaps, nats)
     return nats / log(2)
 
 
@@ -72,7 +72,9 @@ def likeliest_additions(table: RuleTable, database: Database, top: int) -> Sugge
     def suggest(first: int) -> None:
         own = Suggestions._make(array[first : first + step] for array in best)
         part = rows._replace(starts=rows.starts[first:])
-        applying.suggest_items(code, new_state(code), part, merits, np.zeros(len(code.bases)), own)
+        applying.suggest_items(
+            code, new_row_state(code), part, merits, np.zeros(len(code.bases)), own
+        )
 
     mapped(suggest, range(0, len(database), step), len(database) * len(code.bases))
     return best
@@ -97,7 +99,7 @@ def sample(
             np.random.default_rng([*seed, first]).random(shape),
             np.empty(shape, int),
         )
-        applying.draw_rows(code, new_state(code), uniform, symbols)
+        applying.draw_rows(code, new_row_state(code), uniform, symbols)
         items = numbers[symbols]
         return np.count_nonzero(items != NONE, axis=1), items[items != NONE]
 

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from krimp.answers.binned import BinnedColumn, plain_number
-from krimp.answers.filling.gaps import Model, extended, likeliest, supports_of, value_chances
+from krimp.answers.filling.gaps import Model, item_supports, likeliest, value_chances, with_items
 from krimp.answers.listing.symbol_names import column_name
 from krimp.base.arrays import (
     NONE,
@@ -36,7 +36,7 @@ from krimp.data.reading import Reading
 from krimp.model.ruletable import RuleTable
 from krimp.reading.deciding.signs import names_ids
 from krimp.rules.applying import OpenCells
-from krimp.rules.search.table import Plan, columns_of, search_rules
+from krimp.rules.search.table import RulePlan, in_coding_order, search_rules
 from krimp.search.run import Run
 from krimp.search.select import prepare
 
@@ -79,7 +79,7 @@ def fit_rules(
     check_max_seconds(max_seconds)
     check_threads(threads)
     data, run = prepare(database, "frequent"), Run(max_seconds, threads, progress)
-    rising, plan = columns_of(data), Plan(1.0 + effort, COST_FACTOR)
+    rising, plan = in_coding_order(data), RulePlan(1.0 + effort, COST_FACTOR)
     pairs = min(MOST_PAIRS, ITEMS_FOR_ORDERS // len(database.items))
     orders = [rising, *(Random(seed).sample(rising, len(rising)) for seed in range(1, pairs))]
     orders += [order[::-1] for order in orders]
@@ -91,7 +91,7 @@ class Filler:
 
     def __init__(self, tables: Sequence[Model]) -> None:
         self._tables, self.reading, self.finished = tables, tables[0].reading, tables[-1].finished
-        supports, values = supports_of(tables[0]), defaultdict(list)
+        supports, values = item_supports(tables[0]), defaultdict(list)
         for label in sorted(supports, key=lambda label: (-supports[label], label)):
             if cell := self.reading.cell_of(label):
                 values[cell[0]].append(label)
@@ -170,7 +170,7 @@ class Filler:
             labels = (v if isinstance(v, str) else self.binned[name].label_of(v) for v in values)
             items += [index.setdefault(label, len(index)) for label in labels]
         rows = np.concatenate([np.empty(0, int), *(filling.rows for filling in fillings)])
-        starts, every = as_sets(*extended(database, rows, np.array(items, int)))
+        starts, every = as_sets(*with_items(database, rows, np.array(items, int)))
         return replace(database, labels=tuple(index), starts=starts, items=every)
 
     def _known(self, database: Database) -> tuple[Database, NDArray[np.int8]]:
@@ -205,7 +205,7 @@ class Filler:
 
 def _clear_skips(table: RuleTable) -> Iterator[tuple[str, str]]:
     """The answers that leave a column blank in more rows than chance would in any such pair."""
-    pairs = len(table.columns) * len(supports_of(table))
+    pairs = len(table.columns) * len(item_supports(table))
     for answer, rows, columns in table.skips:
         for column in columns:
             blank_share = 1 - sum(table.columns[column].supports) / table.rows

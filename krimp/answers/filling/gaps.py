@@ -54,14 +54,14 @@ def likeliest(chances: Floats, starts: Int64s) -> Int64s:
     return best[np.searchsorted(best, starts[:-1])]
 
 
-def supports_of(table: Model) -> dict[str, int]:
+def item_supports(table: Model) -> dict[str, int]:
     """The table's items, in the order in which this module numbers them."""
     if isinstance(table, PlainTable):
         return {label: support for label, support in table.supports.items() if support}
     return {i: n for c in table.columns for i, n in zip(c.items, c.supports, strict=True)}
 
 
-def extended(database: Database, rows: Int64s, added: Int64s) -> tuple[Int64s, Int32s]:
+def with_items(database: Database, rows: Int64s, added: Int64s) -> tuple[Int64s, Int32s]:
     """The rows as a ragged array, with each added item at the end of its row."""
     order = np.argsort(rows, kind="stable")
     starts = database.starts + starts_of(np.bincount(rows, minlength=len(database)))
@@ -73,7 +73,7 @@ def _bits(table: Model, known: Database, gaps: OpenCells) -> Floats:
         return value_bits(table, known, gaps)
     # A code table can only price whole rows, so the other gaps take their likeliest values.
     rows, gap_of = row_of_each(gaps.starts), row_of_each(gaps.value_starts)
-    starts, items = extended(known, rows, gaps.values[likeliest(gaps.shares, gaps.value_starts)])
+    starts, items = with_items(known, rows, gaps.values[likeliest(gaps.shares, gaps.value_starts)])
     from_end, bits = gaps.starts[rows + 1] - np.arange(len(rows)), []
     for first, end in blocks(starts_of(np.diff(starts)[rows[gap_of]])):
         tried = Database(known.labels, *take_rows(starts, items, rows[gap_of[first:end]]))
@@ -84,7 +84,7 @@ def _bits(table: Model, known: Database, gaps: OpenCells) -> Floats:
 
 def _examples(table: Model) -> Bools:
     """At [item, example], whether it has the item. Examples are drawn rows, or else patterns."""
-    index = {label: item for item, label in enumerate(supports_of(table))}
+    index = {label: item for item, label in enumerate(item_supports(table))}
     count = min(EXAMPLES, EXAMPLE_BYTES // len(index))
     if isinstance(table, RuleTable):
         examples = list(sample(table, count, [0]))

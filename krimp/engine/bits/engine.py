@@ -30,7 +30,7 @@ class BitEngine(Engine):
         return self._scratch
 
     def next_union(self, growth: Growth, pruning: bool) -> int:
-        return pairs.grow(self._state, self._scratch, growth, pruning)
+        return pairs.insert_unions(self._state, self._scratch, growth, pruning)
 
     def support(self, items: Int32s) -> int:
         holders = np.bitwise_and.reduce(self._state.holds[items])

@@ -22,7 +22,7 @@ TILE = 512
 
 
 @kernel
-def grow(state: BitState, scratch: BitScratch, growth: Growth, pruning: bool) -> int:
+def insert_unions(state: BitState, scratch: BitScratch, growth: Growth, pruning: bool) -> int:
     """As `next_union`, but insert the unions right here for as long as there is room for them."""
     while True:
         length = next_union(state, scratch, growth, _count_pairs, _price_union)

@@ -12,7 +12,7 @@ from numpy import uint64
 
 from krimp.base.arrays import Floats, Int32s, Int64s, Records
 from krimp.base.settings import MARGIN
-from krimp.engine.ledger import compare, tally
+from krimp.engine.ledger import compare_itemsets, tally
 from krimp.engine.rows.cover import fits, gather_fitting, prefetch_row, release_shorter
 from krimp.engine.rows.state import PADDING, WORD, Scratch, State
 from krimp.engine.sizes import price
@@ -252,7 +252,7 @@ def _price_exactly(
             at -= 1
         itemset[at] = item
     if status.gain and (
-        state.totals[0].ties_listed or compare(itemset, batch.best, status.length) > 0
+        state.totals[0].ties_listed or compare_itemsets(itemset, batch.best, status.length) > 0
     ):
         return
     touched = 0

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import uint64
 
 from krimp.base.arrays import NONE, Int32s
-from krimp.engine.ledger import compare
+from krimp.engine.ledger import compare_itemsets
 from krimp.engine.mining.batch import BATCH, Batch, price_batch
 from krimp.engine.mining.ceilings import Ceilings, entry_bits, set_ceilings
 from krimp.engine.mining.cubes import Cubes
@@ -87,9 +87,9 @@ def add_members(
     while _next_member(state, expansion, len(items) - core, need, cost, depth, j):
         if after or status.gain:
             _write_member(scratch, expansion, items, core, need)
-            if status.gain and compare(scratch.itemset, batch.best, length) > 0:
+            if status.gain and compare_itemsets(scratch.itemset, batch.best, length) > 0:
                 break
-            after = after and compare(scratch.itemset, expansion.after, length) <= 0
+            after = after and compare_itemsets(scratch.itemset, expansion.after, length) <= 0
         if not after:
             _add_member(expansion, batch, items, core, need, number)
             if status.size == BATCH or status.rows > FIRST_ROWS + status.steps // 4:
@@ -144,7 +144,7 @@ def _compare_run(
     for i in range(need):
         expansion.chosen[i] = offset + i
     _write_member(scratch, expansion, items, core, need)
-    return compare(scratch.itemset, other, core + need)
+    return compare_itemsets(scratch.itemset, other, core + need)
 
 
 @inline

@@ -15,7 +15,7 @@ import numpy as np
 
 from krimp.base.arrays import NONE, Int32s, Int64s, Records
 from krimp.engine.distinct import DistinctRows
-from krimp.engine.ledger import compare
+from krimp.engine.ledger import compare_itemsets
 from krimp.engine.mining.cubes import Cubes
 from krimp.engine.signals import stopped
 from krimp.jit.instructions import atomic_add, lowest_bit
@@ -272,7 +272,8 @@ def _copy_rows(miner: Miner, depth: int, source: int, row_count: int, closed: bo
 def _same_head(stack: Int32s, a: int, b: int) -> bool:
     head = stack[a + HEAD]
     return bool(
-        head == stack[b + HEAD] and not compare(stack[a + ITEMS :], stack[b + ITEMS :], head)
+        head == stack[b + HEAD]
+        and not compare_itemsets(stack[a + ITEMS :], stack[b + ITEMS :], head)
     )
 
 

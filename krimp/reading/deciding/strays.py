@@ -94,7 +94,7 @@ def skipping(cells: Cells, rows: Sequence[int]) -> list[Options]:
     return [{"skip_line": tuple(map(cells.line, rows))}] if len(rows) <= MAX_OFFERED_LINES else []
 
 
-def question(cells: Cells, rows: Sequence[int], problem: str, *others: Options) -> Unclear:
+def doubt_about(cells: Cells, rows: Sequence[int], problem: str, *others: Options) -> Unclear:
     """A refusal that shows the first of these rows, and offers to skip them all."""
     return Unclear(f"{cells.quoted(rows[0])} {problem}", *skipping(cells, rows), *others)
 
@@ -114,7 +114,7 @@ def check_no_title(cells: Cells) -> None:
     is_apart = values_of(rows[:top]).isdisjoint(values_of(body))
     if is_apart and shapes.is_header(names, body) and not shapes.are_slots(body):
         problem = f"looks like a title above the header on {cells.place(top)}"
-        raise question(cells, range(top), problem, {"header": True}, BASKETS)
+        raise doubt_about(cells, range(top), problem, {"header": True}, BASKETS)
 
 
 def check_no_title_above_baskets(cells: Cells) -> None:
@@ -131,7 +131,7 @@ def check_no_title_above_baskets(cells: Cells) -> None:
     is_lone = len(rows[0]) == 1 and len(rows) > ENOUGH_ROWS and others_recur
     if is_set_off or is_comment or is_lone or all(map(str.isdigit, filter(None, below))):
         problem = "looks like a title or a header, not like a basket"
-        raise question(cells, range(top), problem, BASKETS)
+        raise doubt_about(cells, range(top), problem, BASKETS)
 
 
 def _end_of_title(lines: Int64s) -> int:
@@ -153,7 +153,7 @@ def doubts_below_header(cells: Cells, request: Request) -> Iterator[Unclear]:
         "looks like totals or a note": [len(cells) - 1] if _ends_in_totals(cells) else [],
     }
     for problem in filter(odd.get, odd):
-        doubt = question(cells, odd[problem], problem, {"layout": request.wanted or "table"})
+        doubt = doubt_about(cells, odd[problem], problem, {"layout": request.wanted or "table"})
         doubt.is_weak = bool(request.layout)  # A layout says what every line holds.
         yield doubt
 

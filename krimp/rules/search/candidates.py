@@ -9,8 +9,8 @@ from krimp.base.arrays import NONE
 from krimp.jit.instructions import add_vector, popcount
 from krimp.jit.kernels import inline, routine
 from krimp.rules.search.fitting import TINY
-from krimp.rules.search.groups import find_rows, group_of, holder, holdings
-from krimp.rules.search.state import CANDIDATES, Job, State
+from krimp.rules.search.groups import group_of, holder, holdings, list_rows
+from krimp.rules.search.state import CANDIDATES, Job, SearchState
 
 # Estimates are rough, so a candidate is tried if it promises this share of its cost.
 PROMISE = 0.8
@@ -33,7 +33,7 @@ class Sums(NamedTuple):
 
 
 @routine
-def estimate(sums: Sums) -> float:
+def estimate_gain(sums: Sums) -> float:
     """What a weight for these rows would gain. Exact if all of them have the same chance."""
     rows, variance, size = sums.rows, max(sums.variance, TINY), abs(sums.excess)
     expected = min(max(sums.expected, TINY), rows - TINY)
@@ -46,13 +46,13 @@ def estimate(sums: Sums) -> float:
 
 @inline
 def _may_gain(sums: Sums, least: float) -> bool:
-    """False for most that `estimate` would put below `least`, and far quicker."""
+    """False for most that `estimate_gain` would put below `least`, and far quicker."""
     others = max(sums.whole - sums.variance, abs(sums.excess) / 2)
     return sums.excess**2 * (others + sums.variance / 2) > least * (sums.variance * others + TINY)
 
 
 @inline
-def whole_variance(state: State, parent: int, outcome: int) -> float:
+def whole_variance(state: SearchState, parent: int, outcome: int) -> float:
     """That of the parent rule if it has this outcome, or else that of all rows."""
     if parent != NONE and state.rules[parent].outcome == outcome:
         return float(state.rules[parent].variance)
@@ -63,7 +63,9 @@ def whole_variance(state: State, parent: int, outcome: int) -> float:
 
 
 @routine
-def _offer(state: State, job: Job, offer: tuple[int, int, int], sums: Sums, step: int) -> None:
+def _offer(
+    state: SearchState, job: Job, offer: tuple[int, int, int], sums: Sums, step: int
+) -> None:
     """A parent's conditions and one more, by the sums of every `step`-th row.
 
     Each candidate has one slot. Where two have the same, the better one stays.
@@ -77,7 +79,7 @@ def _offer(state: State, job: Job, offer: tuple[int, int, int], sums: Sums, step
     slot = _scrambled(key + outcome) % CANDIDATES
     candidate, least = state.rules[slot], PROMISE * job.costs[size + 1]
     if _may_gain(sums, least + candidate.gain / step) and not _is_mirror(state, offer, sums.excess):
-        gain = (estimate(sums) - least) * step
+        gain = (estimate_gain(sums) - least) * step
         if gain > candidate.gain:
             candidate.gain, candidate.outcome = gain, outcome
             candidate.parent, candidate.size = parent, size + 1
@@ -88,7 +90,7 @@ def _offer(state: State, job: Job, offer: tuple[int, int, int], sums: Sums, step
 
 
 @inline
-def _is_mirror(state: State, offer: tuple[int, int, int], excess: float) -> bool:
+def _is_mirror(state: SearchState, offer: tuple[int, int, int], excess: float) -> bool:
     """With a column of two values, a rule for either says the same. Only one of them is tried.
 
     That is the one for a rare value, or else the one that goes on in the direction of its parent
@@ -109,7 +111,7 @@ def _scrambled(number: int) -> int:
 
 
 @routine
-def screen(state: State, job: Job, outcome: int) -> None:
+def screen(state: SearchState, job: Job, outcome: int) -> None:
     """Offer single conditions by their crosstabs alone, which takes only the outcome's rows.
 
     This stands in for the first scan of all rows where that would cost too much.
@@ -158,7 +160,7 @@ def screen(state: State, job: Job, outcome: int) -> None:
 
 
 @routine
-def scan(state: State, job: Job, parent: int, work: float, may_sample: bool) -> bool:
+def scan_rows(state: SearchState, job: Job, parent: int, work: float, may_sample: bool) -> bool:
     """Offer the parent's conditions plus any one more, unless that takes more than this work.
 
     Each row adds three numbers for every symbol to a line of sums for each of its items: see
@@ -176,7 +178,7 @@ def scan(state: State, job: Job, parent: int, work: float, may_sample: bool) -> 
         return False
     for i in range((before + 2) * width):
         lines[i] = 0
-    for place in range(progress.rules % step, find_rows(state, parent), step):
+    for place in range(progress.rules % step, list_rows(state, parent), step):
         number = uint64(state.found[place])
         row, start = state.rows[number], layout.rows.starts[number]
         group, taken = group_of(state, job, row), min(row.item - before, len(job.bases) - 1)
@@ -210,14 +212,14 @@ def scan(state: State, job: Job, parent: int, work: float, may_sample: bool) -> 
 
 
 @inline
-def _add_line(state: State, target: Any, source: Any, width: int) -> None:
+def _add_line(state: SearchState, target: Any, source: Any, width: int) -> None:
     for i in range(0, width, VECTOR):
         add_vector(state.lines, target + i, source + i)
 
 
 @inline
 def _offer_outcomes(
-    state: State, job: Job, offer: tuple[int, int], line: int, symbols: int, step: int
+    state: SearchState, job: Job, offer: tuple[int, int], line: int, symbols: int, step: int
 ) -> None:
     (parent, condition), rows = offer, 0.0
     for symbol in range(symbols):

@@ -4,19 +4,26 @@ from krimp.base.arrays import NONE
 from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline, kernel, routine
 from krimp.model.ruletable import MOST_CONDITIONS
-from krimp.rules.search.candidates import PROMISE, Sums, estimate, scan, screen, whole_variance
+from krimp.rules.search.candidates import (
+    PROMISE,
+    Sums,
+    estimate_gain,
+    scan_rows,
+    screen,
+    whole_variance,
+)
 from krimp.rules.search.dropping import drop
 from krimp.rules.search.fitting import best_change, data_size, fit, gather, move, step_slope
 from krimp.rules.search.groups import (
-    find_rows,
+    count_by_group,
     first_groups,
+    list_rows,
     listed,
     members,
     split,
     step_back,
-    tally,
 )
-from krimp.rules.search.state import CANDIDATES, Job, State, is_spent
+from krimp.rules.search.state import CANDIDATES, Job, SearchState, is_spent
 
 # A candidate is taken if it gains this share of what the next best promises. Otherwise it waits.
 GOOD_ENOUGH = 0.6
@@ -34,7 +41,7 @@ LAST_SWEEPS, CLOSELY = 30, 0.02
 
 
 @kernel
-def search_column(state: State, job: Job) -> float:
+def search_column(state: SearchState, job: Job) -> float:
     """Leave the column's rules in the state and its bases in the job. Gives its data's size."""
     progress = state.progress[0]
     for rule in range(progress.rules - CANDIDATES):
@@ -45,7 +52,7 @@ def search_column(state: State, job: Job) -> float:
     progress.rules, progress.work = CANDIDATES, 0
     step_back(state, job.column)
     _start(state, job)
-    if not scan(state, job, NONE, SHARE_FOR_SCAN * job.max_work, False):
+    if not scan_rows(state, job, NONE, SHARE_FOR_SCAN * job.max_work, False):
         for outcome in range(job.first_outcome, job.end_outcome):
             if state.layout.sets[outcome].high == state.layout.sets[outcome].low + 1:
                 screen(state, job, outcome)
@@ -69,7 +76,7 @@ def search_column(state: State, job: Job) -> float:
 
 
 @inline
-def _start(state: State, job: Job) -> None:
+def _start(state: SearchState, job: Job) -> None:
     """Independent columns, with a slope if that pays."""
     first_groups(state, job, job.may_slope)
     if job.may_slope:
@@ -81,20 +88,20 @@ def _start(state: State, job: Job) -> None:
 
 
 @inline
-def _scan_again(state: State, job: Job, every_rule: bool) -> None:
+def _scan_again(state: SearchState, job: Job, every_rule: bool) -> None:
     """Offer single conditions, and those of each new rule or of every rule with one more."""
     end, left = state.progress[0].rules, job.max_work - state.progress[0].work
-    scan(state, job, NONE, SHARE_FOR_SCAN * left, True)
+    scan_rows(state, job, NONE, SHARE_FOR_SCAN * left, True)
     for number in range(CANDIDATES, end):
         rule = state.rules[number]
         is_due = rule.weight and rule.size < MOST_CONDITIONS and (every_rule or not rule.scanned)
         if is_due and not is_spent(state, job):
             rule.scanned = 1
-            scan(state, job, number, SHARE_FOR_RULES * left / (end - CANDIDATES + 10), True)
+            scan_rows(state, job, number, SHARE_FOR_RULES * left / (end - CANDIDATES + 10), True)
 
 
 @inline
-def _take_best(state: State, job: Job) -> bool:
+def _take_best(state: SearchState, job: Job) -> bool:
     """Add up to half as many rules again as there are, plus three. True if none is left to add."""
     progress = state.progress[0]
     before = progress.rules
@@ -115,7 +122,7 @@ def _take_best(state: State, job: Job) -> bool:
 
 
 @inline
-def _is_known(state: State, slot: int) -> bool:
+def _is_known(state: SearchState, slot: int) -> bool:
     candidate = state.rules[slot]
     for number in range(CANDIDATES, state.progress[0].rules):
         is_same = state.rules[number].outcome == candidate.outcome
@@ -128,18 +135,20 @@ def _is_known(state: State, slot: int) -> bool:
 
 
 @routine
-def _try(state: State, job: Job, slot: int, rival: float) -> float:
+def _try(state: SearchState, job: Job, slot: int, rival: float) -> float:
     """Add the candidate if it pays and is near the best. If it must wait, gives its new promise."""
     candidate, progress = state.rules[slot], state.progress[0]
     outcome, cost = state.layout.sets[candidate.outcome], job.costs[candidate.size]
     parent = candidate.parent
     is_refined = state.rules[parent].weight and state.rules[parent].outcome == candidate.outcome
     parent = parent if parent != NONE and is_refined else NONE
-    rows = find_rows(state, slot)
-    groups, observed = tally(state, job, rows, outcome)
+    rows = list_rows(state, slot)
+    groups, observed = count_by_group(state, job, rows, outcome)
     count, expected, variance = gather(state, job, groups, outcome, 1)
     whole = whole_variance(state, parent, candidate.outcome)
-    promise = estimate(Sums(count, observed - expected, expected, variance, whole)) - PROMISE * cost
+    promise = (
+        estimate_gain(Sums(count, observed - expected, expected, variance, whole)) - PROMISE * cost
+    )
     if min(progress.groups + len(groups), len(state.rows)) > job.odds.shape[1]:
         promise = 0.0  # There might be no room for its groups.
     if promise > GOOD_ENOUGH * rival:
@@ -162,7 +171,7 @@ def _try(state: State, job: Job, slot: int, rival: float) -> float:
 
 @inline
 def _rest_of_parent(
-    state: State, job: Job, parent: int, outcome: int, inside: float
+    state: SearchState, job: Job, parent: int, outcome: int, inside: float
 ) -> tuple[float, float]:
     """The best change for the parent's other rows, and its gain beyond a change for all of them."""
     symbols, groups = state.layout.sets[outcome], members(state, parent)
@@ -177,7 +186,7 @@ def _rest_of_parent(
 
 
 @inline
-def _add(state: State, job: Job, slot: int, parent: int, weight: float, outer: float) -> None:
+def _add(state: SearchState, job: Job, slot: int, parent: int, weight: float, outer: float) -> None:
     number = state.progress[0].rules
     state.progress[0].rules += 1
     rule, outcome = state.rules[number], state.layout.sets[state.rules[slot].outcome]

@@ -5,7 +5,7 @@ from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline, routine
 from krimp.rules.search.fitting import data_size, gain_of, gather, move, step_bases, step_rule
 from krimp.rules.search.groups import members
-from krimp.rules.search.state import CANDIDATES, Job, State, is_spent
+from krimp.rules.search.state import CANDIDATES, Job, SearchState, is_spent
 
 # Other rules may make up for one that seems to save less than this many times its cost.
 DOUBTFUL = 4
@@ -18,7 +18,7 @@ BROAD = 0.1
 
 
 @routine
-def drop(state: State, job: Job, is_last: bool) -> None:
+def drop(state: SearchState, job: Job, is_last: bool) -> None:
     """Take out each rule that no longer pays. The others note what they save."""
     most_work = job.max_work * (1 if is_last else SHARE_FOR_DOUBTS)
     for number in range(CANDIDATES, state.progress[0].rules):
@@ -36,7 +36,7 @@ def drop(state: State, job: Job, is_last: bool) -> None:
 
 
 @inline
-def _try_without(state: State, job: Job, number: int) -> None:
+def _try_without(state: SearchState, job: Job, number: int) -> None:
     """Take a rule out, and put it back unless other weights for its symbols make up for it."""
     rule, end = state.rules[number], state.progress[0].rules
     outcome, size = state.layout.sets[rule.outcome], data_size(state, job)
@@ -66,7 +66,7 @@ def _try_without(state: State, job: Job, number: int) -> None:
 
 
 @routine
-def _set_weight(state: State, job: Job, number: int, weight: float) -> None:
+def _set_weight(state: SearchState, job: Job, number: int, weight: float) -> None:
     rule = state.rules[number]
     outcome = state.layout.sets[rule.outcome]
     move(state, job, members(state, number), outcome.low, outcome.high, weight - rule.weight)

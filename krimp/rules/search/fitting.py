@@ -12,7 +12,7 @@ from krimp.base.arrays import NONE, Record
 from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline, routine
 from krimp.rules.search.groups import UNSEEN, listed, members, sum_odds
-from krimp.rules.search.state import CANDIDATES, Job, State
+from krimp.rules.search.state import CANDIDATES, Job, SearchState
 
 # A weak Gaussian prior, as one over its variance, keeps weights finite where rules never fail.
 PRECISION = 1 / 3**2
@@ -23,7 +23,7 @@ TINY = 1e-9
 
 
 @inline
-def chance(state: State, job: Job, group: uint64, low: int, high: int) -> float:
+def chance(state: SearchState, job: Job, group: uint64, low: int, high: int) -> float:
     """That of the symbols from `low` up to `high`."""
     at = uint64(group)
     odds = job.odds[uint64(low), at]
@@ -33,7 +33,7 @@ def chance(state: State, job: Job, group: uint64, low: int, high: int) -> float:
 
 
 @routine
-def move(state: State, job: Job, groups: range, low: int, high: int, change: float) -> None:
+def move(state: SearchState, job: Job, groups: range, low: int, high: int, change: float) -> None:
     """Add `change` to the weight of these symbols in these groups."""
     factor = exp(change)
     for symbol in range(low, high):
@@ -47,7 +47,13 @@ def move(state: State, job: Job, groups: range, low: int, high: int, change: flo
 
 @routine
 def step(
-    state: State, job: Job, groups: range, low: int, high: int, observed: float, precision: float
+    state: SearchState,
+    job: Job,
+    groups: range,
+    low: int,
+    high: int,
+    observed: float,
+    precision: float,
 ) -> tuple[float, float, float]:
     """Move a weight towards its best. Gives the change, its least gain, and the variance."""
     expected = variance = 0.0
@@ -68,7 +74,7 @@ def step(
 
 
 @routine
-def step_rule(state: State, job: Job, number: int) -> float:
+def step_rule(state: SearchState, job: Job, number: int) -> float:
     rule = state.rules[number]
     outcome, pulled = state.layout.sets[rule.outcome], rule.observed - PRECISION * rule.weight
     groups = members(state, number)
@@ -80,7 +86,7 @@ def step_rule(state: State, job: Job, number: int) -> float:
 
 
 @routine
-def step_bases(state: State, job: Job, low: int, high: int) -> float:
+def step_bases(state: SearchState, job: Job, low: int, high: int) -> float:
     total = 0.0
     for symbol in range(low, high):
         observed = max(state.observed[symbol], UNSEEN)
@@ -93,7 +99,7 @@ def step_bases(state: State, job: Job, low: int, high: int) -> float:
 
 
 @routine
-def step_slope(state: State, job: Job, to_zero: bool) -> float:
+def step_slope(state: SearchState, job: Job, to_zero: bool) -> float:
     """The slope turns about the mean length, so that the bases need not follow it step by step."""
     progress, none = state.progress[0], len(job.bases) - 1
     excess, length_excess = 0.0, progress.observed_lengths
@@ -128,7 +134,7 @@ def step_slope(state: State, job: Job, to_zero: bool) -> float:
 
 
 @routine
-def fit(state: State, job: Job, sweeps: int, enough: float) -> None:
+def fit(state: SearchState, job: Job, sweeps: int, enough: float) -> None:
     """Step every weight in turn, until a whole sweep gains less than `enough`."""
     progress, symbols = state.progress[0], len(job.bases)
     for _ in range(sweeps):
@@ -145,7 +151,7 @@ def fit(state: State, job: Job, sweeps: int, enough: float) -> None:
 
 @routine
 def gather(
-    state: State, job: Job, groups: range, outcome: Record, part: int
+    state: SearchState, job: Job, groups: range, outcome: Record, part: int
 ) -> tuple[float, float, float]:
     """List the groups' sizes and chances. Gives their rows, expected count and variance.
 
@@ -164,7 +170,7 @@ def gather(
 
 
 @routine
-def gain_of(state: State, groups: int, observed: float, change: float) -> float:
+def gain_of(state: SearchState, groups: int, observed: float, change: float) -> float:
     """Exactly what the gathered rows would gain if their weight changed by this much."""
     gain, growth, product = observed * change, expm1(change), 1.0
     for i in range(groups):
@@ -178,7 +184,7 @@ def gain_of(state: State, groups: int, observed: float, change: float) -> float:
 
 
 @routine
-def best_change(state: State, groups: int, observed: float) -> tuple[float, float]:
+def best_change(state: SearchState, groups: int, observed: float) -> tuple[float, float]:
     """About the best weight for the gathered rows, and exactly what it gains."""
     change = 0.0
     for _ in range(MOST_STEPS):
@@ -196,7 +202,7 @@ def best_change(state: State, groups: int, observed: float) -> tuple[float, floa
 
 
 @routine
-def data_size(state: State, job: Job) -> float:
+def data_size(state: SearchState, job: Job) -> float:
     """What the column takes under the present weights."""
     progress = state.progress[0]
     size = -progress.slope * progress.observed_lengths

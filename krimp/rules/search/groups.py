@@ -7,32 +7,32 @@ from numpy import uint64
 from krimp.base.arrays import NONE, Record
 from krimp.jit.instructions import lowest_bit
 from krimp.jit.kernels import inline, routine
-from krimp.rules.search.state import CANDIDATES, Job, State
+from krimp.rules.search.state import CANDIDATES, Job, SearchState
 
 # A column that is never empty counts as empty in this many rows, so that a new row may be.
 UNSEEN = 0.1
 
 
 @inline
-def holdings(state: State, first: int, end: int) -> range:
+def holdings(state: SearchState, first: int, end: int) -> range:
     """Where the rows that have one of these items of a column are listed; see `holder`."""
     starts = state.layout.rows.holder_starts
     return range(starts[first], starts[end])
 
 
 @inline
-def holder(state: State, at: int) -> uint64:
+def holder(state: SearchState, at: int) -> uint64:
     return uint64(state.layout.rows.holders[uint64(at)])
 
 
 @inline
-def listed(state: State, at: int) -> uint64:
+def listed(state: SearchState, at: int) -> uint64:
     """A list of groups is passed around as the range of its places."""
     return uint64(state.lists[uint64(at)])
 
 
 @routine
-def step_back(state: State, column: int) -> None:
+def step_back(state: SearchState, column: int) -> None:
     """Take the items from this column on out of the rows' prefixes."""
     layout, progress = state.layout, state.progress[0]
     for item in range(layout.item_starts[progress.column] - 1, layout.item_starts[column] - 1, -1):
@@ -50,7 +50,7 @@ def step_back(state: State, column: int) -> None:
 
 
 @routine
-def first_groups(state: State, job: Job, by_length: bool) -> None:
+def first_groups(state: SearchState, job: Job, by_length: bool) -> None:
     """Start from independent columns, with all rows in one group or a group for each length."""
     layout, progress, none = state.layout, state.progress[0], len(job.bases) - 1
     first, rows, progress.groups = layout.item_starts[job.column], 0.0, 0
@@ -83,7 +83,7 @@ def first_groups(state: State, job: Job, by_length: bool) -> None:
 
 
 @routine
-def sum_odds(state: State, job: Job) -> None:
+def sum_odds(state: SearchState, job: Job) -> None:
     for group in range(state.progress[0].groups):
         state.totals[group] = 0
     for symbol in range(len(job.bases)):
@@ -92,14 +92,14 @@ def sum_odds(state: State, job: Job) -> None:
 
 
 @inline
-def group_of(state: State, job: Job, row: Record) -> uint64:
+def group_of(state: SearchState, job: Job, row: Record) -> uint64:
     return uint64(
         row.group if row.column == job.column else state.group_of_length[uint64(row.length)]
     )
 
 
 @routine
-def find_rows(state: State, slot: int) -> int:
+def list_rows(state: SearchState, slot: int) -> int:
     """List in `found` the rows that meet a slot's conditions, or all for NONE. Gives how many."""
     sets, size = state.layout.sets, 0 if slot == NONE else state.rules[slot].size
     rarest, count = NONE, 0
@@ -122,7 +122,7 @@ def find_rows(state: State, slot: int) -> int:
 
 
 @inline
-def _narrow(state: State, found: int, condition: Record) -> int:
+def _narrow(state: SearchState, found: int, condition: Record) -> int:
     progress, marked = state.progress[0], holdings(state, condition.first, condition.end)
     stamp = progress.stamp = (progress.stamp + 1) % (1 << 31)
     count, is_none = 0, bool(condition.is_none)
@@ -136,7 +136,9 @@ def _narrow(state: State, found: int, condition: Record) -> int:
 
 
 @inline
-def tally(state: State, job: Job, found: int, outcome: Record) -> tuple[range, float]:
+def count_by_group(
+    state: SearchState, job: Job, found: int, outcome: Record
+) -> tuple[range, float]:
     """Count the found rows into `inside`. Gives their groups, and how many have the outcome."""
     start = end = 2 * len(state.sizes)
     observed, low, high, is_none = 0, outcome.first, outcome.end, bool(outcome.is_none)
@@ -151,7 +153,7 @@ def tally(state: State, job: Job, found: int, outcome: Record) -> tuple[range, f
 
 
 @inline
-def split(state: State, job: Job, found: int, groups: range, rule: int) -> None:
+def split(state: SearchState, job: Job, found: int, groups: range, rule: int) -> None:
     """Give the tallied rows groups of their own, in which the new rule holds."""
     progress, bitmaps, own = state.progress[0], state.members, rule - CANDIDATES
     before = progress.groups
@@ -179,7 +181,7 @@ def split(state: State, job: Job, found: int, groups: range, rule: int) -> None:
 
 
 @routine
-def members(state: State, rule: int) -> range:
+def members(state: SearchState, rule: int) -> range:
     """The groups in which a rule holds, or all groups for NONE."""
     if rule == NONE:
         return range(state.progress[0].groups)

@@ -58,7 +58,7 @@ class Job(NamedTuple):
     """At [symbol, group], a number in proportion to the symbol's chance."""
 
 
-class State(NamedTuple):
+class SearchState(NamedTuple):
     layout: Layout
     signals: Int64s
     progress: Records
@@ -97,7 +97,7 @@ class State(NamedTuple):
     odds: Floats
 
 
-def new_state(layout: Layout, signals: Int64s) -> State:
+def new_search_state(layout: Layout, signals: Int64s) -> SearchState:
     """The state after the last column. Zeros take no memory until they are written to."""
     weights, items = layout.rows.weights, len(layout.supports)
     rows = np.zeros(len(weights), ROW)
@@ -111,7 +111,7 @@ def new_state(layout: Layout, signals: Int64s) -> State:
     lists[:groups] = np.arange(groups)
     progress = np.zeros(1, PROGRESS)
     progress["column"], progress["longest"] = len(layout.can_be_empty), len(rows_of_length) - 1
-    return State(
+    return SearchState(
         layout=layout,
         signals=signals,
         progress=progress,
@@ -144,5 +144,5 @@ def new_state(layout: Layout, signals: Int64s) -> State:
 
 
 @routine
-def is_spent(state: State, job: Job) -> bool:
+def is_spent(state: SearchState, job: Job) -> bool:
     return bool(state.progress[0].work > job.max_work or stopped(state.signals))

@@ -22,7 +22,7 @@ from krimp.rules.search.crosstabs import Counter
 from krimp.rules.search.groups import UNSEEN
 from krimp.rules.search.layout import Layout, lay_out, rule_columns, symbol_set
 from krimp.rules.search.skips import find_skips
-from krimp.rules.search.state import CANDIDATES, Job, State, new_state
+from krimp.rules.search.state import CANDIDATES, Job, SearchState, new_search_state
 from krimp.rules.search.target import single_links
 from krimp.search.columns import column_bits
 from krimp.search.run import Run
@@ -38,7 +38,7 @@ LEAST_PILOT_STEP = 4
 SHARE_FOR_PILOT = 0.3
 
 
-class Plan(NamedTuple):
+class RulePlan(NamedTuple):
     """How one search for rules goes."""
 
     effort: float = 1.0
@@ -55,12 +55,14 @@ class _Found(NamedTuple):
     rules: list[Rule]
 
 
-def columns_of(data: Prepared) -> list[RuleColumn]:
+def in_coding_order(data: Prepared) -> list[RuleColumn]:
     """The columns in the usual coding order, for `search_rules`, which takes any order."""
     return rule_columns(data.labels, data.rows, data.column_of, data.reading)
 
 
-def search_rules(data: Prepared, columns: Sequence[RuleColumn], plan: Plan, run: Run) -> RuleTable:
+def search_rules(
+    data: Prepared, columns: Sequence[RuleColumn], plan: RulePlan, run: Run
+) -> RuleTable:
     run.status = lambda: "preparing the rules"
     layout = lay_out(columns, data.labels, data.rows)
     search = _Search(columns, layout, plan, run)
@@ -98,7 +100,9 @@ def search_rules(data: Prepared, columns: Sequence[RuleColumn], plan: Plan, run:
 
 
 class _Search:
-    def __init__(self, columns: Sequence[RuleColumn], layout: Layout, plan: Plan, run: Run) -> None:
+    def __init__(
+        self, columns: Sequence[RuleColumn], layout: Layout, plan: RulePlan, run: Run
+    ) -> None:
         self._columns, self._layout, self._plan, self._run = columns, layout, plan, run
         costs = RuleCosts.of(columns, layout.row_count, plan.target is not None)
         self._costs = np.array([costs.slope(), *map(costs.rule, range(1, MOST_CONDITIONS + 1))])
@@ -124,7 +128,7 @@ class _Search:
         run.status = lambda: f"rules for {len(found):,} of {len(numbers):,} columns"
 
         def search_lane(_: int) -> None:
-            state = new_state(self._layout, run.signals)
+            state = new_search_state(self._layout, run.signals)
             for number in waiting:
                 if run.stopped():
                     return
@@ -152,7 +156,7 @@ class _Search:
             first, count = first + column.items.index(self._plan.target), 1
         return first, first + count
 
-    def _job(self, state: State, number: int, costs: Floats, share: float) -> Job:
+    def _job(self, state: SearchState, number: int, costs: Floats, share: float) -> Job:
         first, end = self._outcomes(number)
         symbols = self._columns[number].none + 1
         groups = min(len(state.odds) // symbols, len(state.sizes))
@@ -161,7 +165,7 @@ class _Search:
         may_slope, work = bool(self.may_slope[number] and has_room), share * self._work[number]
         return Job(number, first, end, may_slope, work, costs, np.zeros(symbols), odds)
 
-    def _column(self, state: State, job: Job) -> _Found:
+    def _column(self, state: SearchState, job: Job) -> _Found:
         bits = search_column(state, job) / log(2)
         progress, sets, rules = state.progress[0], self._layout.sets, []
         symbols = partial(symbol_set, self._layout)
