@@ -73,16 +73,18 @@ def add_members(
     count = find_cube_rows(state, scratch, items, core, spare, length)
     if count <= 0:
         return count == NONE
-    status.ceilings_at -= _count_members(need, spare)
-    if not bounded and status.ceilings_at < status.steps and not len(state.written):
+    while True:
+        # Without ceilings, every row counts as 1 and a member has to beat 0.
+        of_row = ceilings.of_row if bounded else ceilings.of_row[:0]
+        saved = _count_left(state, scratch, expansion, of_row, items, core, length, count)
+        if saved <= cost:
+            # With nothing to spare, the rows found were only those that also have every free item.
+            return saved == NONE and spare > 0
+        status.ceilings_at -= _count_members(need, spare)
+        if bounded or status.ceilings_at >= status.steps or len(state.written):
+            break
         status.most_saved = set_ceilings(state, scratch, ceilings, cube.support, length)
         bounded, cost = True, entry_bits(state, items, core, length, cube.support)
-    # Without ceilings, every row counts as 1 and a member has to beat 0.
-    of_row = ceilings.of_row if bounded else ceilings.of_row[:0]
-    saved = _count_left(state, scratch, expansion, of_row, items, core, length, count)
-    if saved <= cost:
-        # With nothing to spare, the rows found were only those that also have every free item.
-        return saved == NONE and spare > 0
     depth = j = 0
     while _next_member(state, expansion, len(items) - core, need, cost, depth, j):
         if after or status.gain:
