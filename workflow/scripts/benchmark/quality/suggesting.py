@@ -26,7 +26,7 @@ def baselines(dataset: Dataset) -> dict[str, float]:
 
 def goals(scores: pd.DataFrame) -> Iterator[Goal]:
     ratio = scores["krimp"].mean() / scores["EASE"].mean()
-    yield Goal("Suggestions, hidden items found", ratio, "times EASE's", "at least", 0.96)
+    yield Goal("Suggestions, hidden items found", 100 * ratio, "percent of EASE's", "at least", 96)
 
 
 def _found(suggester: str, dataset: Dataset) -> float:
