@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from krimp.base.arrays import NONE, Floats, Int32s, Int64s, Records, starts_of
+from krimp.base.arrays import NONE, Floats, Int32s, Int64s, Records, as_bitmap, starts_of
 from krimp.engine.distinct import DistinctRows
 from krimp.engine.ledger import Pricing, new_ledger, new_trial
 
@@ -112,7 +112,7 @@ def new_state(rows: DistinctRows, pricing: Pricing, signals: Int64s) -> State:
         covered_by=np.ones(len(rows.items), np.uint8),
         bitmaps=bitmaps,
         bitmap_of=bitmap_of,
-        repeated=_bitmap(np.flatnonzero(rows.weights > 1), bitmaps.shape[2]),
+        repeated=as_bitmap(np.flatnonzero(rows.weights > 1), bitmaps.shape[2]),
         **new_ledger(rows, pricing, signals),
     )
 
@@ -156,12 +156,6 @@ def _bitmaps(rows: DistinctRows, longest: int) -> tuple[Int64s, Int32s]:
     bitmaps = np.zeros((levels, len(commonest), words), np.int64)
     for bitmap, item in zip(bitmaps[-1], commonest, strict=True):
         holders = rows.holders[rows.holder_starts[item] : rows.holder_starts[item + 1]]
-        bitmap[:] = _bitmap(holders, words)
+        bitmap[:] = as_bitmap(holders, words)
     bitmaps[2:-1] = bitmaps[-1]
     return bitmaps, bitmap_of
-
-
-def _bitmap(rows: Int32s | Int64s, words: int) -> Int64s:
-    flags = np.zeros(64 * words, bool)
-    flags[rows] = True
-    return np.packbits(flags, bitorder="little").view("<i8")
