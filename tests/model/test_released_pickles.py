@@ -1,4 +1,4 @@
-"""What users pickled with version 0.2.0, beside the results that it gave then."""
+"""What users pickled with versions 0.2.0 and 0.3.0, beside the results that those gave."""
 
 import pickle
 import subprocess
@@ -14,16 +14,38 @@ from sklearn.exceptions import InconsistentVersionWarning
 
 from krimp.base.pickles import MOVED
 
-FIXTURE = Path(__file__).parents[1] / "fixtures" / "release-0.2.0.pickle"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 TRANSFORMERS = ["Krimp", "Krimp with min-support", "Slim"]
 
 
 @pytest.fixture(scope="module", params=["as stored", "stored again"])
-def stored(request):
-    with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
-        stored = pickle.loads(FIXTURE.read_bytes())
-    stored |= {name: pd.DataFrame(stored[name]) for name in ("train", "new")}
-    return stored if request.param == "as stored" else pickle.loads(pickle.dumps(stored))
+def releases(request):
+    found = {}
+    for release in "0.2.0", "0.3.0":
+        with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
+            stored = pickle.loads((FIXTURES / f"release-{release}.pickle").read_bytes())
+        found[release] = stored | {name: pd.DataFrame(stored[name]) for name in ("train", "new")}
+    return found if request.param == "as stored" else pickle.loads(pickle.dumps(found))
+
+
+@pytest.fixture(params=["0.2.0", "0.3.0"])
+def stored(releases, request):
+    return releases[request.param]
+
+
+def assert_same(frame, columns):
+    """A frame was stored as plain lists, with None for a missing value."""
+    assert list(frame) == list(columns)
+    for name, values in frame.astype(object).where(frame.notna(), None).to_dict("list").items():
+        assert values == [pytest.approx(v) if type(v) is float else v for v in columns[name]]
+
+
+def assert_same_rules(rules, rows, gave):
+    assert len(rules) > 0
+    assert rules.total_bits == pytest.approx(gave["total_bits"])
+    assert rules.score(rows).tolist() == pytest.approx(gave["scores"])
+    assert_same(rules.to_frame(), gave["listed"])
+    assert_same(rules.to_frame(all=True), gave["all"])
 
 
 @pytest.mark.parametrize("name", TRANSFORMERS)
@@ -46,7 +68,8 @@ def test_the_outlier_detector_gives_the_same_scores(stored):
     assert detector.score_samples(stored["new"]) == pytest.approx(gave["scores"])
 
 
-def test_the_imputer_fills_in_the_same_categories_and_expected_numbers(stored):
+def test_the_imputer_of_code_tables_fills_in_the_same_categories_and_expected_numbers(releases):
+    stored = releases["0.2.0"]
     imputer, gave = stored["KrimpImputer"]
     filled, (name, *_) = imputer.transform(stored["new"]), stored["new"]
     assert filled.to_numpy()[:, 1:].tolist() == [row[1:] for row in gave["filled"]]
@@ -57,9 +80,44 @@ def test_the_imputer_fills_in_the_same_categories_and_expected_numbers(stored):
         assert filled[name][row] == round(np.average(medians, weights=2**-bits))
 
 
+def test_the_imputer_of_rules_fills_in_the_same(releases):
+    imputer, gave = releases["0.3.0"]["KrimpImputer"]
+    assert_same(imputer.transform(releases["0.3.0"]["new"]), gave["filled"])
+
+
+def test_the_segments_are_the_same(releases):
+    segments, gave = releases["0.3.0"]["KrimpSegments"]
+    assert segments.predict(releases["0.3.0"]["new"]).tolist() == gave["segments"]
+    assert segments.labels_.tolist() == gave["labels"]
+    assert_same(segments.describe(), gave["described"])
+
+
+@pytest.mark.parametrize(("name", "new"), [("table", "new"), ("table of baskets", "new baskets")])
+def test_a_table_with_rules_is_whole(releases, name, new):
+    (table, gave), rows = releases["0.3.0"][name], releases["0.3.0"][new]
+    assert table.total_bits == pytest.approx(gave["total_bits"])
+    assert table.score(rows).bits.tolist() == pytest.approx(gave["scores"])
+    assert table.score(rows).percentile.tolist() == pytest.approx(gave["percentiles"])
+    assert_same(table.to_frame(), gave["patterns"])
+    assert_same_rules(table.rules, rows, gave["rules"])
+
+
+def test_rules_for_a_target_are_whole(releases):
+    rules, gave = releases["0.3.0"]["rules for a target"]
+    assert rules.target == "drink"
+    assert_same_rules(rules, releases["0.3.0"]["new"], gave)
+
+
+def test_rules_of_baskets_suggest_and_make_up_the_same(releases):
+    (rules, gave), baskets = releases["0.3.0"]["rules of baskets"], releases["0.3.0"]["new baskets"]
+    assert_same_rules(rules, baskets, gave)
+    assert_same(rules.suggest(baskets, 2), gave["suggested"])
+    assert rules.sample(5) == gave["made up"]
+
+
 @pytest.mark.parametrize("name", [*TRANSFORMERS, "KrimpOutliers", "KrimpImputer"])
 def test_an_estimator_can_be_fitted_again(stored, name):
-    assert clone(stored[name][0]).fit(stored["train"]).n_features_in_ == 4
+    assert clone(stored[name][0]).fit(stored["train"]).n_features_in_ == stored["train"].shape[1]
 
 
 def test_a_table_a_database_and_counts_are_whole(stored):
@@ -69,7 +127,7 @@ def test_a_table_a_database_and_counts_are_whole(stored):
     database, gave = stored["database"]
     assert list(database) == gave["rows"]
     assert database.reading.describe() == gave["described"]
-    assert (stored["counts"].rows, stored["counts"].min_support) == (120, 5)
+    assert (stored["counts"].rows, stored["counts"].min_support) == (len(stored["train"]), 5)
 
 
 @pytest.mark.parametrize("module", [module for module in MOVED if MOVED[module]])
