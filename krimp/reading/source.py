@@ -40,16 +40,12 @@ def read(data: Any, **options: Unpack[ReadingOptions]) -> Database:
     >>> list(read([["milk", "tea"], ["tea", 7]]))
     [('milk', 'tea'), ('tea', '7')]
     """
-    if isinstance(data, Database):
-        request = request_of(dict(options))
-        _check_is_read_alike(data.reading, request)
-        return _checked(data, request)
     return read_sheet(data, **options).database
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """A database, and the source's lines below any header."""
+    """A database, and the source's lines below any header. A `Database` as source has none."""
 
     database: Database
     body: Cells
@@ -63,7 +59,7 @@ class Sheet:
     @property
     def row_of(self) -> Int64s:
         """The row of the database that each line went to, or -1."""
-        return np.arange(len(self.body)) if self.groups is None else self.groups
+        return np.arange(len(self.database)) if self.groups is None else self.groups
 
     def missing(self, name: str) -> Bools:
         """Whether each line's cell is empty, or a mark for a missing value."""
@@ -87,6 +83,9 @@ def sheet_reader(data: Any) -> Callable[..., Sheet]:
     taken: dict[object, Cells] = {}
 
     def attempt(request: Request) -> Sheet:
+        if isinstance(data, Database):
+            _check_is_read_alike(data.reading, request)
+            return Sheet(_checked(data, request), Cells([]))
         if sparse and sparse.issparse(data):
             return _sparse_sheet(data, request)
         key = file and (request.sheet, request.separator, request.encoding, request.skip_line)

@@ -15,8 +15,8 @@ ROWS, COLUMNS, ITEMS, NAME_WIDTH, VALUE_WIDTH = 5, 100, 12, 40, 21
 
 def add_options(add: Options) -> None:
     add.usage("DATA [--json] [options]")
-    add("data", metavar="DATA", help=DATA)
-    add("--json", action="store_true", help="print the readings as one JSON object")
+    add("DATA", DATA)
+    add("--json", "print the readings as one JSON object", action="store_true")
     add.reading()
 
 
