@@ -109,9 +109,9 @@ class CodeTable(PlainTable):
 
     def plot(self, top: int = 15) -> "Figure":
         """A matplotlib figure of the patterns that save the most, with their shares and lifts."""
-        from krimp.show.plot import plot
+        from krimp.show.report import Report
 
-        return plot(self, top=top)
+        return Report(self, top=top).picture()
 
     def save(self, path: FilePath) -> None:
         """Write the table as a JSON model, which `krimp.load` reads."""
@@ -123,14 +123,15 @@ class CodeTable(PlainTable):
         return f"<CodeTable of {one_line(self)}>"
 
     def __str__(self) -> str:
-        from krimp.show.text import report
+        from krimp.show.report import Report
 
-        return report(self)
+        return Report(self, top=10).text()
 
     def _repr_html_(self) -> str:
         from krimp.show.notebook import to_html
+        from krimp.show.report import Report
 
-        return to_html(self)
+        return to_html(Report(self, top=20))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return from_model, (modelfile.to_bytes(self),)

@@ -45,14 +45,15 @@ class RuleSet(RuleTable):
         return f"<RuleSet of {one_line(self)}>"
 
     def __str__(self) -> str:
-        from krimp.show.text import report
+        from krimp.show.report import Report
 
-        return report(self)
+        return Report(self, top=10).text()
 
     def _repr_html_(self) -> str:
         from krimp.show.notebook import to_html
+        from krimp.show.report import Report
 
-        return to_html(self)
+        return to_html(Report(self, top=20))
 
     def suggest(
         self, baskets: Any, top: int = 5, **reading: "Unpack[ReadingOptions]"

@@ -12,7 +12,7 @@ from krimp.base.errors import KrimpError
 from krimp.data.reading import first_few
 from krimp.reading.dates import DAY
 from krimp.reading.request import ReadingOptions
-from krimp.show.changes import changes_export
+from krimp.show.changes import ChangesAnswer
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -38,7 +38,7 @@ def changes(
       item      start  before  after kind
     0  jam 2024-03-15     0.0    0.5  new
     """
-    return changes_export(changes_in(data, by, every, dict(reading))).frame()
+    return ChangesAnswer(changes_in(data, by, every, dict(reading))).export().frame()
 
 
 def changes_in(data: Any, by: object, every: str | None, reading: dict[str, Any]) -> Changes:

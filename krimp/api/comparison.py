@@ -11,7 +11,7 @@ from krimp.api.patterns import compress
 from krimp.base.errors import KrimpError
 from krimp.data.labels import label
 from krimp.reading.request import ReadingOptions
-from krimp.show.comparison import comparison_export
+from krimp.show.comparison import ComparisonAnswer
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -56,7 +56,7 @@ def compare(
     limits = {"max_seconds": max_seconds, "threads": threads}
     search = {"effort": effort, "progress": progress, **limits}
     found = comparison([data, *others], by, groups, split, search, dict(reading))
-    frame = comparison_export(found).frame()
+    frame = ComparisonAnswer(found).export().frame()
     frame.attrs["rows"] = dict(zip(found.groups.names, found.groups.sizes.tolist(), strict=True))
     return frame
 

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,9 +21,7 @@ from krimp.cli.streams import (
 )
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from krimp.show.exports import Export
+    from krimp.show.layout import Answer
 
 PICTURES = ("png", "pdf", "svg")
 ANSWER_FORMATS = ("text", "csv", *PICTURES)
@@ -55,9 +53,9 @@ def format_of(args: Arguments, formats: Sequence[str], *inputs: str) -> str:
     if kind in (*PICTURES, "xlsx") and is_stdout(args.output) and sys.stdout.isatty():
         raise KrimpError(f"this format needs a file: add -o patterns.{kind}")
     if kind in PICTURES and args.top is not None:
-        from krimp.show.bars import check_top
+        from krimp.show.layout import check_bars
 
-        check_top(args.top)
+        check_bars(args.top)
     return kind
 
 
@@ -73,36 +71,18 @@ def spare_name(output: str, what: str) -> Iterator[str]:
         note(f"interrupted; saved the {what} so far as {path}{kept}")
 
 
-def write_answer(
-    found: object,
-    kind: str,
-    args: Arguments,
-    text: Callable[..., str],
-    export: Callable[..., "Export"],
-    picture: Callable[..., "Figure"],
-) -> None:
-    """Write in one of `ANSWER_FORMATS`. Each of the functions has its own default for `top`."""
-    top = args.given("top")
+def write_answer(answer: "Answer", kind: str, output: str) -> None:
+    """Write in one of `ANSWER_FORMATS`."""
     if kind == "text":
-        write_listing(lambda width: text(found, width, **top), args.output)
+        text = answer.text(terminal_width() if is_stdout(output) else None)
+        write_text(f"{text}\n", output, for_people=True)
     elif kind == "csv":
-        write_text(export(found, **top).csv(), args.output)
+        write_text(answer.csv(), output)
     else:
-        write_picture(lambda: picture(found, **top), kind, args.output)
+        from krimp.show.pictures import to_image
 
-
-def write_listing(text: Callable[[int | None], str], output: str) -> None:
-    """`text` takes the width to wrap at."""
-    write_text(
-        f"{text(terminal_width() if is_stdout(output) else None)}\n", output, for_people=True
-    )
-
-
-def write_picture(draw: Callable[[], "Figure"], kind: str, output: str) -> None:
-    from krimp.show.bars import to_image
-
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
-        write_bytes(to_image(draw(), kind), output)
-    if any("missing from" in str(warning.message) for warning in caught):
-        note("the font lacks some characters of the labels; set font.family in a matplotlibrc")
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            write_bytes(to_image(answer.picture(), kind), output)
+        if any("missing from" in str(warning.message) for warning in caught):
+            note("the font lacks some characters of the labels; set font.family in a matplotlibrc")

@@ -1,21 +1,19 @@
 """Segments: the kinds of rows that there are."""
 
-from typing import TYPE_CHECKING, Any, Self
+from math import nan
+from typing import Any, Self
 
+from pandas import DataFrame
 from sklearn.base import ClusterMixin
 from sklearn.utils.validation import check_is_fitted
 
 from krimp.answers.questions import with_written_noes
-from krimp.answers.segments.segmentation import find_segments
+from krimp.answers.segments.segmentation import Trait, find_segments
 from krimp.base.arrays import Int64s
 from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read_sheet
-from krimp.show.segments import segments_export
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 class KrimpSegments(ClusterMixin, CodeTableEstimator):  # type: ignore[misc]
@@ -52,13 +50,18 @@ class KrimpSegments(ClusterMixin, CodeTableEstimator):  # type: ignore[misc]
         database = self._read_new(X)
         return self._found.segment_of(database)
 
-    def describe(self) -> "DataFrame":
+    def describe(self) -> DataFrame:
         """For each `segment` its `rows`, and a line for each `item` that sets it apart.
 
         `inside` and `outside` are the item's shares of the segment's rows and of the other rows.
         """
         check_is_fitted(self)
-        return segments_export(self._found).frame()
+        lines = [
+            (number, segment.rows, *trait)
+            for number, segment in enumerate(self._found.segments)
+            for trait in list[Any](segment.traits) or [(None, nan, nan)]
+        ]
+        return DataFrame(lines, columns=["segment", "rows", *Trait._fields])
 
     def _read(self, X: Any, options: ReadingOptions) -> Database:
         if isinstance(X, Database):

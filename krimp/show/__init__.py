@@ -1,1 +1,1 @@
-"""Code tables, scores and comparisons as text, data files, pages and plots."""
+"""What was found, as text, data files, pages and pictures. Each question has a `layout.Answer`."""

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from math import isnan
 from typing import TYPE_CHECKING
 
-from numpy import array_equal, nan_to_num
+from numpy import array_equal
 
 from krimp.answers.comparing.differences import Comparison, Difference
 from krimp.answers.listing.names import names_of
 from krimp.base.spelling import counted, percent, power_of_ten, printable
 from krimp.data.reading import first_few
-from krimp.show.bars import BARS, COLOURS, as_shares, caption, chart
 from krimp.show.exports import Export
-from krimp.show.text import BELOW, Line, Section, laid_out, so_many_more
+from krimp.show.layout import BARS, BELOW, Answer, Line, Section, so_many_more
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,123 +22,117 @@ TOP = 20
 FEW_GROUPS = 5
 NOTHING = "No pattern or item differs between the groups more than chance explains."
 _NAMED_GROUPS = 12
+_BARE = ("yes", "true", "false")
 _LONGEST_PREFIX = 16
+_POINTS = "points: that group's share less the other rows'. p-value: corrected for all tests."
+_RATE = "rate: that group's share of the rows with the pattern. without: of the rest."
 
 
-def group_names(comparison: Comparison) -> list[str]:
-    """For people. Names such as 0 and 1 say nothing without their column."""
-    names, column = comparison.groups.names, comparison.groups.column
-    are_bare = all(len(name) <= 2 or name.lower() in ("yes", "true", "false") for name in names)
-    prefix = f"{column}=" if are_bare and 0 < len(column) <= _LONGEST_PREFIX else ""
-    return [printable(prefix + name) for name in names]
+class ComparisonAnswer(Answer):
+    def __init__(self, found: Comparison, top: int | None = None) -> None:
+        self.found, self.top, self.names = found, top, found.table.derived(names_of)
+        groups, column = found.groups.names, found.groups.column
+        # Names such as 0 and 1 say nothing without their column.
+        are_bare = all(len(name) <= 2 or name.lower() in _BARE for name in groups)
+        prefix = f"{column}=" if are_bare and 0 < len(column) <= _LONGEST_PREFIX else ""
+        self._groups = [printable(prefix + name) for name in groups]
+        self._are_few = len(groups) <= FEW_GROUPS
 
+    def summary(self) -> dict[str, str]:
+        table, groups, tested, families, lengths = self.found
+        sizes = groups.sizes.tolist()
+        named = sorted(range(len(sizes)), key=lambda group: -sizes[group])[:_NAMED_GROUPS]
+        listed = ", ".join(
+            f"{groups.names[group]} ({counted(sizes[group], 'row')}"
+            + (")" if table.reading.layout == "table" else f" of {lengths[group]:,.1f} items)")
+            for group in (sorted(named) if len(named) == len(sizes) else named)
+        )
+        if more := len(sizes) - len(named):
+            listed += f" and {more:,} smaller"
+        return {
+            "Groups": f"by {first_few([groups.column])}: {listed}" if groups.column else listed,
+            "Left out": f"rows: {groups.note}" if groups.note else "",
+            "Read as": table.reading.describe(),
+            "Blanks": "each share is of the rows that answered" if tested["blank"] else "",
+            "Tested": f"{_kinds(tested)}, of all groups together",
+            "Differ": _kinds(Counter(each.kind for family in families for each in family)),
+            "Unfinished": "" if table.finished else "the search for patterns was stopped early",
+        }
 
-def strongest(comparison: Comparison, top: int | None) -> Iterator[Difference]:
-    """The first `top` differences that nothing explains, each with those that it explains."""
-    leaders = 0
-    for difference in comparison.differences:
-        leaders += difference.explained_by is None
-        if top is not None and leaders > top:
-            return
-        yield difference
+    def body(self) -> Iterator[Section | str]:
+        families, top = self.found.families, TOP if self.top is None else self.top
+        lines = [line for family in families[:top] for line in self._lines(*family)]
+        who = "more in" if len(self._groups) == 2 else "stands out"
+        headings = [*self._groups, who] if self._are_few else [who, "there", "elsewhere"]
+        headings += "points", "p-value"
+        notes = [_POINTS]
+        if self.found.groups.column:
+            headings += "rate", "without"
+            notes += [_RATE]
+        if any(line.mark for line in lines):
+            notes += [f"{BELOW}marks a part of the pattern above, which explains its difference."]
+        if not self._are_few:
+            notes += ["--group NAME shows what sets one group apart; repeat it to compare some."]
+        if lines:
+            more = so_many_more(sum(map(len, families[top:])))
+            yield Section(headings, "pattern", lines, "", more, notes)
+        elif not families:
+            yield NOTHING
 
+    def export(self) -> Export:
+        groups, lines = self.found.groups.names, []
+        for family in self.found.families[: self.top]:
+            for d in family:
+                shares = (None if isnan(s) else s for s in (d.rate, d.rate_without, *d.shares))
+                about = d.items, groups[d.group], d.difference, 10**d.log_p
+                lines.append((*about, None if d is family[0] else family[0].items, *shares))
+        types = {"pattern": object, "group": str, "difference": float, "p_value": float}
+        rates = ["rate", "rate_without", *(f"share_{name}" for name in groups)]
+        return Export(types | {"explained_by": object} | dict.fromkeys(rates, float), lines)
 
-def comparison_export(comparison: Comparison, top: int | None = None) -> Export:
-    names, lines = comparison.groups.names, []
-    for d in strongest(comparison, top):
-        figures = (None if isnan(share) else share for share in (d.rate, d.rate_without, *d.shares))
-        lines.append((d.items, names[d.group], d.difference, 10**d.log_p, d.explained_by, *figures))
-    shares = ["rate", "rate_without", *(f"share_{name}" for name in names)]
-    columns = ["pattern", "group", "difference", "p_value", "explained_by", *shares]
-    return Export(columns, lines, dict.fromkeys(["difference", "p_value", *shares], float))
+    def csv(self) -> str:
+        return self.export().csv()
 
+    def picture(self) -> "Figure":
+        """Each group's share of the strongest differences that no longer pattern explains."""
+        from krimp.show.pictures import Bars, caption, chart
 
-def comparison_text(comparison: Comparison, width: int | None, top: int = TOP) -> str:
-    names, shown = group_names(comparison), list(strongest(comparison, top))
-    who = "more in" if len(names) == 2 else "stands out"
-    shares = [*names, who] if len(names) <= FEW_GROUPS else [who, "there", "elsewhere"]
-    # How many rows each of several files has is no finding, so they get no rates.
-    rates = ["rate", "without"] if comparison.groups.column else []
-    headings = [*shares, "points", "p-value", *rates]
-    lines = [line._replace(cells=line.cells[: len(headings)]) for line in _lines(shown, names)]
-    notes = ["points: that group's share less the other rows'. p-value: corrected for all tests."]
-    if rates:
-        notes.append("rate: that group's share of the rows with the pattern. without: of the rest.")
-    if any(line.mark for line in lines):
-        notes.append(f"{BELOW}marks a part of the pattern above, which explains its difference.")
-    if len(names) > FEW_GROUPS:
-        notes.append("--group NAME shows what sets one group apart; repeat it to compare some.")
-    more = so_many_more(len(comparison.differences) - len(shown))
-    listed = Section(headings, "pattern", lines, "", more, notes)
-    body = listed if lines else "" if comparison.differences else NOTHING
-    return laid_out(_summary(comparison), [body], names_of(comparison.table), width)
-
-
-def plot_comparison(comparison: Comparison, top: int = BARS) -> "Figure":
-    """Each group's share of the strongest differences that no longer pattern explains."""
-    leaders = [d for d in comparison.differences if d.explained_by is None]
-    shown, names = leaders[:top], group_names(comparison)
-    captions = [caption(d.items, comparison.table.derived(names_of)) for d in shown]
-    if len(names) <= FEW_GROUPS:
-        sizes = (counted(size, "row") for size in comparison.groups.sizes.tolist())
-        legend = [f"{name} ({size})" for name, size in zip(names, sizes, strict=True)]
-        series = [[d.shares[group] for d in shown] for group in range(len(names))]
-        notes = [list(map(share_text, shares)) for shares in series]
-        series = nan_to_num(series).tolist()
-    else:
+        (_, groups, _, families, _), top, rows = self.found, self.top or BARS, []
+        for d, *_ in families[:top]:
+            shares = d.shares if self._are_few else [d.shares[d.group], d.elsewhere]
+            notes = list(map(_share_text, shares))
+            notes[0] += "" if self._are_few else f" in {self._groups[d.group]}"
+            rows.append(Bars(caption(d.items, self.names), shares, notes))
         legend = ["the group that stands out", "all other rows"]
-        series = [[d.shares[d.group] for d in shown], [d.elsewhere for d in shown]]
-        named = [f"{percent(d.shares[d.group])} in {names[d.group]}" for d in shown]
-        notes = [named, list(map(percent, series[1]))]
-    by = f" by {first_few([comparison.groups.column])}" if comparison.groups.column else ""
-    title = f"What differs{by}" + (f": top {top} of {len(leaders):,}" if len(leaders) > top else "")
-    figure, (panel,), places = chart(title if shown else NOTHING, captions, (1,), len(series))
-    for at, (shares, texts) in enumerate(zip(series, notes, strict=True)):
-        bars = panel.barh(places + at - (len(series) - 1) / 2, shares, 0.9, color=COLOURS[at])
-        panel.bar_label(bars, texts, padding=3, fontsize=8, parse_math=False, usetex=False)
-    largest = max((share for shares in series for share in shares), default=0)
-    as_shares(panel, legend, largest, spare=0.1 if len(names) <= FEW_GROUPS else 0.35)
-    return figure
+        if self._are_few:
+            sizes = zip(self._groups, groups.sizes.tolist(), strict=True)
+            legend = [f"{name} ({counted(size, 'row')})" for name, size in sizes]
+        title = "What differs" + (f" by {first_few([groups.column])}" if groups.column else "")
+        title += f": top {top} of {len(families):,}" if families[top:] else ""
+        return chart(title if rows else NOTHING, rows, legend)
+
+    def _lines(self, leader: Difference, *parts: Difference) -> Iterator[Line]:
+        """Explained blanks are only counted, and a part with its pattern's shares is left out."""
+        if leader.kind == "blank" and parts:
+            note = f"+ {counted(len(parts), 'column')} that these rows often leave blank too"
+            yield Line(self._cells(leader), leader.items, notes=[note])
+            return
+        yield Line(self._cells(leader), leader.items)
+        for part in parts:
+            if not array_equal(part.shares, leader.shares, equal_nan=True):
+                yield Line(self._cells(part), part.items, BELOW)
+
+    def _cells(self, d: Difference) -> list[str]:
+        shares, name = list(map(_share_text, d.shares)), self._groups[d.group]
+        cells = [*shares, name] if self._are_few else [name, shares[d.group], percent(d.elsewhere)]
+        # How many rows each of several files has is no finding, so they get no rates.
+        rates = (d.rate, d.rate_without) if self.found.groups.column else ()
+        return [*cells, f"{100 * d.difference:+.1f}", power_of_ten(d.log_p), *map(percent, rates)]
 
 
-def share_text(share: float) -> str:
+def _share_text(share: float) -> str:
     """A group in which no row answered has no share."""
     return "-" if isnan(share) else percent(share)
-
-
-def _lines(shown: list[Difference], names: list[str]) -> Iterator[Line]:
-    """Explained blanks are only counted, and a part in the same rows as its pattern is left out."""
-    shares_of = {d.items: d.shares for d in shown}
-    blanks = Counter(d.explained_by for d in shown if d.kind == "blank")
-    for d in shown:
-        if not d.explained_by:
-            more = blanks[d.items]
-            note = f"+ {counted(more, 'column')} that these rows often leave blank too"
-            yield Line(_cells(d, names), d.items, notes=[note] if more else ())
-        elif d.kind != "blank" and not array_equal(d.shares, shares_of[d.explained_by], True):
-            yield Line(_cells(d, names), d.items, BELOW)
-
-
-def _cells(difference: Difference, names: list[str]) -> list[str]:
-    shares, name = list(map(share_text, difference.shares)), names[difference.group]
-    against = [name, shares[difference.group], percent(difference.elsewhere)]
-    figures = [f"{100 * difference.difference:+.1f}", power_of_ten(difference.log_p)]
-    figures += map(percent, (difference.rate, difference.rate_without))
-    return ([*shares, name] if len(names) <= FEW_GROUPS else against) + figures
-
-
-def _groups(comparison: Comparison) -> str:
-    groups, has_baskets = comparison.groups, comparison.table.reading.layout != "table"
-    sizes = groups.sizes.tolist()
-    named = sorted(range(len(sizes)), key=lambda group: -sizes[group])[:_NAMED_GROUPS]
-    listed = ", ".join(
-        f"{groups.names[group]} ({counted(sizes[group], 'row')}"
-        + (f" of {comparison.lengths[group]:,.1f} items)" if has_baskets else ")")
-        for group in (sorted(named) if len(named) == len(sizes) else named)
-    )
-    if more := len(sizes) - len(named):
-        listed += f" and {more:,} smaller"
-    return f"by {first_few([groups.column])}: {listed}" if groups.column else listed
 
 
 def _kinds(counts: Counter[str]) -> str:
@@ -147,16 +140,3 @@ def _kinds(counts: Counter[str]) -> str:
     if counts["blank"]:
         return f"{patterns}, {items} and the blanks of {counted(counts['blank'], 'column')}"
     return f"{patterns} and {items}"
-
-
-def _summary(comparison: Comparison) -> dict[str, str]:
-    table, groups, tested, found, _ = comparison
-    return {
-        "Groups": _groups(comparison),
-        "Left out": f"rows: {groups.note}" if groups.note else "",
-        "Read as": table.reading.describe(),
-        "Blanks": "each share is of the rows that answered" if tested["blank"] else "",
-        "Tested": f"{_kinds(tested)}, of all groups together",
-        "Differ": _kinds(Counter(difference.kind for difference in found)),
-        "Unfinished": "" if table.finished else "the search for patterns was stopped early",
-    }

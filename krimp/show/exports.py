@@ -1,4 +1,4 @@
-"""Tables as CSV and as frames. The `csv` module would take longer than scoring the rows does."""
+"""Findings for other programs: CSV, frames, and the `.ct` format of Krimp's authors."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,18 +16,17 @@ if TYPE_CHECKING:
 class Export(NamedTuple):
     """A list of findings with all their figures, for a CSV file, a frame or a workbook."""
 
-    columns: Sequence[str]
+    columns: Mapping[str, Any]
+    """Each one's type, which pandas could not tell if there were no lines."""
     lines: Sequence[Sequence[Any]]
     """An itemset is a tuple, and a missing value is None."""
-    types: Mapping[str, Any]
-    """Of the frame's columns, where pandas could not tell them if there were no lines."""
     in_bits: Collection[str] = ()
     """Three decimals suit these columns, but not shares and lifts, which can be of any size."""
 
     def frame(self) -> "DataFrame":
         from pandas import DataFrame  # Slow to import, and the commands need none.
 
-        return DataFrame(self.lines, columns=list(self.columns)).astype(self.types)
+        return DataFrame(self.lines, columns=list(self.columns)).astype(self.columns)
 
     def csv(self) -> str:
         styles = [".3f" if name in self.in_bits else ".6g" for name in self.columns]
@@ -36,14 +35,14 @@ class Export(NamedTuple):
 
 
 def patterns_export(table: PlainTable, filters: Filters, top: int | None = None) -> Export:
-    types = dict.fromkeys(["length", "usage", "support"], int)
-    figures = dict.fromkeys(["bits", "saves", "share", "expected", "lift"], float)
+    # The items go by `pattern`, since `items` is a method of a frame.
+    types = {"pattern": object} | dict.fromkeys(["length", "usage", "support"], int)
+    types |= dict.fromkeys(["bits", "saves", "share", "expected", "lift"], float)
     lines = [
         (e.items, len(e.items), e.usage, e.support, e.bits, e.saves, e.share, e.expected, e.lift)
         for e in ranked(table, filters)[:top]
     ]
-    # The items go by `pattern`, since `items` is a method of a frame.
-    return Export(["pattern", *types, *figures], lines, types | figures, ("bits", "saves"))
+    return Export(types, lines, ("bits", "saves"))
 
 
 def rules_export(table: RuleTable, filters: Filters, top: int | None, *, every: bool) -> Export:
@@ -62,11 +61,13 @@ def rules_export(table: RuleTable, filters: Filters, top: int | None, *, every: 
         figures = conditions, rule.share, rule.otherwise, rule.lift, both, rows
         about = 10**rule.log_p, rule.source.saves, rule.kind, rule.source.weight
         lines.append((rule.conditions, rule.outcome, *figures, *about)[: len(types)])
-    return Export(list(types), lines, types)
+    return Export(types, lines)
 
 
 def to_csv(columns: Mapping[str, Iterable[Any]]) -> str:
     """For a line per row of the data: columns of numbers, as arrays, and of printable texts.
+
+    The `csv` module would take longer than scoring the rows does.
 
     >>> import numpy as np
     >>> print(to_csv({"bits": np.array([1 / 3]), "cover": ['{a, "b"}']}), end="")
@@ -76,6 +77,22 @@ def to_csv(columns: Mapping[str, Iterable[Any]]) -> str:
     styles, cells = zip(*map(_formatted, columns.values()), strict=True)
     line, rows = ",".join(styles) + "\n", zip(*cells, strict=True)
     return "".join([",".join(map(csv_cell, columns)) + "\n", *map(line.__mod__, rows)])
+
+
+def to_ct(table: PlainTable) -> str:
+    """Items carry the numbers of the `.db` file they came from, or else their rank."""
+    known = dict.fromkeys([*table.reading.numbering, *table.supports])
+    number, patterns = {item: index for index, item in enumerate(known)}, []
+    counts = dict.fromkeys(known, "(0,0)")
+    for items, usage, support in table.elements:
+        if len(items) == 1:
+            counts[items[0]] = f"({usage},{support})"
+        else:  # The authors' program ends these lines with two spaces.
+            numbers = " ".join(map(str, sorted(number[item] for item in items)))
+            patterns.append(f"{numbers} ({usage},{support})  \n")
+    longest = max((len(element.items) for element in table.elements), default=1)
+    head = f"ficct-1.0\n{len(patterns)} {len(number)} {longest} 0\n"
+    return "".join([head, *patterns, *(f"{number[item]} {counts[item]}\n" for item in known)])
 
 
 def _formatted(column: Any) -> tuple[str, Iterable[Any]]:

@@ -1,27 +1,30 @@
 """Patterns and rules as one HTML file that needs no network."""
 
 from base64 import b64encode
-from collections.abc import Iterator
 from hashlib import sha256
 from importlib.resources import files
-from itertools import product
+from itertools import product, zip_longest
 from math import ceil, floor, hypot, log10
 from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from krimp.answers.listing.contents import Findings, contents, filtered_rules, tables_in
-from krimp.answers.listing.ranking import Filters, ListedPattern, telling_patterns
+from krimp.answers.listing.contents import filtered_rules
+from krimp.answers.listing.ranking import telling_patterns
 from krimp.answers.listing.rules import listed_rules
 from krimp.answers.listing.twins import twin_columns
 from krimp.base.spelling import counted, legible, percent
-from krimp.show import wording
-from krimp.show.summary import asides, item_count, summary
+from krimp.show import report as wording
+from krimp.show import summary
+from krimp.show.report import LARGEST_LOG_LIFT, Report
 
 # Each list starts with this many entries, so that a page of thousands opens at once.
 BATCH = 20
 NUMBERED = 10
 MOST_DOTS = 1000
+
+Place = tuple[float, float]
+"""In percent of the chart, from the left and from the top."""
 
 # The room that a number needs on the narrowest screen, in percent of the chart.
 _WIDE, _HIGH = 10, 8
@@ -56,44 +59,28 @@ class Axis(NamedTuple):
         return [exponent for exponent in exponents if self.low <= exponent <= self.high]
 
 
-class Dot(NamedTuple):
-    """A pattern in the chart. Places are in percent, from the left and from the top."""
-
-    pattern: ListedPattern
-    x: float
-    y: float
-    label: tuple[float, float] | None
-    """Where its number stands, if it has one."""
-
-
-def to_page(found: Findings, filters: Filters, *, top: int | None, title: str) -> str:
-    shown, (table, rules) = contents(found, filters, top), tables_in(found)
-    mains = [family.main for family in shown.families]
-    across = Axis.around([log10(entry.share) for entry in mains[:MOST_DOTS]])
-    up = Axis.around([0, *map(_height, mains[:MOST_DOTS])])
-    firsts = [] if rules is None or top == 0 else filtered_rules(rules, filters)[:1]
-    script = _part("page.js")
+def to_page(report: Report, title: str) -> str:
+    table, rules, mains = report.table, report.rules, [each.main for each in report.shown.families]
+    xs = [log10(entry.share) for entry in mains[:MOST_DOTS]]
+    ys = [max(-LARGEST_LOG_LIFT, min(e.log_lift, LARGEST_LOG_LIFT)) for e in mains[:MOST_DOTS]]
+    across, up, script = Axis.around(xs), Axis.around([0, *ys]), _part("page.js")
+    dots = [(across.place(x), round(100 - up.place(y), 2)) for x, y in zip(xs, ys, strict=True)]
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"counted": counted, "percent": percent, "legible": legible}
     return environment.from_string(_part("page.html")).render(
         wording=wording,
-        found=found,
-        table=table,
-        shown=shown,
-        names=shown.names,
+        summary=summary,
+        report=report,
         title=legible(title),
-        filters=filters,
-        items=item_count(found),
         patterns=0 if table is None else telling_patterns(table),
-        rules=0 if rules is None else len(rules.derived(listed_rules)),
-        strongest=firsts,
-        asides={} if rules is None else asides(rules),
         twins=[] if table is None else twin_columns(table),
-        summary=summary(found),
+        rules=0 if rules is None else len(rules.derived(listed_rules)),
+        strongest=[] if rules is None or report.top == 0 else filtered_rules(rules, report.filters),
+        asides={} if rules is None else summary.asides(rules),
         largest_share=max((entry.share for entry in mains), default=1),
-        dots=list(_dots(mains[:MOST_DOTS], across, up)),
+        dots=list(zip_longest(mains[:MOST_DOTS], dots, _numbers(dots[:NUMBERED]))),
         across=across,
         up=up,
         batch=BATCH,
@@ -103,26 +90,18 @@ def to_page(found: Findings, filters: Filters, *, top: int | None, title: str) -
     )
 
 
-def _height(entry: ListedPattern) -> float:
-    return max(-wording.LARGEST_LOG_LIFT, min(entry.log_lift, wording.LARGEST_LOG_LIFT))
-
-
-def _dots(entries: list[ListedPattern], across: Axis, up: Axis) -> Iterator[Dot]:
-    """A number goes to the nearest place at which it covers no earlier one."""
-    labels: list[tuple[float, float]] = []
-    for entry in entries:
-        x, y = across.place(log10(entry.share)), round(100 - up.place(_height(entry)), 2)
-        if len(labels) == NUMBERED:
-            yield Dot(entry, x, y, None)
-            continue
+def _numbers(dots: list[Place]) -> list[Place]:
+    """Each dot's number goes to the nearest place at which it covers no earlier one."""
+    taken: list[Place] = []
+    for x, y in dots:
         free = (
             (round(left, 2), round(top, 2))
             for left, top in ((x + dx, y + dy) for dx, dy in _SHIFTS)
             if 0 <= left <= 100 and 0 <= top <= 100
-            if all(abs(left - a) >= _WIDE or abs(top - b) >= _HIGH for a, b in labels)
+            if all(abs(left - a) >= _WIDE or abs(top - b) >= _HIGH for a, b in taken)
         )
-        labels.append(next(free))
-        yield Dot(entry, x, y, labels[-1])
+        taken.append(next(free))
+    return taken
 
 
 def _part(name: str) -> str:

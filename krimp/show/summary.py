@@ -13,7 +13,6 @@ from krimp.base.spelling import counted, percent, printable, quoted
 from krimp.data.reading import first_few
 from krimp.model.plaintable import PlainTable
 from krimp.model.ruletable import RuleTable
-from krimp.show.wording import is_finished
 
 _CANDIDATES = {
     "slim": "itemsets grown step by step",
@@ -67,6 +66,10 @@ def summary(found: Findings) -> dict[str, str]:
     return lines
 
 
+def is_finished(found: Findings) -> bool:
+    return all(part.finished for part in tables_in(found) if part is not None)
+
+
 def item_count(found: Findings) -> int:
     if isinstance(found, RuleTable):
         return sum(len(column.items) for column in found.columns)
@@ -75,26 +78,17 @@ def item_count(found: Findings) -> int:
 
 def asides(rules: RuleTable) -> dict[str, str]:
     """What the rules know besides those that are listed, by heading."""
-    lines = {}
-    items = [
-        (sum(column.supports), column.slope > 0)
-        for column in rules.columns
-        if not column.has_blanks
-    ]
-    if longer := sum(count for count, has_slope in items if has_slope):
-        what = "everything" if 2 * longer > sum(count for count, _ in items) else "some things"
-        lines["Length"] = f"longer rows have more of {what}, and the rules allow for that"
-    if blanks := "; ".join(_blanks(rules)):
-        lines["Blanks"] = blanks
-    return lines
+    items = [(sum(c.supports), c.slope > 0) for c in rules.columns if not c.has_blanks]
+    longer = sum(count for count, has_slope in items if has_slope)
+    what = "everything" if 2 * longer > sum(count for count, _ in items) else "some things"
+    length = f"longer rows have more of {what}, and the rules allow for that" if longer else ""
+    lines = {"Length": length, "Blanks": "; ".join(_blanks(rules))}
+    return {heading: line for heading, line in lines.items() if line}
 
 
 def one_line(found: Findings) -> str:
-    if isinstance(found, RuleTable):
-        line = f"{counted(len(found), 'rule')}: "
-    else:
-        line = f"{counted(found.itemsets, 'pattern')}: "
-    line += f"{found.total_bits:,.0f} bits, {_against_nothing(found)}"
+    count = (len(found), "rule") if isinstance(found, RuleTable) else (found.itemsets, "pattern")
+    line = f"{counted(*count)}: {found.total_bits:,.0f} bits, {_against_nothing(found)}"
     return line if is_finished(found) else f"{line}, unfinished"
 
 
@@ -102,11 +96,12 @@ def _listed(rules: RuleTable) -> int:
     return sum(rule.kind != "singly" for rule in rules.derived(listed_rules))
 
 
+def _of_them(listed: int, found: int) -> str:
+    return f", {listed:,} of them listed" if listed < found else ""
+
+
 def _rules_found(rules: RuleTable) -> str:
-    listed = _listed(rules)
-    line = counted(len(rules), "rule")
-    if listed < len(rules):
-        line += f", {listed:,} of them listed"
+    line = counted(len(rules), "rule") + _of_them(_listed(rules), len(rules))
     if rules.target is None:
         return f"{line}; {rules.total_bits:,.0f} bits, {_against_nothing(rules)}"
     alone = replace(rules, columns=rules.columns[-1:]).standard_bits
@@ -139,27 +134,23 @@ def _blanks(table: RuleTable) -> Iterator[str]:
 
 def _about_patterns(table: PlainTable) -> dict[str, str]:
     found = f"{counted(table.itemsets, 'pattern')} among {counted(table.candidates, 'candidate')}"
-    if (listed := telling_patterns(table)) < table.itemsets:
-        found += f", {listed:,} of them listed"
+    found += _of_them(telling_patterns(table), table.itemsets)
     lines = {
         "Search": _search(table.settings),
         "Found": f"{found}; {counted(table.singletons, 'singleton')} in use",
         "Size": f"{table.total_bits:,.0f} bits (table {table.table_bits:,.0f}, "
         f"data {table.data_bits:,.0f}), {_against_nothing(table)}",
     }
-    if table.settings.objective != "evidence" and table.independent_bits is not None:
-        lines["Chance"] = _against_chance(table, table.independent_bits)
+    if table.settings.objective != "evidence" and (bits := table.independent_bits) is not None:
+        share = f"; the size above is {table.total_bits / bits:,.1%} of that" if bits else ""
+        lines["Chance"] = f"{_independent(table)} take {bits:,.0f} bits{share}"
     if twins := twin_columns(table):
-        named = [
-            " and ".join(first_few([column]) for column in group) for group in twins[:_MOST_TWINS]
-        ]
-        if len(twins) > _MOST_TWINS:
-            named.append("...")
+        named = [" and ".join(first_few([name]) for name in each) for each in twins[:_MOST_TWINS]]
+        named += ["..."] if twins[_MOST_TWINS:] else []
         lines["Repeats"] = printable(f"{'; '.join(named)}. --exclude one of each to see past them")
     if table.settings.sanitize:
-        lines["Noise"] = f"{counted(len(table.noise_rows), 'row')} set aside"
-        if table.noise_rows:
-            lines["Noise"] += "; the sizes cover the other rows"
+        rest = "; the sizes cover the other rows" if table.noise_rows else ""
+        lines["Noise"] = f"{counted(len(table.noise_rows), 'row')} set aside{rest}"
     return lines
 
 
@@ -175,24 +166,16 @@ def _against_nothing(found: Findings) -> str:
     return f"{share:.1%} of the {found.standard_bits:,.0f} {baseline}"
 
 
-def _against_chance(table: PlainTable, bits: float) -> str:
-    line = f"{_independent(table)} take {bits:,.0f} bits"
-    return f"{line}; the size above is {table.total_bits / bits:,.1%} of that" if bits else line
-
-
 def _search(settings: Settings) -> str:
     tried = _CANDIDATES[settings.source]
     if (settings.min_support or 1) > 1:
         tried += f" in at least {settings.min_support:,} rows"
     if settings.objective != "evidence":
         tried = f"{'Slim' if settings.source == 'slim' else 'Krimp'}: {tried}"
-    parts = [tried, _KEPT[settings.objective]]
-    if settings.source == "slim" and settings.effort != 1:
-        parts.append(f"effort {settings.effort:g}")
-    if not settings.prune:
-        parts.append("no pruning")
-    if settings.item_order != "frequent":
-        parts.append(f"item order {settings.item_order}")
-    if settings.ties == "listed":
-        parts.append("ties as listed")
-    return ", ".join(parts)
+    unusual = {
+        f"effort {settings.effort:g}": settings.source == "slim" and settings.effort != 1,
+        "no pruning": not settings.prune,
+        f"item order {settings.item_order}": settings.item_order != "frequent",
+        "ties as listed": settings.ties == "listed",
+    }
+    return ", ".join([tried, _KEPT[settings.objective], *filter(unusual.get, unusual)])

@@ -1,19 +1,19 @@
 """Patterns and rules as an Excel workbook."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import isfinite
 from typing import Any
 
 from xlsxwriter import Workbook
 
-from krimp.answers.listing.contents import Findings, tables_in
-from krimp.answers.listing.ranking import ALL_PATTERNS, Filters
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import legible
-from krimp.model.plaintable import PlainTable
-from krimp.show.exports import Export, patterns_export, rules_export
+from krimp.show.exports import patterns_export, rules_export
+from krimp.show.report import Report
 from krimp.show.summary import summary
+
+Rows = Iterable[Sequence[Any]]
 
 # Excel's limits.
 MOST_ROWS = 1_048_575
@@ -22,7 +22,9 @@ LONGEST_CELL = 32_767
 _CUT = " ... (cut short)"
 _WIDTHS = {"pattern": 90, "item": 60, "column": 40, "value": 40, "about": 14, "summary": 120}
 _WIDTHS |= {"conditions": 60, "outcome": 40, "kind": 12}
-_NUMBER_FORMATS = {
+# This format keeps a label from turning into a formula when its cell is edited.
+_TEXT = {"num_format": "@", "text_wrap": True}
+_NUMBERS = {
     **dict.fromkeys(["bits", "weight"], "0.00"),
     **dict.fromkeys(["share", "otherwise"], "0.0%"),
     "expected": "#,##0.00",
@@ -31,31 +33,28 @@ _NUMBER_FORMATS = {
 }
 
 
-def to_workbook(found: Findings, filters: Filters = ALL_PATTERNS, top: int | None = None) -> bytes:
-    """Sheets for the patterns and their items, for the listed and all rules, and the summary."""
-    table, rules = tables_in(found)
+def to_workbook(report: Report) -> bytes:
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
-        if table is not None:
-            _add_patterns(book, table, patterns_export(table, filters, top))
-        if rules is not None:
-            for name, every in (("Rules", False), ("All rules", True)):
-                export = rules_export(rules, filters, top, every=every)
-                _add_sheet(book, name, export.columns, export.lines)
-        _add_sheet(book, "Summary", ("about", "summary"), summary(found).items())
+        for name, header, rows in _sheets(report):
+            _fill(book, book.add_worksheet(name), header, rows)
     return file.getvalue()
 
 
-def _add_patterns(book: Any, table: PlainTable, export: Export) -> None:
-    itemsets = [line[0] for line in export.lines]
-    if sum(map(len, itemsets)) > MOST_ROWS:
-        raise KrimpError(f"a sheet holds {MOST_ROWS:,} items of patterns; pass --top, or write CSV")
-    cells = {item: table.reading.cell_of(item) or () for itemset in itemsets for item in itemset}
-    patterns = ((rank, *line) for rank, line in enumerate(export.lines, 1))
-    items = ((rank, item, *cells[item]) for rank, own in enumerate(itemsets, 1) for item in own)
-    item_columns = ("rank", "item", "column", "value")[: 4 if any(cells.values()) else 2]
-    _add_sheet(book, "Patterns", ("rank", *export.columns), patterns)
-    _add_sheet(book, "Items", item_columns, items)
+def _sheets(report: Report) -> Iterator[tuple[str, Collection[str], Rows]]:
+    if report.table is not None:
+        columns, lines, _ = patterns_export(report.table, report.filters, report.top)
+        items = [(rank, item) for rank, line in enumerate(lines, 1) for item in line[0]]
+        if len(items) > MOST_ROWS:
+            raise KrimpError(f"a sheet holds {MOST_ROWS:,} items; pass --top, or write CSV")
+        cells = {item: report.table.reading.cell_of(item) or () for _, item in items}
+        header = ("rank", "item", "column", "value")[: 4 if any(cells.values()) else 2]
+        yield "Patterns", ("rank", *columns), ((at, *line) for at, line in enumerate(lines, 1))
+        yield "Items", header, ((rank, item, *cells[item]) for rank, item in items)
+    if report.rules is not None:
+        for name, every in (("Rules", False), ("All rules", True)):
+            yield name, *rules_export(report.rules, report.filters, report.top, every=every)[:2]
+    yield "Summary", ("about", "summary"), summary(report.found).items()
 
 
 def _text(cell: object) -> str:
@@ -70,15 +69,11 @@ def _text(cell: object) -> str:
     return units[: 2 * (LONGEST_CELL - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
 
 
-def _add_sheet(book: Any, name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    sheet = book.add_worksheet(name)
+def _fill(book: Any, sheet: Any, header: Collection[str], rows: Rows) -> None:
     for at, heading in enumerate(header):
-        # The text format keeps a label from turning into a formula when its cell is edited.
-        text = {"num_format": "@", "text_wrap": True}
-        form = text if heading in _WIDTHS else {"num_format": _NUMBER_FORMATS.get(heading, "#,##0")}
-        sheet.set_column(
-            at, at, _WIDTHS.get(heading, 12), book.add_format(form | {"valign": "top"})
-        )
+        form = _TEXT if heading in _WIDTHS else {"num_format": _NUMBERS.get(heading, "#,##0")}
+        style = book.add_format(form | {"valign": "top"})
+        sheet.set_column(at, at, _WIDTHS.get(heading, 12), style)
     sheet.write_row(0, 0, header, book.add_format({"bold": True, "bottom": 1}))
     line = 0
     for line, row in enumerate(rows, 1):

@@ -13,7 +13,7 @@ import krimp
 from krimp.answers.significance import fisher, holm
 from krimp.api.comparison import comparison
 from krimp.cli import main
-from krimp.show.comparison import plot_comparison
+from krimp.show.comparison import ComparisonAnswer
 
 PLANTED = ("p", "q", "r")
 
@@ -246,7 +246,7 @@ def test_nothing_differs_in_an_empty_frame_with_the_columns(people):
 
 def test_the_picture_shows_each_groups_share(people):
     found = krimp.compare(people, by="sex")
-    (panel,) = plot_comparison(comparison([people], "sex", None, None, {}, {})).axes
+    (panel,) = ComparisonAnswer(comparison([people], "sex", None, None, {}, {})).picture().axes
     widths = [[bar.get_width() for bar in bars] for bars in panel.containers]
     assert widths == [found.share_f.tolist(), found.share_m.tolist()]
 

@@ -11,6 +11,7 @@ from helpers.browsers import ChromiumTab, FirefoxTab, launched_chromium, launche
 from helpers.findings import cafe, listed, smokers
 from krimp.answers.listing.ranking import Filters, ranked
 from krimp.show.page import BATCH, NUMBERED, to_page
+from krimp.show.report import Report
 
 PAIRS = 70
 SHOWN = "tbody tr:visible"
@@ -36,7 +37,7 @@ def tab(request, tmp_path_factory):
 def written(tmp_path):
     def write(found, title="shop", top=None, filters=Filters()):  # noqa: B008
         path = tmp_path / "report.html"
-        path.write_text(to_page(found, filters, top=top, title=title), "utf-8")
+        path.write_text(to_page(Report(found, filters, top), title), "utf-8")
         return path
 
     return write

@@ -20,8 +20,8 @@ from krimp.data.reading import Reading
 from krimp.model.ruletable import Crosstab, Rule, RuleColumn, SymbolSet
 from krimp.ruleset import RuleSet
 from krimp.show.page import to_page
+from krimp.show.report import Report
 from krimp.show.summary import summary
-from krimp.show.text import report
 from krimp.show.workbook import LONGEST_CELL, to_workbook
 
 NOTHING = "Nothing was found that goes together more than chance explains"
@@ -36,11 +36,12 @@ def said(rules):
 
 
 def every_form(found):
-    return str(found), found._repr_html_(), to_page(found, Filters(), top=None, title="t")
+    return str(found), found._repr_html_(), to_page(Report(found), "t")
 
 
 def sheets(found):
-    return {s.title: list(s.values) for s in openpyxl.load_workbook(io.BytesIO(to_workbook(found)))}
+    book = openpyxl.load_workbook(io.BytesIO(to_workbook(Report(found))))
+    return {sheet.title: list(sheet.values) for sheet in book}
 
 
 def passengers(rows=3000):
@@ -246,7 +247,7 @@ def test_a_rule_is_folded_only_under_a_pattern_that_is_shown():
     shown = contents(table, Filters(), 1)
     assert [rule.outcome for rule in shown.families[0].rules] == ["gin"]
     assert [rule.outcome for rule in shown.rules["together"]] == ["ham"]
-    assert "tonic -> gin: 100% against 0.1%" in report(table, top=1)
+    assert "tonic -> gin: 100% against 0.1%" in Report(table, top=1).text()
     assert "What goes together" not in str(table)
     assert len(table.rules.to_frame()) == 2
 
@@ -334,5 +335,5 @@ def test_only_rules_that_the_export_has_are_said_to_be_in_it():
 
 def test_the_page_speaks_of_one_pattern_in_the_singular():
     table = krimp.compress([["tea", "jam"]] * 30 + [[]] * 70, rules=False)
-    page = to_page(table, Filters(), top=None, title="")
+    page = to_page(Report(table), "")
     assert "In it is <strong>1 pattern</strong>: a set of items" in page

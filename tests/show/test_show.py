@@ -21,11 +21,10 @@ from krimp.answers.listing.twins import twin_columns
 from krimp.answers.listing.variants import families
 from krimp.base.spelling import legible, printable, spell, spell_label
 from krimp.data.reading import Reading
-from krimp.show.bars import caption, to_image
-from krimp.show.ct import to_ct
-from krimp.show.exports import patterns_export, to_csv
+from krimp.show.exports import patterns_export, to_csv, to_ct
+from krimp.show.pictures import caption, to_image
+from krimp.show.report import Report
 from krimp.show.summary import figures, summary
-from krimp.show.text import report
 from krimp.show.workbook import to_workbook
 
 ROWS = [list("abc")] * 9 + [list("de")] * 6 + [list("ad"), list("b")]
@@ -93,13 +92,13 @@ def test_an_unfinished_table_says_so_in_every_form(table):
 
 
 def test_text_says_what_it_leaves_out(table):
-    assert "c, b, a\n... and 1 more\n" in report(table, top=1)
-    assert "more" not in report(table, top=2)
+    assert "c, b, a\n... and 1 more\n" in Report(table, top=1).text()
+    assert "more" not in Report(table, top=2).text()
 
 
 def test_text_wraps_between_items():
     labels = [f"item number {n}" for n in range(12)]
-    text = report(krimp.compress([labels] * 9, candidates=[labels]), width=70)
+    text = Report(krimp.compress([labels] * 9, candidates=[labels])).text(70)
     listing = text.split("\n\n")[1]
     assert max(map(len, listing.splitlines())) <= 70
     assert sorted(re.findall(r"item number \d+", listing)) == sorted(labels)
@@ -116,7 +115,7 @@ def test_a_spelled_itemset_is_printable_and_reads_back(labels):
 
 
 def test_labels_stay_text_on_a_terminal(hostile):
-    text = report(hostile, top=None)
+    text = Report(hostile).text()
     assert text.replace("\n", "").isprintable()
     assert len(text.split("\n\n")[1].splitlines()) == 1 + hostile.itemsets
     assert all(label in text for label in FORMULAS + MARKUP if "\\" not in label)
@@ -251,7 +250,9 @@ def test_filters_keep_what_they_name():
     assert lengths(contains=["tea", "al"]) == [2]
     assert (lengths(min_usage=6), lengths(min_usage=7)) == ([3, 2], [3])
     assert (lengths(min_length=3), lengths(min_length=4)) == ([3], [])
-    assert "There is no pattern containing 'gin'." in report(table, Filters(contains=["gin"]))
+    assert (
+        "There is no pattern containing 'gin'." in Report(table, Filters(contains=["gin"])).text()
+    )
 
 
 def test_match_tells_which_rows_contain_which_pattern(table):
@@ -281,7 +282,7 @@ def test_a_little_used_variant_is_folded_for_people_only():
     assert found == {"abcd": ["abc"], "efgh": [], "efg": [], "axy": []}
     for shown in (str(table), table._repr_html_()):
         assert "+ 1 variant, used 12 times" in shown
-    assert re.search("~ [bc], [bc], a\n", report(table, top=None))
+    assert re.search("~ [bc], [bc], a\n", Report(table).text())
     assert len(table.to_frame()) == 5
 
 
@@ -307,7 +308,7 @@ def test_a_long_question_and_its_answer_stay_whole():
     frame = pd.DataFrame({start + thing + end: answers * 30 for thing in ("seat", "screen")})
     table = krimp.compress(frame, min_support=2)
     picture = caption(table.patterns[0].items, names_of(table))
-    for shown in (str(table).split("\n\n", 1)[1], report(table, width=60), picture):
+    for shown in (str(table).split("\n\n", 1)[1], Report(table, top=10).text(60), picture):
         words = " ".join(shown.split())
         assert start + "seat" + end in words
         assert any(f"= {answer}" in words for answer in answers)
@@ -322,7 +323,7 @@ def test_ticked_boxes_stand_together_behind_their_question():
 
 
 def sheets(table):
-    book = openpyxl.load_workbook(io.BytesIO(to_workbook(table)))
+    book = openpyxl.load_workbook(io.BytesIO(to_workbook(Report(table))))
     assert all(cell.data_type != "f" for sheet in book for row in sheet for cell in row)
     return {sheet.title: list(sheet.values) for sheet in book}
 

@@ -34,7 +34,6 @@ class Difference(NamedTuple):
     rate: float
     rate_without: float
     """Of the rows with these items, and of those without, the share that is in that group."""
-    explained_by: tuple[str, ...] | None = None
 
     @property
     def difference(self) -> float:
@@ -46,7 +45,7 @@ class Comparison(NamedTuple):
     groups: Groups
     tested: Counter[str]
     """How many of each kind."""
-    differences: list[Difference]
+    families: list[list[Difference]]
     lengths: list[float]
     """For each group, the mean number of items in a row. Longer rows have more of everything."""
 
@@ -81,7 +80,7 @@ def differences(table: PlainTable, pool: Pool) -> Comparison:
     explainer = _explainers(overlaps, counts, group[found], log10(LEVEL / log_p.size))
     groups = pool.groups
     lengths = (np.bincount(groups.of_row, np.diff(pool.database.starts)) / groups.sizes).tolist()
-    return Comparison(table, groups, Counter(kinds), _explainers_first(listed, explainer), lengths)
+    return Comparison(table, groups, Counter(kinds), _families(listed, explainer), lengths)
 
 
 class Overlap(NamedTuple):
@@ -148,12 +147,12 @@ def _explainers(
     return explainer
 
 
-def _explainers_first(listed: list[Difference], explainer: dict[int, int]) -> list[Difference]:
+def _families(listed: list[Difference], explainer: dict[int, int]) -> list[list[Difference]]:
     """A pattern and what it explains stand together, at the place of their strongest."""
     families: dict[int, list[Difference]] = {}
     for at, difference in enumerate(listed):
         whole = explainer.get(at, at)
         families.setdefault(whole, [listed[whole]])
         if whole != at:
-            families[whole].append(difference._replace(explained_by=listed[whole].items))
-    return [difference for family in families.values() for difference in family]
+            families[whole].append(difference)
+    return list(families.values())

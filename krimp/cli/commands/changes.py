@@ -17,7 +17,7 @@ def add_options(add: Options) -> None:
 def run(args: Arguments) -> None:
     kind = format_of(args, ANSWER_FORMATS, args.data)
     from krimp.api.changes import changes_in
-    from krimp.show.changes import changes_export, changes_text, plot_changes
+    from krimp.show.changes import ChangesAnswer
 
     found = changes_in(args.data, args.by, args.every, args.reading())
-    write_answer(found, kind, args, changes_text, changes_export, plot_changes)
+    write_answer(ChangesAnswer(found, args.top), kind, args.output)

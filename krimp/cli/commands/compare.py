@@ -36,8 +36,8 @@ def add_options(add: Options) -> None:
 def run(args: Arguments) -> None:
     kind = format_of(args, ANSWER_FORMATS, *args.data)
     from krimp.api.comparison import comparison
-    from krimp.show.comparison import comparison_export, comparison_text, plot_comparison
+    from krimp.show.comparison import ComparisonAnswer
 
     search = args.given("effort", *LIMITS)
     found = comparison(args.data, args.by, args.group, args.split, search, args.reading())
-    write_answer(found, kind, args, comparison_text, comparison_export, plot_comparison)
+    write_answer(ComparisonAnswer(found, args.top), kind, args.output)

@@ -66,8 +66,8 @@ def run(args: Arguments) -> None:
     check_writable(args.output, args.data, *candidate_files)
     _check_model_name(args.output or "")
     from krimp.api import patterns
+    from krimp.show.report import Report
     from krimp.show.summary import figures
-    from krimp.show.text import report
 
     options = args.given(*_SEARCH, *LIMITS)
     table = patterns.compress(args.data, keep_on_interrupt=True, **options, **args.reading())
@@ -81,7 +81,7 @@ def run(args: Arguments) -> None:
         if args.json:
             print(as_json(figures(table)))
         else:
-            print(report(table, top=args.top, width=terminal_width()))
+            print(Report(table, top=args.top).text(terminal_width()))
 
 
 def _check_model_name(output: str) -> None:

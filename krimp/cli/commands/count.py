@@ -16,7 +16,7 @@ def add_options(add: Options) -> None:
 
 def run(args: Arguments) -> None:
     from krimp.api import patterns
-    from krimp.show.text import labelled
+    from krimp.show.layout import labelled
 
     counts = patterns.count(args.data, args.min_support, **args.given(*LIMITS), **args.reading())
     lines = {

@@ -1,9 +1,9 @@
 """`krimp segments`."""
 
 from krimp.base.errors import KrimpError
-from krimp.cli.formats import PICTURES, suffix_of, write_listing, write_picture
+from krimp.cli.formats import PICTURES, suffix_of, write_answer
 from krimp.cli.options import DATA, Arguments, Options, whole
-from krimp.cli.streams import check_writable, write_text
+from krimp.cli.streams import check_writable
 
 
 def add_options(add: Options) -> None:
@@ -25,13 +25,11 @@ def run(args: Arguments) -> None:
     from krimp.answers.questions import with_written_noes
     from krimp.answers.segments.segmentation import find_segments
     from krimp.reading.source import read_sheet
-    from krimp.show.segments import plot_segments, segments_csv, segments_text
+    from krimp.show.segments import SegmentsAnswer
 
     database = with_written_noes(read_sheet(args.data, **args.reading()))
-    found = find_segments(database, args.count)
-    if kind in PICTURES:
-        write_picture(lambda: plot_segments(found, database, args.top), kind, args.output)
-    elif args.output:
-        write_text(segments_csv(found, database), args.output)
+    answer = SegmentsAnswer(find_segments(database, args.count), database, args.top)
+    if args.output:
+        write_answer(answer, kind if kind in PICTURES else "csv", args.output)
     if args.output != "-":
-        write_listing(lambda width: segments_text(found, database, args.top, width), "-")
+        write_answer(answer, "text", "-")

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from krimp.base.errors import KrimpError
-from krimp.cli.formats import PICTURES, format_of, write_listing, write_picture
+from krimp.cli.formats import PICTURES, format_of, write_answer
 from krimp.cli.options import MODEL, Arguments, Options, whole
 from krimp.cli.streams import write_bytes, write_text
 
@@ -34,6 +34,7 @@ def add_options(add: Options) -> None:
 
 def run(args: Arguments) -> None:
     from krimp.codetable import load
+    from krimp.show.exports import to_ct
 
     kind = format_of(args, RULE_FORMATS if args.rules else FORMATS, args.model)
     if kind == "ct" and (narrowing := args.given("top", *_FILTERS)):
@@ -45,34 +46,24 @@ def run(args: Arguments) -> None:
     found = table.rule_table if args.rules else table
     if found is None:
         raise KrimpError(f"{args.model} has no rules; krimp rules DATA finds them")
-    write_findings(found, kind, title, args)
+    if kind == "ct":
+        write_text(to_ct(table), args.output)
+    else:
+        write_findings(found, kind, title, args)
 
 
 def write_findings(found: "Findings", kind: str, title: str, args: Arguments) -> None:
     from krimp.answers.listing.ranking import Filters
-    from krimp.model.ruletable import RuleTable
-    from krimp.show.ct import to_ct
-    from krimp.show.exports import patterns_export, rules_export
-    from krimp.show.text import report
+    from krimp.show.report import Report
 
-    filters, top, output = Filters(**args.given("singletons", *_FILTERS)), args.top, args.output
-    if kind == "text":
-        write_listing(lambda width: report(found, filters, top=top, width=width), output)
-    elif kind == "html":
+    report = Report(found, Filters(**args.given("singletons", *_FILTERS)), args.top, args.all)
+    if kind == "html":
         from krimp.show.page import to_page
 
-        write_text(to_page(found, filters, top=top, title=title), output)
+        write_text(to_page(report, title), args.output)
     elif kind == "xlsx":
         from krimp.show.workbook import to_workbook
 
-        write_bytes(to_workbook(found, filters, top), output)
-    elif isinstance(found, RuleTable):
-        write_text(rules_export(found, filters, top, every=args.all).csv(), output)
-    elif kind == "csv":
-        write_text(patterns_export(found, filters, top).csv(), output)
-    elif kind == "ct":
-        write_text(to_ct(found), output)
+        write_bytes(to_workbook(report), args.output)
     else:
-        from krimp.show.plot import plot
-
-        write_picture(lambda: plot(found, filters, **args.given("top")), kind, output)
+        write_answer(report, kind, args.output)
