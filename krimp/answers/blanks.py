@@ -1,6 +1,7 @@
 """The cells of a table that hold no answer. They say neither yes nor no to any of its items."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from krimp.data.database import Database
 from krimp.data.reading import Reading
 from krimp.reading import numbers
 from krimp.reading.cells import Column, Grid, filled, merge
-from krimp.reading.items import BOOLEANS
+from krimp.reading.items import BOOLEANS, database_of
 from krimp.reading.source import Sheet
 
 # Among flags, a blank is the usual way to say no, unless a written no is at least this share of
@@ -40,27 +41,35 @@ class Blanks(NamedTuple):
         return Blanks(self.reading, {name: blank for name, blank in taken.items() if blank.any()})
 
 
-def blanks_of(source: Sheet | Database) -> Blanks:
-    """A database shows the blanks of categories and numbers. Flags and lists need the sheet."""
-    database = database_in(source)
-    rows = _of_cells(database)
-    if (
-        isinstance(source, Sheet)
-        and is_rectangular(source)
-        and database.reading.layout != "baskets"
-    ):
-        rows |= _of_flags_and_lists(source)
-    return Blanks(database.reading, rows)
+def blanks_of(sheet: Sheet) -> Blanks:
+    """A database shows the blanks of categories and numbers. Flags and lists need the cells."""
+    database, rows = sheet.database, _of_cells(sheet.database)
+    reading = database.reading
+    if reading.layout in ("table", "onehot") and is_rectangular(sheet):
+        supports = dict(zip(database.labels, database.supports.tolist(), strict=True))
+        for at, (name, role) in enumerate(reading.roles.items()):
+            if role in ("flag", "list"):
+                blank = ~filled(as_answers(sheet.body.column(at), reading.missing))
+                unset = len(database) - supports.get(name, 0)
+                if blank.any() and (role == "list" or blank.sum() <= (1 - _LEAST_WRITTEN) * unset):
+                    rows[name] = blank
+    return Blanks(reading, rows)
 
 
-def database_in(source: Sheet | Database) -> Database:
-    return source.database if isinstance(source, Sheet) else source
+def with_written_noes(sheet: Sheet) -> Database:
+    """Flags that have both blanks and written noes are questions, so their noes become items."""
+    reading = sheet.database.reading
+    flags = dict.fromkeys(reading.having("flag"), "category")
+    if sheet.body and flags and flags.keys() & blanks_of(sheet).rows:
+        as_table = replace(reading, layout="table", roles=reading.roles | flags)
+        return database_of(sheet.body, as_table)[0]
+    return sheet.database
 
 
 def is_rectangular(sheet: Sheet) -> bool:
-    """Whether every cell lies in a named column. Those of a sparse matrix and of baskets do not."""
+    """Whether there are cells, and each lies in a named column, unlike those of a sparse matrix."""
     is_sparse = isinstance(sheet.body.store, Grid) and sheet.database.reading.source == "array"
-    return not is_sparse and sheet.body.filled_widths.max() <= len(sheet.names)
+    return bool(sheet.body) and not is_sparse and sheet.body.filled_widths.max() <= len(sheet.names)
 
 
 def as_answers(column: Column, missing: tuple[str, ...]) -> Column:
@@ -89,15 +98,3 @@ def _of_cells(database: Database) -> dict[str, Bools]:
         lines = line_of[column_of[database.items[starts[first] : starts[end]]]]
         blank[lines, first + row_of_each(starts[first : end + 1])] = False
     return {question: blank[line] for question, line in questions.items() if blank[line].any()}
-
-
-def _of_flags_and_lists(sheet: Sheet) -> dict[str, Bools]:
-    database, found = sheet.database, {}
-    supports = dict(zip(database.labels, database.supports.tolist(), strict=True))
-    for at, (name, role) in enumerate(database.reading.roles.items()):
-        if role in ("flag", "list") and not database.reading.transaction:
-            blank = ~filled(as_answers(sheet.body.column(at), database.reading.missing))
-            unset = len(database) - supports.get(name, 0)
-            if blank.any() and (role == "list" or blank.sum() <= (1 - _LEAST_WRITTEN) * unset):
-                found[name] = blank
-    return found

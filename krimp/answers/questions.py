@@ -5,19 +5,15 @@ of a list column, the tick boxes of a survey's question, or all the items of bas
 """
 
 from collections import Counter
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from krimp.answers.blanks import blanks_of, database_in
 from krimp.answers.listing.names import Names
 from krimp.base.arrays import Bools, Floats, Int32s, Int64s
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database
-from krimp.reading.items import database_of
-from krimp.reading.source import Sheet
 from krimp.search.order import order_items
 
 
@@ -34,16 +30,6 @@ class Questions(NamedTuple):
     def totals(self, counts: Floats) -> Floats:
         """From counts with a line for each item, the sums over each item's question."""
         return np.asarray(self.matrix @ counts)[self.of_item]
-
-
-def with_written_noes(source: Sheet | Database) -> Database:
-    """Flags that have both blanks and written noes are questions, so their noes become items."""
-    database = database_in(source)
-    flags = dict.fromkeys(database.reading.having("flag"), "category")
-    if isinstance(source, Sheet) and flags and flags.keys() & blanks_of(source).rows:
-        reading = replace(database.reading, layout="table", roles=database.reading.roles | flags)
-        return database_of(source.body, reading)[0]
-    return database
 
 
 def questions_in(database: Database) -> Questions:

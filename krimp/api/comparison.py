@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
-from krimp.answers.comparing.differences import Comparison, differences
+from krimp.answers.comparing.apart import set_apart
+from krimp.answers.comparing.differences import Comparison
 from krimp.answers.comparing.groups import by_column
-from krimp.answers.comparing.pooling import set_apart
 from krimp.answers.comparing.stacking import by_source, named
 from krimp.api.patterns import compress
 from krimp.base.errors import KrimpError
@@ -76,16 +76,12 @@ def comparison(
         )
     if by is not None:
         apart = set_apart(sources[0], by, reading)
-        pool = by_column(apart, _labels(picked), _labels(split), bool(reading.get("keep_case")))
-    elif picked is not None or split is not None:
-        raise KrimpError("--group (groups=) and --split need --by COLUMN")
-    elif is_named and not sources[0]:
-        raise KrimpError("there is no group, so nothing to compare")
+        groups = by_column(apart, _labels(picked), _labels(split), bool(reading.get("keep_case")))
+    elif picked is None and split is None:
+        groups = by_source(sources[0] if is_named else named(sources), reading)
     else:
-        pool = by_source(sources[0] if is_named else named(sources), reading)
-    if not len(pool.database.items):
-        raise KrimpError("there are no items: every row of these groups is empty")
-    return differences(compress(pool.database, rules=False, **search), pool)
+        raise KrimpError("--group (groups=) and --split need --by COLUMN")
+    return Comparison(compress(groups.database, rules=False, **search), groups)
 
 
 def _labels(values: object) -> list[str]:

@@ -7,7 +7,7 @@ from pandas import DataFrame
 from sklearn.base import ClusterMixin
 from sklearn.utils.validation import check_is_fitted
 
-from krimp.answers.questions import with_written_noes
+from krimp.answers.blanks import with_written_noes
 from krimp.answers.segments.segmentation import Trait, find_segments
 from krimp.base.arrays import Int64s
 from krimp.data.database import Database

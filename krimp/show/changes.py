@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from krimp.answers.changes.histories import Changes, ShareStep
+from krimp.answers.changes import Changes, ShareStep
 from krimp.answers.listing.names import Names
 from krimp.base.spelling import counted, percent
 from krimp.show.exports import Export
@@ -25,7 +25,7 @@ class ChangesAnswer(Answer):
         self.found, self.top, self.names = found, top, Names(found.database.reading)
 
     def summary(self) -> dict[str, str]:
-        database, (days, every, edges), histories, undated, following = self.found
+        database, days, every, edges, histories, undated, following = self.found
         rows, periods = counted(len(database), "row"), counted(len(edges) - 1, every)
         items = counted(int((database.supports > 0).sum()), "item")
         doubtful = f"{counted(following, 'item')} whose step may be due to the rows' length"
@@ -47,7 +47,7 @@ class ChangesAnswer(Answer):
             more = counted(len(histories) - top, "more item") if histories[top:] else ""
             yield Section(["change", "date", "before", "after"], "item", lines, "", more, [_LEGEND])
         elif not histories:
-            yield _NOTHING.format(self.found.calendar.every)
+            yield _NOTHING.format(self.found.every)
 
     def export(self) -> Export:
         types = {"item": str} | ShareStep.__annotations__ | {"start": "datetime64[s]"}
@@ -64,7 +64,7 @@ class ChangesAnswer(Answer):
 
         from krimp.show.pictures import COLOURS, PLAIN, caption
 
-        _, (days, every, edges), histories, *_ = self.found
+        _, days, every, edges, histories, *_ = self.found
         shown = histories[: self.top or PICTURE_TOP]
         figure = Figure((8, 0.8 + 1.25 * len(shown)), layout="constrained")
         title = f"What changed: {len(shown)} of {counted(len(histories), 'item')} with a step"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import isnan
 from typing import TYPE_CHECKING
 
-from numpy import array_equal
+from numpy import array_equal, diff
 
 from krimp.answers.comparing.differences import Comparison, Difference
 from krimp.answers.listing.names import names_of
@@ -39,8 +39,8 @@ class ComparisonAnswer(Answer):
         self._are_few = len(groups) <= FEW_GROUPS
 
     def summary(self) -> dict[str, str]:
-        table, groups, tested, families, lengths = self.found
-        sizes = groups.sizes.tolist()
+        table, groups, families = self.found.table, self.found.groups, self.found.families
+        sizes, lengths = groups.sizes.tolist(), diff(groups.item_starts) / groups.sizes
         named = sorted(range(len(sizes)), key=lambda group: -sizes[group])[:_NAMED_GROUPS]
         listed = ", ".join(
             f"{groups.names[group]} ({counted(sizes[group], 'row')}"
@@ -53,8 +53,8 @@ class ComparisonAnswer(Answer):
             "Groups": f"by {first_few([groups.column])}: {listed}" if groups.column else listed,
             "Left out": f"rows: {groups.note}" if groups.note else "",
             "Read as": table.reading.describe(),
-            "Blanks": "each share is of the rows that answered" if tested["blank"] else "",
-            "Tested": f"{_kinds(tested)}, of all groups together",
+            "Blanks": "each share is of the rows that answered" if groups.blanks.rows else "",
+            "Tested": f"{_kinds(Counter(self.found.kinds))}, of all groups together",
             "Differ": _kinds(Counter(each.kind for family in families for each in family)),
             "Unfinished": "" if table.finished else "the search for patterns was stopped early",
         }
@@ -97,7 +97,7 @@ class ComparisonAnswer(Answer):
         """Each group's share of the strongest differences that no longer pattern explains."""
         from krimp.show.pictures import Bars, caption, chart
 
-        (_, groups, _, families, _), top, rows = self.found, self.top or BARS, []
+        groups, families, top, rows = self.found.groups, self.found.families, self.top or BARS, []
         for d, *_ in families[:top]:
             shares = d.shares if self._are_few else [d.shares[d.group], d.elsewhere]
             notes = list(map(_share_text, shares))

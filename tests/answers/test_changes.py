@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 
 import krimp
 from krimp import KrimpError
-from krimp.answers.changes import histories
-from krimp.answers.changes.steps import Timeline, best_cuts
+from krimp.answers.changes import Timeline, best_cuts, find_changes, periods_of
+from krimp.answers.comparing.apart import set_apart
 from krimp.cli import main
 
 # A Thursday, so that the first and the last week are partial. Day 2 is a Saturday.
@@ -104,7 +104,7 @@ def test_growing_baskets_are_no_change_of_their_items_and_hide_none(growth):
     shop = Shop(rows=40_000)
     shop.chances = 1 - (1 - shop.chances) ** growth(shop.day)[:, None]
     shop.chances[shop.day >= 123, 7] *= 4
-    found = histories.find_changes(krimp.read(shop.baskets()), FIRST + shop.day)
+    found = find_changes(set_apart(shop.baskets(), FIRST + shop.day, {}), None)
     assert [(item, [s.start for s in steps]) for item, steps, _ in found.histories] == [
         ("7", [FIRST + 123])
     ]
@@ -157,7 +157,7 @@ def test_a_flag_that_was_not_yet_asked_for_is_not_new():
 
 def test_neither_the_order_of_rows_nor_the_blocks_of_items_matter(survey, monkeypatch):
     expected = krimp.changes(survey, by="date")
-    monkeypatch.setattr(histories, "BLOCK", 1)
+    monkeypatch.setattr("krimp.answers.changes.BLOCK", 1)
     found = krimp.changes(survey.sample(frac=1, random_state=0), by="date")
     pd.testing.assert_frame_equal(found, expected, check_exact=True)
 
@@ -186,7 +186,7 @@ def test_the_waves_of_a_survey_are_compared_whatever_their_weekdays(dates):
 )
 def test_the_periods_follow_the_days_that_have_rows(days, every):
     stray = np.datetime64("1900-01-01")
-    assert histories.calendar_of(np.append(stray, FIRST + np.arange(days)), None).every == every
+    assert periods_of(np.append(stray, FIRST + np.arange(days)), None)[0] == every
 
 
 @pytest.mark.parametrize(

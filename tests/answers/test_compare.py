@@ -85,7 +85,7 @@ def test_the_p_value_is_corrected_for_every_item_pattern_and_group():
     rows = [["x"]] * 12 + [["y"]] * 24 + [["y", "z"]]
     tested = comparison([rows], ["a"] * 12 + ["b"] * 12 + ["c"] * 13, None, None, {}, {})
     assert 10 ** tested.families[0][0].log_p == pytest.approx(
-        3 * tested.tested.total() * 2 / comb(37, 12)
+        3 * len(tested.itemsets) * 2 / comb(37, 12)
     )
 
 

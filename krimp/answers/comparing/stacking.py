@@ -9,41 +9,40 @@ from typing import Any
 
 import numpy as np
 
-from krimp.answers.blanks import blanks_of, database_in, is_rectangular
-from krimp.answers.comparing.groups import Groups, Pool, checked
+from krimp.answers.blanks import is_rectangular
+from krimp.answers.comparing.groups import Groups
 from krimp.base.arrays import as_sets, starts_of
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database
 from krimp.data.labels import label, name_label
 from krimp.reading import numbers
-from krimp.reading.cells import EMPTY, Column, filled, merge
+from krimp.reading.cells import EMPTY, Cells, Column, filled, merge
 from krimp.reading.deciding.fitting import decimal_commas
 from krimp.reading.deciding.signs import are_distinct
 from krimp.reading.request import request_of
-from krimp.reading.source import Sheet, read, read_sheet
+from krimp.reading.source import Sheet, read_sheet
 
 # These options have done their work once a source has become cells.
 _OF_FILES = dict.fromkeys(("skip_line", "sheet", "separator", "encoding"))
+_JUDGED = ("category", "number", "flag")
 
 
-def by_source(sources: Mapping[Any, Any], options: dict[str, Any]) -> Pool:
+def by_source(sources: Mapping[Any, Any], options: dict[str, Any]) -> Groups:
     """Each source is a group. The first one settles the layout, and all together the roles."""
-    names, alike = list(map(name_label, sources)), dict(options)
-    parts: list[Sheet | Database] = []
-    for name, data in zip(names, sources.values(), strict=True):
+    names, datasets = list(map(name_label, sources)), list(sources.values())
+    if not names:
+        raise KrimpError("there is no group, so nothing to compare")
+    sheets = [read_sheet(datasets[0], **options)]
+    alike: dict[str, Any] = options | {"like": options.get("like") or sheets[0].database.reading}
+    for name, data in zip(names[1:], datasets[1:], strict=True):
         try:
-            reader = read if isinstance(data, Database) else read_sheet
-            parts.append(reader(data, **alike))
+            sheets.append(read_sheet(data, **alike))
         except KrimpError as error:
-            if not parts:
-                raise
             raise KrimpError(f"cannot read {name} as {names[0]} was read: {error}") from None
-        alike["like"] = alike.get("like") or database_in(parts[0]).reading
-    sheets = [part for part in parts if isinstance(part, Sheet) and _has_roles(part)]
-    is_stacked = len(sheets) == len(parts) and not options.get("like")
-    pooled = _stacked(sheets, options) if is_stacked else _joined(list(map(database_in, parts)))
-    of_row = np.repeat(np.arange(len(parts)), [len(database_in(part)) for part in parts])
-    return Pool(database_in(pooled), checked(Groups(names, of_row)), blanks_of(pooled))
+    is_stacked = all(map(_has_roles, sheets)) and not options.get("like")
+    databases = [sheet.database for sheet in sheets]
+    of_row = Column(names, np.arange(len(names)).repeat(list(map(len, databases))))
+    return Groups(_stacked(sheets, options) if is_stacked else _joined(databases), of_row)
 
 
 def named(sources: Sequence[Any]) -> dict[str, Any]:
@@ -58,9 +57,7 @@ def named(sources: Sequence[Any]) -> dict[str, Any]:
 
 def _has_roles(sheet: Sheet) -> bool:
     """Whether the values of some column decide how it is read."""
-    return bool(sheet.database.reading.having("category", "number", "flag")) and is_rectangular(
-        sheet
-    )
+    return is_rectangular(sheet) and bool(sheet.database.reading.having(*_JUDGED))
 
 
 def _stacked(sheets: list[Sheet], options: dict[str, Any]) -> Sheet:
@@ -112,12 +109,8 @@ def _one_column(parts: list[Column]) -> Column:
     return Column(texts, merged, values, any(part.categorical for part in parts))
 
 
-def _joined(databases: list[Database]) -> Database:
-    number: dict[str, int] = {}
-    items = []
-    for part in databases:
-        renumbered = [number.setdefault(item, len(number)) for item in part.labels]
-        items.append(np.array(renumbered, np.int32)[part.items])
+def _joined(databases: list[Database]) -> Sheet:
+    items = _one_column([Column(list(part.labels), part.items) for part in databases])
     starts = starts_of(np.concatenate([np.diff(part.starts) for part in databases]))
-    rows = as_sets(starts, np.concatenate(items))
-    return Database(tuple(number), *rows, reading=databases[0].reading)
+    rows = as_sets(starts, items.codes)
+    return Sheet(Database(tuple(items.texts), *rows, reading=databases[0].reading), Cells([]))

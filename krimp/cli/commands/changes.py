@@ -16,8 +16,9 @@ def add_options(add: Options) -> None:
 
 def run(args: Arguments) -> None:
     kind = format_of(args, ANSWER_FORMATS, args.data)
-    from krimp.api.changes import changes_in
+    from krimp.answers.changes import find_changes
+    from krimp.answers.comparing.apart import set_apart
     from krimp.show.changes import ChangesAnswer
 
-    found = changes_in(args.data, args.by, args.every, args.reading())
+    found = find_changes(set_apart(args.data, args.by, args.reading()), args.every)
     write_answer(ChangesAnswer(found, args.top), kind, args.output)

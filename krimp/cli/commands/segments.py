@@ -22,7 +22,7 @@ def run(args: Arguments) -> None:
         raise KrimpError(
             f"cannot write {args.output}; use .csv, or .png, .pdf or .svg for a picture"
         )
-    from krimp.answers.questions import with_written_noes
+    from krimp.answers.blanks import with_written_noes
     from krimp.answers.segments.segmentation import find_segments
     from krimp.reading.source import read_sheet
     from krimp.show.segments import SegmentsAnswer
