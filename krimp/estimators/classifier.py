@@ -1,6 +1,7 @@
 """Classification by compression: a code table per class, and the shortest code wins."""
 
-from functools import partial
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +17,6 @@ from krimp.api.patterns import Candidates
 from krimp.base.arrays import Floats
 from krimp.base.errors import KrimpError
 from krimp.base.settings import MinSupport, check_effort, check_max_seconds, is_integer
-from krimp.codetable import CodeTable
 from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
 
@@ -26,6 +26,7 @@ FEW_SUBSETS = 10_000_000
 SHARE_OF_EFFORT = 0.25
 
 
+@dataclass(eq=False, repr=False)
 class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc]
     """Give each row the class whose code tables write it in the fewest bits.
 
@@ -51,46 +52,20 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
     ['morning', 'evening']
     """
 
-    classes_: NDArray[Any]
-    tables_: list[CodeTable]
-    evidence_tables_: list[CodeTable]
-    weights_: Floats
-
-    def __init__(
-        self,
-        min_support: MinSupport | None = "auto",
-        *,
-        candidates: Candidates | None = None,
-        prune: bool = False,
-        item_order: str | int = "frequent",
-        effort: float = 1.0,
-        max_seconds: float | None = None,
-        threads: int | None = None,
-        layout: str | None = None,
-        bins: int = 5,
-    ) -> None:
-        self.min_support = min_support
-        self.candidates = candidates
-        self.prune = prune
-        self.item_order = item_order
-        self.effort = effort
-        self.max_seconds = max_seconds
-        self.threads = threads
-        self.layout = layout
-        self.bins = bins
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "tables_")
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in super().__getstate__().items() if name != "_coders"}
+    min_support: MinSupport | None = "auto"
+    _: KW_ONLY
+    candidates: Candidates | None = None
+    prune: bool = False
+    item_order: str | int = "frequent"
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        if "tables_" in state:
-            if "weights_" not in state:  # Stored with the talk's code alone, it goes by that.
-                self.evidence_tables_, self.weights_ = [], np.array([1.0, 0, 0])
-            self._coders = Coders.of(self.tables_, self.evidence_tables_)
+        """One that was stored with the talk's code alone goes by that."""
+        talk_alone = {"evidence_tables_": [], "weights_": np.array([1.0, 0, 0])}
+        super().__setstate__(talk_alone | state if "tables_" in state else state)
+
+    @cached_property
+    def _coders(self) -> Coders:
+        return Coders.of(self.tables_, self.evidence_tables_)
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the code tables of each class. A weight counts how often a row occurs."""
@@ -99,19 +74,20 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
         _, database, counts = self._read_training(X, sample_weight)
         targets = _targets(y, len(database if counts is None else counts))
         targets = targets if counts is None else targets.repeat(counts)
-        self.classes_, class_of = np.unique(targets, return_inverse=True)
-        min_support = self._min_support(database)
-        seconds = self.max_seconds and self.max_seconds / (2 * len(self.classes_))
+        classes, class_of = np.unique(targets, return_inverse=True)
+        min_support: Any = self._min_support(database)
+        seconds = self.max_seconds and self.max_seconds / (2 * len(classes))
         compress = partial(self._compress, max_seconds=seconds)
         growth = {"min_support": None, "candidates": None, "prune": True}
         talk, evidence, effort = [], [], SHARE_OF_EFFORT * self.effort
         for rows in classes_of(database, class_of):
-            least = _at_most(min_support, len(rows))
+            # One small class should not make the whole fit fail.
+            least = min(min_support, len(rows)) if is_integer(min_support) else min_support
             talk.append(compress(rows, objective="total", min_support=least))
             evidence.append(compress(rows, objective="evidence", effort=effort, **growth))
         self._coders = Coders.of(talk, evidence)
         self.weights_ = calibrate(self._coders.own_signs(database, class_of), class_of)
-        self.tables_, self.evidence_tables_ = talk, evidence
+        self.classes_, self.tables_, self.evidence_tables_ = classes, talk, evidence
         return self
 
     def code_lengths(self, X: Any) -> Floats:
@@ -149,11 +125,6 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
             return self.min_support
         subsets = np.exp2(np.minimum(np.diff(database.starts), 64)).sum()
         return 2 if self.candidates is None and subsets <= FEW_SUBSETS else None
-
-
-def _at_most(min_support: Any, rows: int) -> Any:
-    """One small class should not make the whole fit fail."""
-    return min(min_support, rows) if is_integer(min_support) else min_support
 
 
 def _targets(y: Any, rows: int) -> NDArray[Any]:

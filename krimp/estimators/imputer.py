@@ -3,7 +3,8 @@
 import os
 import warnings
 from collections.abc import Iterator, Mapping
-from functools import cache
+from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -15,19 +16,21 @@ from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
 
 from krimp.answers.binned import plain_number
-from krimp.answers.filling.filler import Filler, Filling, first_rows, fit_rules
+from krimp.answers.filling.filler import Filler, Filling, example_rows, fit_rules
 from krimp.base.arrays import Floats, Int64s
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database
 from krimp.data.labels import cell_label
-from krimp.estimators.base import CodeTableEstimator
+from krimp.estimators.base import ReadingEstimator
 from krimp.reading.request import ReadingOptions
+from krimp.reading.source import read
 from krimp.ruleset import RuleSet
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float")
 
 
-class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator):  # type: ignore[misc]
+@dataclass(eq=False, repr=False, kw_only=True)
+class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, ReadingEstimator):  # type: ignore[misc]
     """Fill in a table's missing cells by the rules that compress it.
 
     A category gets its likeliest value, and a binned number its expected one. Known cells, the
@@ -46,23 +49,12 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
     0  beer  crisps
     """
 
-    layout = "table"
-    tables_: list[RuleSet]
-    # An imputer that was stored by 0.2.0 has no means, and code tables in `tables_`.
-    _means: Floats | None = None
+    effort: float = 0.0
+    max_seconds: float | None = None
+    threads: int | None = None
+    bins: int = 5
 
-    def __init__(
-        self,
-        *,
-        effort: float = 0.0,
-        max_seconds: float | None = None,
-        threads: int | None = None,
-        bins: int = 5,
-    ) -> None:
-        self.effort = effort
-        self.max_seconds = max_seconds
-        self.threads = threads
-        self.bins = bins
+    layout = "table"
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -70,16 +62,9 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "tables_")
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in super().__getstate__().items() if name != "_filler"}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        if "tables_" in state:
-            self._filler = Filler(self.tables_)
+    @cached_property
+    def _filler(self) -> Filler:
+        return Filler(self.tables_)
 
     def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
         """Find the rules of `X`, which may have gaps itself. `y` is ignored."""
@@ -87,8 +72,8 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
         found = fit_rules(database, self.effort, self.max_seconds, self.threads, progress=False)
         if not found[-1].finished:
             warnings.warn("the search ran into max_seconds", ConvergenceWarning, stacklevel=2)
-        self.tables_ = list(map(RuleSet.of, found))
-        self._filler, self._values = Filler(self.tables_), _values(X, database)
+        self._filler = Filler(tables := list(map(RuleSet.of, found)))
+        self.tables_, self._values = tables, _values(X, database)
         self._means = _means(X) if _is_numeric(X) else None
         return self
 
@@ -102,9 +87,7 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
         X = _as_table(X)
         database, is_numeric = self._read_new(X), _is_numeric(X)
         # Few steps of a pipeline take NaN for a number, so only skipped words stay blank.
-        skipped = [] if is_numeric else self._filler.skipped(database)
-        kept = [each for each in skipped if each.column not in database.reading.numeric]
-        fillings = self._filler.fillings(database, kept, every_column=is_numeric)
+        fillings, _ = self._filler.fillings(database, is_numeric, database.reading.numeric)
         if isinstance(X, Database):
             return self._filler.filled(database, fillings)
         filled, places = X.copy(), {name: at for at, name in enumerate(database.reading.columns)}
@@ -115,11 +98,12 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
                 is_blank = np.array([not cell_label(cell) for cell in _column(X, at)[rows]])
                 rows, cells = rows[is_blank], cells[is_blank]
             filled = _written(filled, at, rows, cells)
-        if is_numeric and self._means is not None:  # What is left are ids and empty columns.
+        means = getattr(self, "_means", None)  # An imputer that 0.2.0 stored has none.
+        if is_numeric and means is not None:  # What is left are ids and empty columns.
             is_left = np.asarray(pd.isna(filled))
             for at in np.flatnonzero(is_left.any(axis=0)).tolist():
-                rows, mean = np.flatnonzero(is_left[:, at]), self._means[at]
-                filled = _written(filled, at, rows, np.full(len(rows), round(mean), object))
+                rows = np.flatnonzero(is_left[:, at])
+                filled = _written(filled, at, rows, np.full(len(rows), round(means[at]), object))
         return filled
 
     def _typed(self, filling: Filling) -> NDArray[np.object_]:
@@ -134,14 +118,11 @@ class KrimpImputer(OneToOneFeatureMixin, TransformerMixin, CodeTableEstimator): 
     def _read(self, X: Any, options: ReadingOptions) -> Database:
         """The first row of an array is never a header, and lists and categoricals are values."""
         options = options | {"header": False} if isinstance(X, np.ndarray) else options
-        database = super()._read(X, options)
+        database = read(X, **options)
         kinds = zip(database.reading.roles.items(), getattr(X, "dtypes", ()), strict=False)
-        coded = [
-            name for (name, role), kind in kinds if role == "number" and str(kind) == "category"
-        ]
-        if (text := [*database.reading.lists, *coded]) and not isinstance(X, Database):
-            return super()._read(X, options | {"text": text})
-        return database
+        coded = [n for (n, role), kind in kinds if role == "number" and str(kind) == "category"]
+        text = [*database.reading.lists, *coded]
+        return read(X, **options | {"text": text}) if text else database
 
 
 def _as_table(X: Any) -> Any:
@@ -192,20 +173,14 @@ def _means(X: Any) -> Floats:
 def _values(X: Any, database: Database) -> dict[str, Any]:
     """For each item of a column, a value of the type that the column has in `X`."""
     reading, values = database.reading, {}
-    places = {name: at for at, name in enumerate(reading.columns)}
-
-    @cache
-    def cells(name: str) -> Any:
-        return _column(X, places[name])
-
-    for label, row in first_rows(database).items():
-        if not (cell := reading.cell_of(label)):
-            continue
-        name, text = cell[0], reading.typical(label) or ""
+    for name, examples in example_rows(database, reading).items():
         if isinstance(X, Database):
-            values[label] = plain_number(text, reading) if name in reading.numeric else text
+            for label in examples:
+                text = reading.typical(label) or ""
+                values[label] = plain_number(text, reading) if name in reading.numeric else text
         else:
-            values[label] = cells(name)[row]
+            cells = _column(X, reading.columns.index(name))
+            values |= {label: cells[row] for label, row in examples.items()}
     return values
 
 

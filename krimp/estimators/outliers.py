@@ -1,8 +1,9 @@
 """Outliers: the rows that take more bits than others of their size."""
 
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
+from math import floor, log10
 from numbers import Real
 from typing import Any, Self
 
@@ -10,16 +11,16 @@ import numpy as np
 from sklearn.base import OutlierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from krimp.answers.outlier_bins import with_even_bins
 from krimp.base.arrays import Floats, Int64s
 from krimp.base.errors import KrimpError
 from krimp.base.settings import MARGIN
-from krimp.codetable import CodeTable
+from krimp.data.bins import bin_names, inner_quantiles
 from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
-from krimp.model.distances import Scored, read_scored
+from krimp.model.distances import Scored, fence, half_distances, numbers_of, read_scored
 from krimp.model.lengths import oddness
 from krimp.model.scoring import score_with_distances
+from krimp.reading.items import database_of
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read_sheet
 
@@ -27,9 +28,11 @@ from krimp.reading.source import read_sheet
 DEVIATIONS = 3
 # Among rows in the same bins, the one with numbers farther out is odder, by up to this much.
 _TIE_BITS = 0.1
+# Rounding a larger edge of a bin could overflow.
+_LARGEST = 1.7e308
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class KrimpOutliers(OutlierMixin, CodeTableEstimator):  # type: ignore[misc]
     """Find the rows that the data's patterns and frequencies explain worst.
 
@@ -51,19 +54,7 @@ class KrimpOutliers(OutlierMixin, CodeTableEstimator):  # type: ignore[misc]
     [1, -1]
     """
 
-    table_: CodeTable = field(init=False)
-    offset_: float = field(init=False)
-
-    _: KW_ONLY
     contamination: float | str = "auto"
-    effort: float = 1.0
-    max_seconds: float | None = None
-    threads: int | None = None
-    layout: str | None = None
-    bins: int = 5
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "offset_")
 
     def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
         """Find the code table of `X`. `y` is ignored; a weight counts how often a row occurs."""
@@ -91,7 +82,7 @@ class KrimpOutliers(OutlierMixin, CodeTableEstimator):  # type: ignore[misc]
     def score_samples(self, X: Any) -> Floats:
         """Minus each row's oddness: the lower, the more unusual the row."""
         check_is_fitted(self)
-        return self._scores(self._read_new_with(partial(read_scored, self.table_), X))
+        return self._scores(self._read_new(X, partial(read_scored, self.table_)))
 
     def decision_function(self, X: Any) -> Floats:
         """By how much each row is less odd than the limit; negative for outliers."""
@@ -102,15 +93,42 @@ class KrimpOutliers(OutlierMixin, CodeTableEstimator):  # type: ignore[misc]
         return np.where(self.decision_function(X) < 0, -1, 1)
 
     def _read(self, X: Any, options: ReadingOptions) -> Database:
-        if isinstance(X, Database):
-            return super()._read(X, options)
-        return with_even_bins(read_sheet(X, **options), self.bins)
+        """Quantile bins are equally full, so no number in them is rare. These are equally wide."""
+        sheet, edges, quantiles = read_sheet(X, **options), {}, {}
+        for name, values in numbers_of(sheet, sheet.database.reading.edges).items():
+            ascending = np.sort(values[~np.isnan(values)])
+            edges[name] = even_edges(ascending, self.bins)
+            parts = np.split(ascending, np.searchsorted(ascending, edges[name], "right"))
+            for bin_name, own in zip(bin_names(edges[name]), parts, strict=True):
+                if len(own) and (inner := inner_quantiles(own, ascending)):
+                    quantiles[f"{name}={bin_name}"] = inner
+        reading = sheet.database.reading
+        even = replace(reading, edges=edges, medians={}, means={}, quantiles=quantiles)
+        return database_of(sheet.body, even)[0] if edges else sheet.database
 
     def _scores(self, rows: Scored) -> Floats:
         bits = score_with_distances(self.table_, rows)
         for doublings in rows.doublings.values():
             bits += _TIE_BITS / len(rows.doublings) * np.exp2(doublings.clip(max=0))
         return -oddness(self.table_, rows.database, bits)
+
+
+def even_edges(values: Floats, bins: int) -> tuple[float, ...]:
+    """Equally wide bins for all but the far-out values, and an endless one on either side.
+
+    Those two begin a bin's width beyond the others, so a new value just outside is not odd.
+
+    >>> even_edges(np.array([*range(101), 1000]), 2)
+    (-50.0, 50.0, 150.0)
+    """
+    median, far_out = fence(values, np.ones(len(values)))
+    near = values[half_distances(values, median) <= far_out / 2]
+    low, high = float(near.min()), float(near.max())
+    width, steps = high / bins - low / bins or 1, np.arange(1, bins) / bins
+    inner = low * (1 - steps) + high * steps
+    edges = [low - width, *inner.tolist(), high + width]
+    digits = 1 - floor(log10(width))
+    return tuple(sorted({round(edge, digits) + 0.0 for edge in edges if abs(edge) <= _LARGEST}))
 
 
 def _nearest_cut(scores: Floats, share: float) -> float:

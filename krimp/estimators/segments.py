@@ -1,5 +1,6 @@
 """Segments: the kinds of rows that there are."""
 
+from dataclasses import KW_ONLY, dataclass
 from math import nan
 from typing import Any, Self
 
@@ -11,12 +12,13 @@ from krimp.answers.blanks import with_written_noes
 from krimp.answers.segments.segmentation import Trait, find_segments
 from krimp.base.arrays import Int64s
 from krimp.data.database import Database
-from krimp.estimators.base import CodeTableEstimator
+from krimp.estimators.base import ReadingEstimator
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read_sheet
 
 
-class KrimpSegments(ClusterMixin, CodeTableEstimator):  # type: ignore[misc]
+@dataclass(eq=False, repr=False)
+class KrimpSegments(ClusterMixin, ReadingEstimator):  # type: ignore[misc]
     """Sort rows into the segments that describe them in the fewest bits.
 
     Args:
@@ -33,14 +35,14 @@ class KrimpSegments(ClusterMixin, CodeTableEstimator):  # type: ignore[misc]
     (2, [1, 0])
     """
 
-    def __init__(self, count: int | None = None, *, layout: str | None = None, bins: int = 5):
-        self.count = count
-        self.layout = layout
-        self.bins = bins
+    count: int | None = None
+    _: KW_ONLY
+    layout: str | None = None
+    bins: int = 5
 
     def fit(self, X: Any, y: object = None) -> Self:
         """Find the segments of `X`. `y` is ignored."""
-        database = self._read_training(X, None).database
+        _, database, _ = self._read_training(X, None)
         self._found = find_segments(database, self.count)
         self.labels_, self.count_ = self._found.segment_of(database), len(self._found.segments)
         return self
@@ -64,6 +66,4 @@ class KrimpSegments(ClusterMixin, CodeTableEstimator):  # type: ignore[misc]
         return DataFrame(lines, columns=["segment", "rows", *Trait._fields])
 
     def _read(self, X: Any, options: ReadingOptions) -> Database:
-        if isinstance(X, Database):
-            return super()._read(X, options)
         return with_written_noes(read_sheet(X, **options))

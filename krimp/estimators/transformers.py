@@ -16,7 +16,6 @@ from krimp.base.arrays import Floats
 from krimp.base.errors import KrimpError
 from krimp.base.settings import MinSupport, Objective
 from krimp.base.spelling import spell
-from krimp.codetable import CodeTable
 from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
 from krimp.model.covers import covers
@@ -24,13 +23,12 @@ from krimp.model.distances import read_scored
 from krimp.model.scoring import score_with_distances
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore[misc]
-    table_: CodeTable
-    singletons: bool
-    sparse_output: bool
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "table_")
+    sanitize: bool = False
+    item_order: str | int = "frequent"
+    singletons: bool = True
+    sparse_output: bool = True
 
     def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
         """Find the code table of `X`. `y` is ignored; a weight counts how often a row occurs."""
@@ -51,7 +49,7 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
     def score_samples(self, X: Any) -> Floats:
         """Minus each row's length in bits: the lower, the more unusual the row."""
         check_is_fitted(self)
-        rows = self._read_new_with(partial(read_scored, self.table_), X)
+        rows = self._read_new(X, partial(read_scored, self.table_))
         return -score_with_distances(self.table_, rows)
 
     def score(self, X: Any, y: object = None, sample_weight: Any = None) -> float:
@@ -66,7 +64,7 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
         return np.array([spell(_rename(i, names) for i in e.items) for e in elements], object)
 
     def _fit(self, X: Any, sample_weight: Any) -> Database:
-        database = self._read_training(X, sample_weight).database
+        _, database, _ = self._read_training(X, sample_weight)
         self.table_ = self._compress(database)
         return database
 
@@ -128,33 +126,14 @@ class Krimp(_PatternTransformer):
     _: KW_ONLY
     candidates: Candidates | None = None
     prune: bool = True
-    sanitize: bool = False
-    item_order: str | int = "frequent"
     objective: Objective | None = None
-    effort: float = 1.0
-    max_seconds: float | None = None
-    threads: int | None = None
-    layout: str | None = None
-    bins: int = 5
-    singletons: bool = True
-    sparse_output: bool = True
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Slim(_PatternTransformer):
     """Turn rows into the patterns that Slim finds, and score how unusual they are.
 
     It needs no min-support. Its other arguments, its methods and `table_` are those of `Krimp`.
     """
 
-    _: KW_ONLY
-    sanitize: bool = False
-    item_order: str | int = "frequent"
     objective: Objective = "total"
-    effort: float = 1.0
-    max_seconds: float | None = None
-    threads: int | None = None
-    layout: str | None = None
-    bins: int = 5
-    singletons: bool = True
-    sparse_output: bool = True

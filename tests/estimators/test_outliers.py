@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 import krimp
 from helpers.databases import examples, grouped, narrow_databases, objectives
 from krimp import KrimpError, KrimpOutliers
-from krimp.answers.outlier_bins import even_edges
+from krimp.estimators.outliers import even_edges
 
 ROWS = [["bread", "butter"]] * 60 + [["beer", "crisps"]] * 39 + [["beer", "butter"]]
 FRAME = pd.DataFrame({"drink": ["tea", "beer"] * 30, "snack": ["cake", "crisps"] * 30, "at": "inn"})

@@ -5,11 +5,11 @@ values, such as a rating, must be one of them, so it gets the median of their ch
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,12 +59,8 @@ class Filling(NamedTuple):
     values: list[str | float]
 
 
-class Skipped(NamedTuple):
-    """Rows that leave a column blank because of an answer that they have."""
-
-    column: str
-    answer: str
-    rows: Int64s
+Skipped = dict[str, dict[str, int]]
+"""By an answer and a column, how many rows leave the column blank because of that answer."""
 
 
 def fit_rules(
@@ -115,31 +111,34 @@ class Filler:
         for table in tables:
             if isinstance(table, RuleTable):
                 for answer, name in _clear_skips(table):
-                    self._skips[answer] |= {name} & self.fillable
-
-    def skipped(self, database: Database) -> list[Skipped]:
-        """The gaps that an answer explains: those who never fly were not asked about flights."""
-        if not self._skips:
-            return []
-        (known, cells), found = self._known(database), []
-        for answer, names in self._skips.items():
-            places = np.flatnonzero(known.items == self._index.get(answer, NONE))
-            holders = np.searchsorted(known.starts, places, "right") - 1
-            for at, name in enumerate(self._names):
-                if name in names and len(rows := holders[cells[holders, at] == _BLANK]):
-                    found.append(Skipped(name, answer, rows))
-                    cells[rows, at] = _KNOWN
-        return found
+                    self._skips[answer].add(name)
 
     def fillings(
-        self, database: Database, kept: Iterable[Skipped] = (), every_column: bool = False
-    ) -> list[Filling]:
-        """What to write into each column that has gaps, but for those that are kept."""
-        known, cells = self._known(database)
+        self, database: Database, every_column: bool = False, not_skipped: Container[str] = ()
+    ) -> tuple[list[Filling], Skipped]:
+        """What to write into each column that has gaps, and which gaps an answer explains.
+
+        Those stay, but for the columns in `not_skipped`: who never flies has no view on flights.
+        """
+        (known, cells), skipped = self._known(database), defaultdict[str, dict[str, int]](dict)
         if not every_column:
             cells[:, [name not in self.fillable for name in self._names]] = _KNOWN
-        for name, _, rows in kept:
-            cells[rows, self._names.index(name)] = _KNOWN
+            for answer, names in self._skips.items():
+                places = np.flatnonzero(known.items == self._index.get(answer, NONE))
+                holders = np.searchsorted(known.starts, places, "right") - 1
+                for at, name in enumerate(self._names):
+                    is_skipped = name in names and name not in not_skipped
+                    if is_skipped and len(rows := holders[cells[holders, at] == _BLANK]):
+                        skipped[answer][name], cells[rows, at] = len(rows), _KNOWN
+        return list(self._fillings(known, cells)), skipped
+
+    def text(self, column: str, value: str | float) -> str:
+        """What a cell holds for one of the values of a `Filling`."""
+        if isinstance(value, str):
+            return self.reading.typical(value) or ""
+        return self.binned[column].text(value)
+
+    def _fillings(self, known: Database, cells: NDArray[np.int8]) -> Iterator[Filling]:
         # Rows with one gap need one pass only, so they are put together.
         rows = np.flatnonzero((cells == _BLANK).any(axis=1))
         rows = rows[np.argsort(np.count_nonzero(cells[rows], axis=1), kind="stable")]
@@ -151,17 +150,16 @@ class Filler:
 
         chosen = mapped(choose, blocks(starts_of(sizes)), int(sizes.sum()) * len(self._names))
         if not chosen:
-            return []
+            return
         items, numbers = map(np.concatenate, zip(*chosen, strict=True))
-        (places, columns), fillings = is_gap.nonzero(), []
+        places, columns = is_gap.nonzero()
         columns[cells[rows[places], columns] != _BLANK] = len(self._names)
         by_column = np.split(np.argsort(columns), np.bincount(columns).cumsum())
         labels = np.array(known.labels, object)
         for name, own in zip(self._names, by_column, strict=False):
             rounded = self.binned[name].rounded(numbers[own]) if name in self.binned else np.nan
             if values := np.where(np.isnan(rounded), labels[items[own]], rounded).tolist():
-                fillings.append(Filling(name, rows[places[own]], values))
-        return fillings
+                yield Filling(name, rows[places[own]], values)
 
     def filled(self, database: Database, fillings: list[Filling]) -> Database:
         """The database with an item for each gap."""
@@ -223,9 +221,11 @@ def _rank(labels: list[str], name: str, reading: Reading) -> bool:
     return are_numbers
 
 
-def first_rows(database: Database) -> dict[str, int]:
-    """For each item that occurs, the first row that has it: a cell to copy its value from."""
-    rows = np.full(len(database.labels), len(database))
+def example_rows(database: Database, reading: Reading) -> dict[str, dict[str, int]]:
+    """By column and item, the first row that has it: a cell to copy its value from."""
+    rows, examples = np.full(len(database.labels), len(database)), defaultdict[str, Any](dict)
     np.minimum.at(rows, database.items, row_of_each(database.starts))
-    pairs = zip(database.labels, rows.tolist(), strict=True)
-    return {label: row for label, row in pairs if row < len(database)}
+    for label, row in zip(database.labels, rows.tolist(), strict=True):
+        if row < len(database) and (cell := reading.cell_of(label)):
+            examples[cell[0]][label] = row
+    return examples

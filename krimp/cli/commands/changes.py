@@ -6,9 +6,9 @@ from krimp.cli.options import DATA, Arguments, Options
 
 def add_options(add: Options) -> None:
     add.usage("DATA --by COLUMN [--every day|week|month] [options]")
-    add("data", metavar="DATA", help=DATA)
-    add("--by", required=True, metavar="COLUMN", help="the column that holds the dates")
-    add("--every", choices=("day", "week", "month"), help="the periods (default: by the span)")
+    add("DATA", DATA)
+    add("--by COLUMN", "the column that holds the dates", required=True)
+    add("--every", "the periods (default: by the span)", choices=("day", "week", "month"))
     add.formats(ANSWER_FORMATS)
     add.top("only N items (default: 20 as text, 8 in a picture, all as CSV)")
     add.reading()

@@ -3,29 +3,23 @@
 from krimp.cli.formats import ANSWER_FORMATS, format_of, write_answer
 from krimp.cli.options import DATA, LIMITS, Arguments, Options
 
+_BY = (
+    "the column that holds the groups, or an item: rows with it against those without. "
+    "Part of the name will do"
+)
+_GROUP = "compare only the groups named so; a single one is compared with all the others"
+_SPLIT = (
+    "cut a column of numbers, dates or times here (default: into two halves); may be repeated. "
+    "Or one of year, quarter, month, weekday, hour"
+)
+
 
 def add_options(add: Options) -> None:
     add.usage("DATA --by COLUMN-OR-ITEM [options]", "DATA DATA ... [options]")
-    add("data", metavar="DATA", nargs="+", help=f"{DATA}. Each of several files is a group")
-    add(
-        "--by",
-        metavar="NAME",
-        help="the column that holds the groups, or an item: rows with it against those "
-        "without. Part of the name will do",
-    )
-    add(
-        "--group",
-        action="append",
-        metavar="VALUE",
-        help="compare only the groups named so; a single one is compared with all the others",
-    )
-    add(
-        "--split",
-        action="append",
-        metavar="AT",
-        help="cut a column of numbers, dates or times here (default: into two halves); may be "
-        "repeated. Or one of year, quarter, month, weekday, hour",
-    )
+    add("DATA", f"{DATA}. Each of several files is a group", nargs="+")
+    add("--by NAME", _BY)
+    add("--group VALUE", _GROUP, action="append")
+    add("--split AT", _SPLIT, action="append")
     add.formats(ANSWER_FORMATS)
     add.top("only N differences (default: 20 as text, 15 in a picture, all as CSV)")
     add.effort("scale the search's work, as for compress")

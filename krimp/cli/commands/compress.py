@@ -7,56 +7,34 @@ from krimp.cli.options import DATA, LIMITS, Arguments, Options
 from krimp.cli.stops import stops
 from krimp.cli.streams import as_json, check_writable, terminal_width
 
-_SEARCH = (
-    "min_support",
-    "candidates",
-    "prune",
-    "sanitize",
-    "item_order",
-    "ties",
-    "objective",
-    "effort",
-    "rules",
+_OBJECTIVE = (
+    "evidence: bits beyond independent columns (default); total: Krimp's and Slim's bits "
+    "of table and data (default for Krimp); data: those of the data alone"
 )
+_CANDIDATES = "all frequent itemsets (default), the closed ones, or those in a file"
+_TIES = "try tied candidates by the item order (default), or as their file lists them"
 
 
 def add_options(add: Options) -> None:
     add.usage("DATA [--min-support N|P%%] [-o MODEL.json] [options]")
-    add("data", metavar="DATA", help=DATA)
+    add("DATA", DATA)
     add.output("save the model, for show and score", "MODEL.json")
     add.top("print N of each list (default: 10)", 10)
-    add("--json", action="store_true", help="print the figures as one JSON object instead")
+    add("--json", "print the figures as one JSON object instead", action="store_true")
     add = add.group(
         "search",
         "By default, patterns and rules are kept only if they go beyond chance. "
         "A min-support or a candidate file runs Krimp, which finds patterns alone.",
     )
-    add("--no-rules", dest="rules", action="store_false", help="find only the patterns")
-    add(
-        "--objective",
-        metavar="evidence|total|data",
-        help="evidence: bits beyond independent columns (default); total: Krimp's and Slim's bits "
-        "of table and data (default for Krimp); data: those of the data alone",
-    )
+    add("--no-rules", "find only the patterns", dest="rules", action="store_false")
+    add("--objective evidence|total|data", _OBJECTIVE)
     add.effort("scale the work on improving the grown table (default: 1; 0 for none)")
-    add("--min-support", metavar="N|P%", help="try itemsets in at least N rows, or P%% of them")
-    add(
-        "--candidates",
-        metavar="all|closed|FILE",
-        help="all frequent itemsets (default), the closed ones, or those in a file",
-    )
-    add("--no-prune", dest="prune", action="store_false", help="keep patterns that stop paying")
-    add("--sanitize", action="store_true", help="set aside rows that the patterns make longer")
-    add(
-        "--item-order",
-        metavar="frequent|rare|SEED",
-        help="the order of items that breaks ties (default: frequent)",
-    )
-    add(
-        "--ties",
-        metavar="lexicographic|listed",
-        help="try tied candidates by the item order (default), or as their file lists them",
-    )
+    add("--min-support N|P%", "try itemsets in at least N rows, or P%% of them")
+    add("--candidates all|closed|FILE", _CANDIDATES)
+    add("--no-prune", "keep patterns that stop paying", dest="prune", action="store_false")
+    add("--sanitize", "set aside rows that the patterns make longer", action="store_true")
+    add("--item-order frequent|rare|SEED", "the order that breaks ties (default: frequent)")
+    add("--ties lexicographic|listed", _TIES)
     add.limits("stop after S seconds with the table found so far")
     add.reading()
 
@@ -69,7 +47,8 @@ def run(args: Arguments) -> None:
     from krimp.show.report import Report
     from krimp.show.summary import figures
 
-    options = args.given(*_SEARCH, *LIMITS)
+    options = args.given("rules", "objective", "effort", "min_support", "candidates", *LIMITS)
+    options |= args.given("prune", "sanitize", "item_order", "ties")
     table = patterns.compress(args.data, keep_on_interrupt=True, **options, **args.reading())
     if stops.received and not table.itemsets:
         return

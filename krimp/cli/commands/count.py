@@ -7,9 +7,9 @@ from krimp.cli.streams import as_json
 
 def add_options(add: Options) -> None:
     add.usage("DATA --min-support N|P%% [options]")
-    add("data", metavar="DATA", help=DATA)
-    add("--min-support", required=True, metavar="N|P%", help="at least N rows, or P%% of them")
-    add("--json", action="store_true", help="print one JSON object")
+    add("DATA", DATA)
+    add("--min-support N|P%", "at least N rows, or P%% of them", required=True)
+    add("--json", "print one JSON object", action="store_true")
     add.limits("give up after S seconds")
     add.reading()
 

@@ -12,9 +12,9 @@ from krimp.data.reading import first_few
 
 def add_options(add: Options) -> None:
     add.usage("MODEL.json DATA [--cover] [-o FILE] [options]")
-    add("model", metavar="MODEL.json", help=MODEL)
-    add("data", metavar="DATA", help=DATA)
-    add("--cover", action="store_true", help="add the patterns and items that encode each row")
+    add("model", MODEL, metavar="MODEL.json")
+    add("DATA", DATA)
+    add("--cover", "add the patterns and items that encode each row", action="store_true")
     add.output("write to FILE")
     add.reading("As the model's data was read, unless given.", bins=False)
 

@@ -8,8 +8,8 @@ from krimp.cli.streams import check_writable
 
 def add_options(add: Options) -> None:
     add.usage("DATA [--count K] [-o FILE] [options]")
-    add("data", metavar="DATA", help=DATA)
-    add("--count", type=whole, metavar="K", help="find K segments (default: as many as pay, to 8)")
+    add("DATA", DATA)
+    add("--count K", "find K segments (default: as many as pay, to 8)", type=whole)
     add.output("also write each row's segment as CSV, or a picture if FILE is a .png, .pdf or .svg")
     add.top("N items for each segment (default: 5)", 5)
     add.reading()

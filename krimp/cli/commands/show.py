@@ -19,17 +19,17 @@ _FILTERS = ("contains", "min_usage", "min_length")
 
 
 def add_options(add: Options) -> None:
-    add("model", metavar="MODEL.json", help=MODEL)
+    add("model", MODEL, metavar="MODEL.json")
     add.formats(FORMATS)
-    add("--title", metavar="TEXT", help="what a page calls the data (default: the model's name)")
+    add("--title TEXT", "what a page calls the data (default: the model's name)")
     add = add.group("which patterns and rules")
-    add("--rules", action="store_true", help="the rules alone")
-    add("--all", action="store_true", help=f"with --rules: {ALL_RULES}")
+    add("--rules", "the rules alone", action="store_true")
+    add("--all", f"with --rules: {ALL_RULES}", action="store_true")
     add.top("N of each list (default: all; 15 in a picture)")
-    add("--contains", action="append", metavar="TEXT", help=CONTAINS)
-    add("--min-usage", type=whole, metavar="N", help="only those used in at least N rows")
-    add("--min-length", type=whole, metavar="N", help="only those of at least N items")
-    add("--singletons", action="store_true", help="also list the single items in use")
+    add("--contains TEXT", CONTAINS, action="append")
+    add("--min-usage N", "only those used in at least N rows", type=whole)
+    add("--min-length N", "only those of at least N items", type=whole)
+    add("--singletons", "also list the single items in use", action="store_true")
 
 
 def run(args: Arguments) -> None:
