@@ -41,6 +41,11 @@ def is_integer(value: object) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
+def must_be(name: str, value: object, needed: str, holds: bool) -> None:
+    if not holds:
+        raise KrimpError(f"{name} must be {needed}, not {value!r}")
+
+
 def parse_min_support(value: MinSupport) -> int | Fraction:
     """A number of rows, or an exact share of them."""
     text = str(value).strip()

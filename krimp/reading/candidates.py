@@ -11,9 +11,9 @@ from krimp.data.labels import clean
 from krimp.data.reading import Reading, first_few
 from krimp.reading.cells import Cells, cells_of_lines
 from krimp.reading.items import database_of
-from krimp.reading.sources import formats
 from krimp.reading.sources.delimited import DELIMITERS, SAMPLE_CHARACTERS, records, words
-from krimp.reading.sources.files import File, Text, naming
+from krimp.reading.sources.files import File, Text
+from krimp.reading.sources.formats import isc_cells
 from krimp.reading.sources.objects import item_grid
 
 # What miners write after an itemset: "(12)", "(0.5, 12)", "(4.2%)" or SPMF's "#SUP: 12".
@@ -28,8 +28,8 @@ def read_candidates(candidates: Any, database: Database) -> Database:
     if isinstance(candidates, Database):
         return candidates
     if isinstance(candidates, str | os.PathLike):
-        with naming(candidates):
-            cells = _file_cells(File(candidates), database)
+        with File(candidates).named() as file:
+            cells = _file_cells(file, database)
             if not len(cells):
                 raise KrimpError("there are no itemsets in it")
             return _matching(cells, database)
@@ -42,10 +42,9 @@ def read_candidates(candidates: Any, database: Database) -> Database:
 
 
 def _file_cells(file: File, database: Database) -> Cells:
-    formats.first_bytes(file)
     text, known = Text(file, None, database.reading.encoding), set(database.labels)
     if text.head.lstrip().startswith("ficfis-"):
-        return formats.isc_cells(text, database.reading.numbering)
+        return isc_cells(text, database.reading.numbering)
     lines = (_without_support(line.rstrip("\n"), known) for line in text.lines())
     head = [_without_support(line, known) for line in text.head[:SAMPLE_CHARACTERS].split("\n")]
     longest = max((label.count(" ") for label in known), default=0) + 1
@@ -63,7 +62,7 @@ def _file_cells(file: File, database: Database) -> Cells:
     # The items are known, so the separator is the one that gives most of them.
     cells = cells_of_lines(split(lines, max(" " + DELIMITERS, key=matches)), Reading())
     names = database.reading.names
-    return formats.relabelled(cells, lambda item: item if item in known else names.get(item, item))
+    return cells.relabelled(lambda item: item if item in known else names.get(item, item))
 
 
 def _without_support(line: str, known: set[str]) -> str:

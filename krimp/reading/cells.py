@@ -15,6 +15,8 @@ from krimp.base.arrays import Bools, Floats, Int64s, counts_of, looked_up, start
 from krimp.data.labels import clean, label
 from krimp.data.reading import Reading, first_few
 from krimp.reading import limits
+from krimp.reading.head import Head
+from krimp.reading.numbers import value
 from krimp.reading.thresholds import A_FEW, MANY_ROWS
 
 EMPTY = -1
@@ -25,7 +27,6 @@ FEW_TEXTS = 5
 
 Codes = NDArray[np.signedinteger[Any]]
 """Indices into a list of distinct texts, or EMPTY, in the narrowest type that holds them."""
-TextRows = Sequence[Sequence[str]]
 Chosen = slice | Int64s
 
 
@@ -105,6 +106,17 @@ class Column:
         numbers = None if self.numbers is None else self.numbers[rows]
         return Column(*used(self.texts, self.codes[rows]), numbers, self.categorical)
 
+    def relabelled(self, label_of: Callable[[str], str]) -> "Column":
+        """The column with other texts. Cells whose text becomes empty are empty."""
+        return Column(*merge(map(label_of, self.texts), self.codes), self.numbers)
+
+    def as_numbers(self, decimal_comma: bool) -> Floats:
+        """Each cell's number, or NaN."""
+        if self.numbers is not None and not self.texts:
+            return self.numbers
+        typed = np.array([*(value(text, decimal_comma) for text in self.texts), np.nan])[self.codes]
+        return typed if self.numbers is None else np.where(self.codes < 0, self.numbers, typed)
+
     def spelled(self) -> "Column":
         """The column with its numbers as texts."""
         if self.numbers is None:
@@ -129,6 +141,9 @@ class Column:
     def share(self, holds: Callable[[str], object]) -> float:
         """The share of `values` for which something holds."""
         return sum(bool(holds(value)) for value in self.values) / max(1, len(self.values))
+
+
+NamedColumns = dict[str, Column]
 
 
 class Grid(NamedTuple):
@@ -217,6 +232,16 @@ class Cells:
         fitting: Bools = self.widths == width
         return fitting if fitting.all() else (self.widths >= width) & (self.filled_widths <= width)
 
+    @property
+    def grid(self) -> Grid:
+        assert isinstance(self.store, Grid)
+        return self.store
+
+    def relabelled(self, label_of: Callable[[str], str]) -> "Cells":
+        """Baskets whose items have other texts."""
+        texts, codes = merge(map(label_of, self.grid.texts), self.grid.codes)
+        return replace(self, store=Grid(texts, self.grid.starts, codes), custom="baskets")
+
     def column(self, position: int) -> Column:
         if isinstance(self.store, Grid):
             if position not in self._columns:
@@ -239,11 +264,11 @@ class Cells:
         return self.rows(np.array([row]))[0]
 
     @cached_property
-    def head(self) -> list[list[str]]:
+    def head(self) -> Head:
         """The first rows: enough to tell the layout, and quick to look at."""
         sizes = starts_of(self.widths[:SAMPLE_ROWS])
         enough = max(MANY_ROWS, int(np.searchsorted(sizes[:-1], SAMPLE_CELLS)))
-        return self.rows(np.arange(min(len(self), enough)))
+        return Head(self.rows(np.arange(min(len(self), enough))))
 
     def take(self, rows: Chosen) -> "Cells":
         """The rows with these indices, or those from one on."""
@@ -273,6 +298,41 @@ def trimmed(row: list[str]) -> list[str]:
 def filled(column: Column) -> Bools:
     has_text: Bools = column.codes != EMPTY
     return has_text if column.numbers is None else has_text | ~np.isnan(column.numbers)
+
+
+def column_names(header: Sequence[str] | None, width: int = 0) -> list[str]:
+    """A name for each column: its position if it has none, and as pandas does if it is taken."""
+    copies: dict[str, int] = {}
+    for position, given in enumerate([*(header or ()), *[""] * (width - len(header or ()))]):
+        name = given = given or str(position)
+        while name in copies:
+            copies[given] += 1
+            name = f"{given}.{copies[given]}"
+        copies[name] = 0
+    return list(copies)
+
+
+def grouped_by(key: Sequence[Column], fill_down: bool = False) -> tuple[Int64s, Int64s]:
+    """Each line's group or EMPTY, numbered in the order of their first lines, and those lines."""
+    lines = len(key[0].codes)
+    codes = np.zeros(lines, np.int64)
+    for at, column in enumerate(key):
+        own = column.codes.astype(np.int64)
+        if column.numbers is not None:
+            among = np.unique(column.numbers, return_inverse=True)[1] + len(column.texts)
+            own = np.where(np.isnan(column.numbers), own, among)
+        if fill_down:
+            own = own[np.maximum.accumulate(np.where(own == EMPTY, 0, np.arange(lines)))]
+        blank = (codes == EMPTY) | (own == EMPTY)
+        codes = np.unique(codes * (own.max() + 1) + own, return_inverse=True)[1] if at else own
+        codes[blank] = EMPTY
+    firsts = np.full(codes.max() + 2, lines)
+    firsts[codes[::-1]] = np.arange(lines)[::-1]
+    firsts[EMPTY] = lines
+    order = np.argsort(firsts)[: np.count_nonzero(firsts < lines)]
+    ranks = np.full(len(firsts), EMPTY)
+    ranks[order] = np.arange(len(order))
+    return ranks[codes], firsts[order]
 
 
 def cells_of_lines(numbered: Iterable[tuple[int, Sequence[str]]], origin: Reading) -> Cells:

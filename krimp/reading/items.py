@@ -15,9 +15,7 @@ from krimp.data.database import Database
 from krimp.data.labels import plain_stamp
 from krimp.data.reading import GIVING, Reading, case_key, first_few, punctuation_of
 from krimp.reading import limits, lists, numbers
-from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Column, Grid, merge, used
-from krimp.reading.deciding import orders
-from krimp.reading.deciding.fitting import decimal_commas
+from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Column, Grid, grouped_by, merge, used
 from krimp.reading.request import Unclear
 
 # Spreadsheets, R and pandas each spell these their own way.
@@ -31,9 +29,8 @@ def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None
     labels, starts, items, are_sets = _items_of_lines(cells, reading)
     lines, ids, row_of = cells.lines, None, None
     if reading.transaction:
-        key = [cells.column(reading.columns.index(name)) for name in reading.transaction]
-        key = [orders.key_column(column, reading.missing) for column in key]
-        row_of, firsts = orders.grouped_by(key, reading.fill_down)
+        key = [_key(cells.column(reading.columns.index(n)), reading) for n in reading.transaction]
+        row_of, firsts = grouped_by(key, reading.fill_down)
         loose = int(np.count_nonzero(row_of == EMPTY))
         order = np.argsort(row_of, kind="stable")[loose:]
         starts, items = arrays.take_rows(starts, items, order)
@@ -54,6 +51,11 @@ def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None
     if reading.layout != "table":
         reading = replace(reading, punctuation=punctuation_of(labels))
     return Database(tuple(labels), starts, items, lines, reading, ids), row_of
+
+
+def _key(column: Column, reading: Reading) -> Column:
+    """A key as it would be without the .0 and the marks that a missing value brings."""
+    return column.relabelled(lambda t: "" if t in reading.missing else t.removesuffix(".0"))
 
 
 def _in_one_case(labels: list[str], items: Int32s, reading: Reading) -> tuple[list[str], Reading]:
@@ -126,6 +128,16 @@ def _words(name: str, column: Column, role: str, reading: Reading) -> Column:
     if role == "category":
         labels = [text and f"{name}={BOOLEANS.get(text, text)}" for text in labels]
     return Column(*merge(labels, column.codes))
+
+
+def decimal_commas(columns: dict[str, Column], reading: Reading) -> dict[str, bool]:
+    """Whether each column has decimal commas. Where 1.234 leaves it open, the file decides."""
+    votes = {name: numbers.comma_votes(column.values) for name, column in columns.items()}
+    if any(votes.values()):
+        usual = sum(votes.values()) > 0
+    else:
+        usual = reading.separator == ";" if reading.decimal_comma is None else reading.decimal_comma
+    return {name: vote > 0 if vote else usual for name, vote in votes.items()}
 
 
 def number_items(name: str, column: Column, reading: Reading, comma: bool) -> Column:

@@ -9,7 +9,6 @@ import numpy as np
 from krimp.base.arrays import Floats
 from krimp.data.bins import FEW_VALUES as FEW_VALUES
 from krimp.data.labels import label
-from krimp.reading.cells import Column
 from krimp.reading.thresholds import A_FEW
 
 MARKS = {"na", "n/a", "nan", "null", "#n/a", "?"}
@@ -135,9 +134,3 @@ def without_marks(values: Floats, missing: Sequence[str]) -> Floats:
 def spelling(text: str, number: float) -> str:
     """One spelling for each number. Other texts, amounts and very long numbers stay."""
     return label(number) if abs(number) < 2**53 and _OF_AMOUNTS.isdisjoint(text) else text
-
-
-def of_cells(column: Column, decimal_comma: bool) -> Floats:
-    """Each cell's number, or NaN."""
-    typed = np.array([*(value(text, decimal_comma) for text in column.texts), np.nan])[column.codes]
-    return typed if column.numbers is None else np.where(column.codes < 0, column.numbers, typed)

@@ -16,15 +16,13 @@ from krimp.data.database import Database
 from krimp.data.reading import Reading
 from krimp.reading import limits
 from krimp.reading.cells import EMPTY, Cells, Column, Grid, filled, merge
-from krimp.reading.deciding import roles
 from krimp.reading.deciding.decide import decide
 from krimp.reading.deciding.following import follow, matched
 from krimp.reading.deciding.strays import without_skipped
 from krimp.reading.items import database_of, number_items
-from krimp.reading.questions import question
-from krimp.reading.request import ReadingOptions, Request, Unclear, request_of
+from krimp.reading.request import ReadingOptions, Request, Unclear, question, request_of, stated
 from krimp.reading.sources import objects
-from krimp.reading.sources.files import File, naming
+from krimp.reading.sources.files import File
 from krimp.reading.sources.formats import file_cells
 
 
@@ -96,7 +94,7 @@ def sheet_reader(data: Any) -> Callable[..., Sheet]:
 
     def reader(**options: Any) -> Sheet:
         request = request_of(options)
-        with naming(data) if file else nullcontext():
+        with file.named() if file else nullcontext():
             try:
                 return attempt(request)
             except Unclear as unclear:
@@ -175,7 +173,7 @@ def _sparse_sheet(matrix: Any, request: Request) -> Sheet:
     found = dict.fromkeys(map(str, range(rows.shape[1])), "flag")
     if like:
         found = matched(Cells([Column.of([""])] * len(found)), request, like)
-    found |= roles.stated(request, list(found))
+    found |= stated(request, list(found))
     names = (name if role == "flag" else "" for name, role in found.items())
     texts, codes = merge(names, np.where(rows.data > 0, rows.indices, EMPTY))
     cells = Cells(Grid(texts, rows.indptr.astype(np.int64), codes))

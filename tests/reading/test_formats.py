@@ -152,7 +152,7 @@ def test_json_lines_may_begin_with_empty_objects(write):
 def test_too_many_empty_lists_are_refused_before_they_are_parsed(tmp_path, monkeypatch, form):
     for limit in ("rows", "lists and objects of JSON"):
         monkeypatch.setitem(limits.LIMITS, limit, 100_000)
-    for parser in ("documents._loaded", "delimited.cells_of_lines"):
+    for parser in ("formats._loaded", "delimited.cells_of_lines"):
         monkeypatch.setattr(f"krimp.reading.sources.{parser}", None)
     (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(form.format("[]\n" * 300_000).encode()))
     with pytest.raises(KrimpError, match="more than 100,000"):

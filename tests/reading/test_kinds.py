@@ -10,7 +10,7 @@ import pytest
 
 from krimp.base.errors import KrimpError
 from krimp.cli import main
-from krimp.reading.questions import Question
+from krimp.reading.request import Question
 from krimp.reading.source import read, read_sheet
 
 GOODS = ["ink", "glue", "red pen", "tape", "clips", "chalk", "ruler", "a4 pad"]

@@ -10,7 +10,7 @@ import pytest
 
 from krimp.base.errors import KrimpError
 from krimp.reading.deciding.signs import OPTION, REASONS
-from krimp.reading.questions import Question
+from krimp.reading.request import Question
 from krimp.reading.source import read
 
 ROWS = range(60)

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pytest
 
 from krimp.base.errors import KrimpError
-from krimp.reading.questions import Question
+from krimp.reading.request import Question
 from krimp.reading.source import read
 from krimp.reading.sources import arrow, delimited, files
 

@@ -21,8 +21,7 @@ def add_options(add: Options) -> None:
 
 
 def run(args: Arguments) -> None:
-    from krimp.reading.questions import Question, offer_of
-    from krimp.reading.request import request_of, words
+    from krimp.reading.request import Question, offer_of, request_of, words
     from krimp.reading.source import read_sheet
 
     options = args.reading()

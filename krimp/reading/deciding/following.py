@@ -7,14 +7,12 @@ from krimp.base.errors import KrimpError
 from krimp.base.spelling import counted
 from krimp.data.reading import GIVING, Reading, first_few
 from krimp.reading import lists
-from krimp.reading.cells import Cells, TextRows
-from krimp.reading.deciding import roles, shapes, strays
-from krimp.reading.deciding.decide import decide, width_of
-from krimp.reading.deciding.fitting import marks_of
-from krimp.reading.deciding.header import below_header
-from krimp.reading.deciding.roles import Roles
+from krimp.reading.cells import Cells, column_names
+from krimp.reading.deciding import strays
+from krimp.reading.deciding.decide import decide, marks_of, width_of
+from krimp.reading.head import Head
 from krimp.reading.numbers import is_flag, is_word
-from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Unclear
+from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Roles, Unclear, stated
 from krimp.reading.thresholds import MANY_ROWS
 
 _FILES = ("text", "excel")
@@ -34,7 +32,7 @@ def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Readin
             if like.layout == "onehot" and _has_columns(cells, like):  # They may be order lines.
                 return _follow_baskets(cells, request, cells.origin)
             return cells, cells.origin
-        cells = below_header(cells, like) if header else cells
+        cells = strays.below_header(cells, like) if header else cells
     found = matched(cells, request, like)
     if like.layout != "pairs":
         cells = strays.with_empty_rows(cells, len(found), request)
@@ -42,7 +40,7 @@ def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Readin
 
 
 def _has_header(cells: Cells, like: Reading) -> bool:
-    has_its_names = tuple(roles.column_names(cells.row(0))) == like.columns
+    has_its_names = tuple(column_names(cells.row(0))) == like.columns
     if cells.origin.source in _FILES:
         # An array saved through pandas has its column numbers as a header.
         return like.header or (has_its_names and len(like.columns) > 2)
@@ -54,7 +52,7 @@ def _names(cells: Cells, request: Request, like: Reading) -> list[str]:
     request = request._replace(missing=(*request.missing, *like.missing))
     widths = (n for n in (len(like.columns), len(like.kept)) if cells.fits(n).all())
     width = len(cells.store) if isinstance(cells.store, list) else 0
-    names = roles.column_names(cells.names, width or width_of(cells, request, next(widths, 0)))
+    names = column_names(cells.names, width or width_of(cells, request, next(widths, 0)))
     is_named = cells.names is not None and request.header is not False
     if is_named and (like.header or set(like.kept) <= set(names)):
         return names
@@ -95,7 +93,7 @@ def _restated(found: Roles, request: Request, layout: str) -> Roles:
         for option in ("transaction", "item"):
             if getattr(request, option):
                 found = {name: "unused" if r == option else r for name, r in found.items()}
-        found = found | roles.stated(request, list(found))
+        found = found | stated(request, list(found))
     if layout != "baskets" and set(GIVING).isdisjoint(found.values()):
         raise KrimpError("there is no column left to read")
     if layout == "pairs" and "transaction" not in found.values():
@@ -145,8 +143,8 @@ def _lists_items(cells: Cells, like: Reading, header: bool) -> bool:
     return set(like.kept).isdisjoint(rows[0]) and not (fits and (len(rows) > 1 or not header))
 
 
-def _are_labels(rows: TextRows, like: Reading, is_loose: bool) -> bool:
-    values = shapes.values_of(rows if is_loose else rows[:9])
+def _are_labels(rows: Head, like: Reading, is_loose: bool) -> bool:
+    values = (rows if is_loose else Head(rows[:9])).values
     # Flags and the parts of lists are items without a column's name before them.
     may_be_bare = not values or like.lists or not values.isdisjoint(like.having("flag"))
     return bool(is_loose and may_be_bare) or any(map(like.cell_of, values - {*like.roles}))
@@ -161,19 +159,19 @@ def _are_lists(cells: Cells, like: Reading, header: bool, fits: bool) -> bool:
 
 def _are_flags(cells: Cells, like: Reading, header: bool, fits: bool) -> bool:
     rows, is_file, kept = cells.head, cells.origin.source in _FILES, set(like.kept)
-    is_pivot = is_file and cells.fits(len(rows[0])).all() and shapes.repeating(rows[1:]) > 0.5
+    is_pivot = is_file and cells.fits(len(rows[0])).all() and rows.below().repeating() > 0.5
     has_names = kept <= set(rows[0]) or (is_pivot and _are_mostly_known(rows[0], like))
     if header and has_names and not set(rows[-1]) <= kept:
         return True
-    are_flags = all(map(is_flag, rows[-1])) or shapes.repeating(rows) > 0
-    return (fits and are_flags) or (is_file and shapes.are_flags(rows[1:]))
+    are_flags = all(map(is_flag, rows[-1])) or rows.repeating() > 0
+    return (fits and are_flags) or (is_file and rows.below().are_flags())
 
 
 def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Reading]:
     """A model of baskets says nothing about columns, unless its baskets came in these."""
     if cells.names is None and (request.header or _has_heading(cells, request, like)):
-        cells = below_header(cells, like)
-    names = roles.column_names(cells.names)
+        cells = strays.below_header(cells, like)
+    names = column_names(cells.names)
     has_its_names = bool(names) and tuple(names) == like.columns[: len(names)]
     if not (has_its_names or request.wanted) and _has_columns(cells, like):
         return _decide_for_baskets(cells, request)
@@ -185,7 +183,7 @@ def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cell
 
 
 def _has_heading(cells: Cells, request: Request, like: Reading) -> bool:
-    names = roles.column_names(cells.row(0))
+    names = column_names(cells.row(0))
     is_named = like.header and set(names) == set(like.columns[: len(names)])
     is_telling = len(cells) > 1 and (len(names) > 2 or any(map(is_word, names)))
     return request.header is None and is_named and is_telling
@@ -218,11 +216,11 @@ def _has_columns(cells: Cells, like: Reading) -> bool:
     if cells.names is not None:
         return True
     if cells.origin.source == "array":
-        return like.source != "array" and (cells.custom == "onehot" or shapes.are_flags(cells.head))
-    rows = cells.head if cells.lines is not None else []
+        return like.source != "array" and (cells.custom == "onehot" or cells.head.are_flags())
+    rows = cells.head if cells.lines is not None else Head()
     if len(rows) < 2 or len(rows[0]) < 2 or not cells.fits(len(rows[0])).all():
         return False
-    if shapes.is_plain_header(rows) and not shapes.are_slots(rows[1:]):
+    if rows.start_with_header() and not rows.below().are_slots():
         return True
-    is_pairs = len(rows) >= MANY_ROWS and len(rows[0]) == 2 and not shapes.are_slots(rows)
-    return is_pairs or (shapes.are_flags(rows[1:]) and not all(map(is_flag, rows[0])))
+    is_pairs = len(rows) >= MANY_ROWS and len(rows[0]) == 2 and not rows.are_slots()
+    return is_pairs or (rows.below().are_flags() and not all(map(is_flag, rows[0])))

@@ -1,7 +1,7 @@
 """Order lines: a line for each item of each row, and a key that groups them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import filterfalse
 
 import numpy as np
@@ -10,11 +10,10 @@ from krimp.base.arrays import Int64s
 from krimp.base.errors import KrimpError
 from krimp.data.reading import LEFT_OUT, first_few
 from krimp.reading import dates, numbers
-from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Column, filled, merge
+from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Column, NamedColumns, filled, grouped_by
 from krimp.reading.deciding import signs
-from krimp.reading.deciding.roles import NamedColumns, Roles
 from krimp.reading.deciding.signs import ORDER_WORDS
-from krimp.reading.request import Options, Unclear
+from krimp.reading.request import Options, Roles, Unclear
 from krimp.reading.thresholds import A_FEW, GLANCE, MANY_ROWS, MOST, NEARLY_ALL
 
 Key = tuple[str, ...]
@@ -43,35 +42,6 @@ _CODE = re.compile(r"(?=.*[0-9])[-+#/.\w]+")
 
 def _is_named(pattern: str, name: str) -> bool:
     return re.fullmatch(pattern, signs.words_of(name)) is not None
-
-
-def grouped_by(key: Sequence[Column], fill_down: bool = False) -> tuple[Int64s, Int64s]:
-    """Each line's group or EMPTY, numbered in the order of their first lines, and those lines."""
-    lines = len(key[0].codes)
-    codes = np.zeros(lines, np.int64)
-    for at, column in enumerate(key):
-        own = column.codes.astype(np.int64)
-        if column.numbers is not None:
-            among = np.unique(column.numbers, return_inverse=True)[1] + len(column.texts)
-            own = np.where(np.isnan(column.numbers), own, among)
-        if fill_down:
-            own = own[np.maximum.accumulate(np.where(own == EMPTY, 0, np.arange(lines)))]
-        blank = (codes == EMPTY) | (own == EMPTY)
-        codes = np.unique(codes * (own.max() + 1) + own, return_inverse=True)[1] if at else own
-        codes[blank] = EMPTY
-    firsts = np.full(codes.max() + 2, lines)
-    firsts[codes[::-1]] = np.arange(lines)[::-1]
-    firsts[EMPTY] = lines
-    order = np.argsort(firsts)[: np.count_nonzero(firsts < lines)]
-    ranks = np.full(len(firsts), EMPTY)
-    ranks[order] = np.arange(len(order))
-    return ranks[codes], firsts[order]
-
-
-def key_column(column: Column, missing: Sequence[str]) -> Column:
-    """A key as it would be without the .0 and the marks that a missing value brings."""
-    texts = ("" if t in missing else t.removesuffix(".0") for t in column.texts)
-    return Column(*merge(texts, column.codes), column.numbers)
 
 
 def is_named_once(column: Column) -> bool:

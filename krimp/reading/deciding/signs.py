@@ -1,4 +1,4 @@
-"""The signs by which a column gets its role. The first one that holds decides."""
+"""The role of each column of a table: by the first sign that holds, and then by its company."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,9 +11,10 @@ import numpy as np
 from krimp.data.labels import plain_stamp
 from krimp.data.reading import LEFT_OUT
 from krimp.reading import lists, numbers
-from krimp.reading.cells import Column, filled
+from krimp.reading.cells import SAMPLE_ROWS, Column, NamedColumns, filled
 from krimp.reading.dates import has_clock, is_time
-from krimp.reading.numbers import FEW_VALUES, is_flag, is_mark, is_whole
+from krimp.reading.numbers import FEW_VALUES, is_flag, is_mark, is_set, is_whole
+from krimp.reading.request import Request, Roles, chosen
 from krimp.reading.thresholds import (
     A_FEW,
     ALL_BUT_A_FEW,
@@ -33,7 +34,10 @@ SHORT_DIGITS, SMALL_STEP = 5, 3
 RANDOM_BELOW = (2**31, 2**32)
 # Random numbers stray further than this from an even spread once in 100 times (Kolmogorov).
 UNEVEN = 1.63
+# A table is one of flags if it has at least this many, and twice as many as other columns.
+MANY_FLAGS = 4
 
+_PREFIX = re.compile(r"(?<=.)[\W_]")
 ORDER_WORDS = "tid|trans|transaction|txn|order|basket|invoice|receipt|bill|billno|cart|session"
 _IDS = re.compile(
     "(.* )?(id|uuid|nr|#|no|zip)|(id|uuid) .+|index|unnamed 0"
@@ -186,10 +190,134 @@ SIGNS = (
     Sign("numbered", "number", "its numbers say which one, not how much", lambda s: s.is_numeric),
     Sign("words", "category", "no other sign holds"),
 )
-# These depend on the other columns or on the options, and roles.py gives them.
+# These depend on the other columns or on the options.
 ROW_NAMES = Sign("row names", "id", "it comes first, and names each row")
 LONE_FLAG = Sign("lone flag", "category", "it is a flag in a table whose columns are mostly not")
 COUNTS = Sign("counts", "flag", "it holds counts or ticks in a table of flags")
 CONSTANT = Sign("constant", "constant", "it has one value in a table of flags")
 OPTION = Sign("option", "", "an option gives it this role, or the layout does")
 REASONS = {s.name: s.reason for s in (*SIGNS, ROW_NAMES, LONE_FLAG, COUNTS, CONSTANT, OPTION)}
+Signs = dict[str, Sign]
+
+
+def signs_of(columns: NamedColumns, request: Request, given: Roles) -> Signs:
+    """The sign that decides each column whose role is not given."""
+    wanted = chosen(request, "columns", list(columns))
+    subjects = {n: Subject(n, c, request.missing) for n, c in columns.items() if n not in given}
+    found = {name: first_sign(each, name in wanted) for name, each in subjects.items()}
+    found |= _by_company(columns, found, request, wanted)
+    if not given and all(s.role == "id" and not names_ids(n) for n, s in found.items()):
+        # Numbers that count up are all that there is, so they are the data.
+        found |= {n: first_sign(s, True) for n, s in subjects.items() if s.is_numeric}
+    return found
+
+
+def _by_company(columns: NamedColumns, found: Signs, request: Request, wanted: list[str]) -> Signs:
+    """What the other columns change: flags are items by themselves only among many flags."""
+    flags = [name for name in _having(found, "flag") if columns[name].texts]
+    others = _having(found, "category", "number", "list")
+    changed, first = {}, next(iter(columns))
+    if others == [first] and len(flags) > 1 and not wanted and are_distinct(columns[first]):
+        changed[others.pop()] = ROW_NAMES
+    is_flagged = flags and (not others or len(flags) >= max(MANY_FLAGS, 2 * len(others)))
+    if request.layout == "onehot" or (is_flagged and request.layout != "table"):
+        return changed | _among_flags(columns, flags, others, request, wanted)
+    return changed | _lone_flags(columns, _having(found, "flag"), request)
+
+
+def _having(found: Signs, *roles: str) -> list[str]:
+    return [name for name, sign in found.items() if sign.role in roles]
+
+
+def _among_flags(
+    columns: NamedColumns, flags: list[str], others: list[str], request: Request, wanted: list[str]
+) -> Signs:
+    is_onehot, found = request.layout == "onehot", {}
+    is_pivot = others and not is_onehot and _are_small_counts(columns, flags)
+    for name in others:
+        column = columns[name]
+        if _may_count(column) if is_onehot else is_pivot and _share_set(column) <= 0.5:
+            found[name] = COUNTS
+        elif len(column.values) == 1 and name not in wanted:
+            if column.values[0].lower() in numbers.TICKS:
+                found[name] = COUNTS
+            elif filled(column).all():
+                found[name] = CONSTANT
+    return found
+
+
+def _lone_flags(columns: NamedColumns, flags: list[str], request: Request) -> Signs:
+    ticked = {name for name in flags if columns[name].texts}
+    dummies = set() if request.layout == "table" else _dummies(columns, ticked)
+    lone = (Subject(n, columns[n], request.missing) for n in flags if n not in dummies)
+    as_number = LONE_FLAG._replace(role="number")
+    return {each.name: as_number if each.is_numeric else LONE_FLAG for each in lone}
+
+
+def _are_small_counts(columns: NamedColumns, flags: list[str]) -> bool:
+    """Among a pivot table's counts some are all 0 and 1. Dummies and booleans are not such."""
+    digits = {name for name in flags if not any(map(numbers.is_word, columns[name].texts))}
+    return len(digits - _dummies(columns, digits)) >= len(flags) / 2
+
+
+def _dummies(columns: NamedColumns, flags: set[str]) -> set[str]:
+    """Neighbouring flags that exclude each other, and share a prefix or leave no row out."""
+    found: set[str] = set()
+    run: list[str] = []
+    taken = np.array(False)
+    for name, column in columns.items():
+        states = list(map(is_set, column.texts)) if name in flags else [None]
+        if None in states:
+            run, taken = [], np.array(False)
+            continue
+        own = np.array([*states, False])[column.codes]
+        if (taken & own).any():
+            run, taken = [], np.array(False)
+        run.append(name)
+        taken = taken | own
+        if len(run) > 1 and taken.all():
+            found.update(run)
+        elif len(run) > 1 and _PREFIX.split(run[-2])[0] == _PREFIX.split(name)[0]:
+            found.update(run[-2:])
+    return found
+
+
+def _may_count(column: Column) -> bool:
+    """Whether a column can say which rows have an item. A price, which every row has, cannot."""
+    if not any(map(is_set, column.values)):
+        return None not in map(is_set, column.values) or "0" in column.values
+    has_zeros = any(is_set(text) is False and not is_mark(text) for text in column.values)
+    is_judged = len(column.codes) >= MANY_ROWS or not are_whole(column)
+    is_price = numbers.is_numeric(column.values) and is_judged and not has_zeros
+    cells = column.cells(slice(SAMPLE_ROWS))
+    return not (is_price and sum(map(numbers.is_number, cells)) > MOST * len(cells))
+
+
+def _share_set(column: Column, is_count: Callable[[str], bool] = is_whole) -> float:
+    """For a column of counts, the share of its cells that are above 0; else 1."""
+    are_few = column.numbers is None
+    if not (are_few and column.share(lambda text: is_count(text) or is_flag(text)) > NEARLY_ALL):
+        return 1
+    return float(column.counts[[bool(is_set(t)) for t in column.texts]].sum() / len(column.codes))
+
+
+def are_counts(columns: NamedColumns, roles: Roles) -> bool:
+    """Whether most columns are whole numbers that are mostly 0 or empty, as in a pivot table."""
+    kept = [name for name in columns if roles[name] not in LEFT_OUT]
+    numeric = [columns[name] for name in kept if _is_digits(columns[name], roles[name])]
+    if len(numeric) < max(3, 2 / 3 * len(kept)):
+        return False
+    is_count = _is_weight if "id" in map(roles.get, columns) else is_whole
+    shares = [(_share_set(c, is_count), all(map(is_flag, c.values))) for c in numeric]
+    has_counts = any(share <= 0.5 and not are_flags for share, are_flags in shares)
+    return has_counts and 2 * sum(share for share, _ in shares) <= len(shares)
+
+
+def _is_digits(column: Column, role: str) -> bool:
+    # Rare items may exclude each other by chance, and so pass for dummies.
+    return role == "number" or (role == "flag" and set(column.texts) <= {"0", "1"})
+
+
+def _is_weight(text: str) -> bool:
+    """A pivot table with a row for each invoice may hold weights, but not prices or percentages."""
+    return numbers.is_number(text) and set(text).isdisjoint(numbers.UNITS)

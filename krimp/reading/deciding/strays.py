@@ -1,10 +1,11 @@
-"""Lines that people put around their data: titles, second headers, spacers and totals."""
+"""The lines that are not data: titles, headers, spacers and totals."""
 
 import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, zip_longest
 
 import numpy as np
 
@@ -12,19 +13,19 @@ from krimp.base.arrays import Int64s
 from krimp.base.errors import KrimpError
 from krimp.data.reading import Reading
 from krimp.reading import limits
-from krimp.reading.cells import EMPTY, SAMPLE_CELLS, Cells, Column, TextRows, filled
-from krimp.reading.deciding import shapes
-from krimp.reading.deciding.shapes import values_of
+from krimp.reading.cells import EMPTY, SAMPLE_CELLS, Cells, Column, filled
 from krimp.reading.deciding.signs import are_distinct
+from krimp.reading.head import Head, holds_numbers
 from krimp.reading.numbers import is_mark, is_number, is_set, is_word
-from krimp.reading.request import BASKETS, Options, Request, Unclear
-from krimp.reading.thresholds import CLEAR_MAJORITY, ENOUGH_ROWS, NEARLY_ALL
+from krimp.reading.request import BASKETS, HEADER, Options, Request, Unclear
+from krimp.reading.thresholds import CLEAR_MAJORITY, ENOUGH_ROWS, MANY_ROWS, NEARLY_ALL
 
 MAX_TITLE_ROWS = 20
 MAX_OFFERED_LINES = 100
 # Units, questions and the like take up at most this many lines below a header.
 MAX_FURTHER_HEADERS = 3
 _IMPORT_ID = re.compile(r"""\{["']ImportId["']:""")
+_RESPONSES = {"Response", "Open-Ended Response"}
 _TOTAL = r"(?i)((grand |sub)?totals?|summe|gesamt|sum):?"
 
 
@@ -44,7 +45,7 @@ def without_skipped(cells: Cells, request: Request) -> Cells:
     # Only what stood above the data can be known again; a skipped line of data may come as data.
     skipped, rows = dict.fromkeys(map(str, request.skip_line), 0), cells.head
     for row in np.flatnonzero(skip[:MAX_TITLE_ROWS]).tolist():
-        if values_of([rows[row]]).isdisjoint(values_of(rows[row + MAX_FURTHER_HEADERS :])):
+        if rows.below(row + MAX_FURTHER_HEADERS).values.isdisjoint(rows[row]):
             skipped[str(lines[row])] = _checksum(rows[row])
     return replace(cells.take(np.flatnonzero(~skip)), origin=replace(cells.origin, skipped=skipped))
 
@@ -57,6 +58,36 @@ def _lines_of_qualtrics(cells: Cells, like: Reading | None) -> list[int]:
         if 2 * sum(bool(_IMPORT_ID.match(cell)) for cell in row) > len(row):
             return list(map(cells.line, range(1, at + 1)))
     return []
+
+
+def below_header(cells: Cells, like: Reading | None = None) -> Cells:
+    """The other rows, under the names in the first."""
+    names = cells.row(0)
+    lines = 2 if has_survey_header(cells) and not (like and like.version == 1) else 1
+    if len(cells) <= lines:
+        raise KrimpError("there are no rows below the header")
+    if lines == 2:
+        # A question stands above the first of its parts only.
+        pairs, names, asked = zip_longest(names, cells.row(1), fillvalue=""), [], ""
+        for name, part in pairs:
+            asked = name or asked
+            names.append(asked if part in _RESPONSES else f"{asked} {part}".strip())
+    body = cells.take(slice(lines, None))
+    if len(names) < cells.widths[0]:  # Last columns without a name, or separators at the end.
+        names += [""] * (min(cells.widths[0], body.filled_widths.max()) - len(names))
+    is_wider = len(body) > 1 and (body.widths == len(names) + 1).all() and body.row(0)[len(names) :]
+    if is_wider and len(body.column(0).spelled().texts) == len(body):
+        names = ["", *names]  # R writes no name above its row names.
+    return replace(body, names=names)
+
+
+def has_survey_header(cells: Cells) -> bool:
+    """SurveyMonkey writes a question once, and below it "Response" or each of its parts."""
+    if cells.lines is None or len(cells) < 2:
+        return False
+    first, second, *rest = cells.head[:MANY_ROWS]
+    found = _RESPONSES.intersection(second)
+    return len(second) > 1 and bool(found) and found.isdisjoint(chain(first, *rest))
 
 
 def with_empty_rows(cells: Cells, width: int, request: Request) -> Cells:
@@ -105,16 +136,16 @@ def check_no_title(cells: Cells) -> None:
     sizes = np.array([(len(row), sum(map(bool, row))) for row in rows[: MAX_TITLE_ROWS + 1]])
     (widths, counts), most = sizes.T, sizes[:, 1].max()
     top = int(np.argmax((widths >= most) & (counts >= CLEAR_MAJORITY * most)))
-    names, body = rows[top], rows[top + 1 :]
+    names, body = rows[top], rows.below(top + 1)
     # pandas and R leave the first name blank, which is no sign of a title.
     if top == 0 or len(body) < 2 or (top == 1 and all(rows[0][1:]) and len(rows[0]) == len(names)):
         return
-    if cells.fits(len(names))[top:].mean() < NEARLY_ALL or shapes.is_padded(rows[top:]):
+    if cells.fits(len(names))[top:].mean() < NEARLY_ALL or rows.below(top).are_padded():
         return
-    is_apart = values_of(rows[:top]).isdisjoint(values_of(body))
-    if is_apart and shapes.is_header(names, body) and not shapes.are_slots(body):
+    is_apart = body.values.isdisjoint(chain(*rows[:top]))
+    if is_apart and body.is_header(names) and not body.are_slots():
         problem = f"looks like a title above the header on {cells.place(top)}"
-        raise doubt_about(cells, range(top), problem, {"header": True}, BASKETS)
+        raise doubt_about(cells, range(top), problem, HEADER, BASKETS)
 
 
 def check_no_title_above_baskets(cells: Cells) -> None:
@@ -124,7 +155,7 @@ def check_no_title_above_baskets(cells: Cells) -> None:
     top = _end_of_title(cells.lines[: len(rows)])
     is_set_off, top = top > 0, max(top, 1)
     below = Counter(cell for row in rows[top:] for cell in row)
-    if not values_of(rows[:top]).isdisjoint(below):
+    if not Head(rows[:top]).values.isdisjoint(below):
         return
     is_comment = re.match("#( |$)|```", rows[0][0])
     others_recur = all(max(map(below.__getitem__, row), default=2) > 1 for row in rows[top:])
@@ -147,7 +178,7 @@ def doubts_below_header(cells: Cells, request: Request) -> Iterator[Unclear]:
     if len(cells) < 4:
         return
     # An index has no name, and numbers a second header like any other row.
-    rows = [row[1:] for row in cells.head] if cells.names and not cells.names[0] else cells.head
+    rows = Head(row[1:] for row in cells.head) if cells.names and not cells.names[0] else cells.head
     odd = {
         "looks like units or a second header": range(_second_header(rows)),
         "looks like totals or a note": [len(cells) - 1] if _ends_in_totals(cells) else [],
@@ -171,14 +202,14 @@ def _ends_in_totals(cells: Cells) -> bool:
     last, others = cells.row(len(cells) - 1), cells.head[:-1]
     start = next(filter(None, last), "")
     is_note = len(last) == 1 and re.search(r"[^\W\d] ", start) and min(map(len, others)) > 1
-    return bool(is_note or re.fullmatch(_TOTAL, start)) and start not in values_of(others)
+    return bool(is_note or re.fullmatch(_TOTAL, start)) and start not in chain(*others)
 
 
-def _second_header(rows: TextRows) -> int:
+def _second_header(rows: Head) -> int:
     """How many of the first rows have only words that the columns below them never have."""
     most = max(0, min(MAX_FURTHER_HEADERS, len(rows) - 3))
     for at, row in enumerate(rows[:most]):
-        below = shapes.columns_of(rows[max(at + 1, min(most, len(rows) - ENOUGH_ROWS)) :])
+        below = rows.below(max(at + 1, min(most, len(rows) - ENOUGH_ROWS))).columns
         if not _is_unlike([each for each in zip(row, below, strict=False) if each[0]], at > 0):
             return at
     return most
@@ -188,7 +219,7 @@ def _is_unlike(cells: list[tuple[str, tuple[str, ...]]], follows_another: bool) 
     """Whether cells are words above numbers, or new words above columns of categories."""
     if not cells or any(cell in column or is_number(cell) for cell, column in cells):
         return False
-    if any(not is_mark(cell) and shapes.holds_numbers(column) for cell, column in cells):
+    if any(not is_mark(cell) and holds_numbers(column) for cell, column in cells):
         return True
     odd = [cell for cell, column in cells if 2 * len(set(column)) <= len(column)]
     return len(odd) > 3 or len(set(odd)) < len(odd) or (follows_another and bool(odd))

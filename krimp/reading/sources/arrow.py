@@ -23,7 +23,7 @@ from krimp.data.reading import Reading
 from krimp.reading import limits, numbers
 from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Codes, Column, cleaned, filled, narrowest
 from krimp.reading.request import Request, Unclear
-from krimp.reading.sources.files import Records, Text
+from krimp.reading.sources.files import Text
 from krimp.reading.thresholds import ALL_BUT_A_FEW, LONG_NUMBER, MANY_NUMBERS
 
 # Each column costs a few calls for each chunk, so a chunk has this many bytes for each.
@@ -41,7 +41,9 @@ class _Part(NamedTuple):
     texts: Any
 
 
-def rectangle(text: Text, separator: str, head: Records, request: Request) -> Cells | None:
+def rectangle(
+    text: Text, separator: str, head: Iterable[tuple[int, list[str]]], request: Request
+) -> Cells | None:
     """The cells of a CSV text; None if its rows differ in length, or its quotes are irregular."""
     first: dict[int, list[str]] = {}
     with suppress(Unclear):  # The plain way will say what is wrong.

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -14,8 +14,10 @@ from krimp.reading import limits
 from krimp.reading.cells import Cells, cells_of_lines
 from krimp.reading.request import Request, Unclear
 from krimp.reading.sources.digits import digit_grid
-from krimp.reading.sources.files import Records, Text
+from krimp.reading.sources.files import Text
 from krimp.reading.thresholds import MANY_ROWS, NEARLY_ALL
+
+Records = Iterator[tuple[int, list[str]]]
 
 SAMPLE_CHARACTERS = 20_000
 # Importing Arrow pays only for a file of more characters than this.
@@ -45,9 +47,7 @@ def delimited_cells(text: Text, request: Request) -> Cells:
         return replace(cells_of_lines(words(text.lines()), origin), custom="baskets")
 
     def parsed(broken: Container[int]) -> Cells:
-        lines: Iterable[str] = text.lines()
-        if prints_lists:
-            lines = (_PRINTED_LIST.sub(_quote, line, count=1) for line in lines)
+        lines = map(_with_quoted_list, text.lines()) if prints_lists else text.lines()
         return cells_of_lines(records(lines, separator, broken), origin)
 
     if request.skip_line:
@@ -111,12 +111,14 @@ def _prints_lists(lines: list[str]) -> bool:
     return 2 * len(lists) > len(lines) and is_one and any("," in text for text in lists)
 
 
-def _quote(found: re.Match[str]) -> str:
-    return csv_cell(found[1], found[1][0])  # Its own bracket as separator forces the quotes.
+def _with_quoted_list(line: str) -> str:
+    # The list's own bracket as separator forces the quotes.
+    return _PRINTED_LIST.sub(lambda found: csv_cell(found[1], found[1][0]), line, count=1)
 
 
 def _separator_of(lines: list[str], request: Request, text: Text) -> str:
-    bare, is_csv = _QUOTED.sub("x", "\n".join(lines)).split("\n"), text.file.is_csv
+    bare = _QUOTED.sub("x", "\n".join(lines)).split("\n")
+    is_csv = text.file.name.lower().endswith((".csv", ".tsv"))
     if _prints_lists(lines):
         bare, is_csv = [_PRINTED_LIST.sub("x", line, count=1) for line in bare], True
     joined, like = "\n".join(map(str.strip, bare)), request.like
@@ -131,9 +133,7 @@ def _separator_of(lines: list[str], request: Request, text: Text) -> str:
     if not delimiters:
         return _without_delimiter(lines, " " in found and not like, is_csv)
     _check_is_not_resaved(lines)
-    separator = _best_delimiter(bare, delimiters)
-    _check_is_not_rare(separator, bare, is_csv)
-    return separator
+    return _unless_rare(_best_delimiter(bare, delimiters), bare, is_csv)
 
 
 def _between_numbers(found: list[str], request: Request) -> str:
@@ -144,21 +144,18 @@ def _between_numbers(found: list[str], request: Request) -> str:
     return "," if request.like and not found else " "
 
 
-def _check_is_not_rare(separator: str, lines: list[str], is_csv: bool) -> None:
+def _unless_rare(separator: str, lines: list[str], is_csv: bool) -> str:
     spaced = sum(" " in line for line in lines if separator not in line)
     if (not is_csv or len(lines) >= MANY_ROWS) and spaced > SPACED * len(lines):
         cause = f"most lines have spaces, and only a few have {separator!r}"
         raise Unclear(cause, {"separator": " "}, {"separator": separator})
+    return separator
 
 
 def _check_is_not_resaved(lines: list[str]) -> None:
     """A spreadsheet that expects semicolons splits a comma file in the wrong places."""
     commas = lines[0].count(",") if re.fullmatch("[^;]*;+", lines[0]) else 0
-    if (
-        commas > 1
-        and len(lines) > 2
-        and all(line.count(",") >= commas for line in lines[:MANY_ROWS])
-    ):
+    if len(lines) > 2 and 1 < commas <= min(line.count(",") for line in lines[:MANY_ROWS]):
         raise KrimpError(
             "this is a file of commas that a spreadsheet has saved again with semicolons, "
             "which breaks its cells; use the original file"

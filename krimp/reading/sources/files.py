@@ -8,21 +8,19 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from krimp.base.errors import KrimpError
 from krimp.data.reading import first_few
 from krimp.reading import limits
 from krimp.reading.request import Unclear
 
-FilePath = str | os.PathLike[str]
-Records = Iterator[tuple[int, list[str]]]
-
 CHUNK = 1 << 20
-KEPT_BYTES = 1 << 26
+ZIP, GZIP = b"PK\x03\x04", b"\x1f\x8b"
 # So much of a file tells its format and its encoding. UTF-16 shows itself by a NUL far earlier.
 SNIFFED, NUL_BYTES = 100_000, 200
 WESTERN = "cp1252"
@@ -30,102 +28,94 @@ WESTERN = "cp1252"
 CLEAR_LEAD = 5
 # What "surrogateescape" makes of each byte, and what the byte means in Windows-1252.
 _STRAY_BYTES = {0xDC00 + n: bytes([n]).decode(WESTERN, "ignore") or chr(n) for n in range(128, 256)}
+_DAMAGED = "the packed data is cut off or damaged"
 
 
 class File:
     """The content of a path, unpacked, which can be read any number of times."""
 
-    def __init__(self, path: FilePath) -> None:
-        self.path, self.name = path, os.fsdecode(path).removesuffix(".gz")
-        self._content: bytes | None = None
-        self._keeps, self._is_unpacked = True, False
-        if "\0" in self.name:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = os.fsdecode(path)
+        self.name = self.path.removesuffix(".gz")
+        if "\0" in self.path:
             raise KrimpError("this is not a file name")
 
-    @property
-    def is_csv(self) -> bool:
-        return self.name.lower().endswith((".csv", ".tsv"))
+    @contextmanager
+    def named(self) -> Iterator["File"]:
+        """Put the file's name before any message about it."""
+        try:
+            yield self
+        except KrimpError as error:
+            name = "standard input" if self.path == "-" else self.path
+            error.args = (f"{name if name.isprintable() else repr(name)}: {error}",)
+            raise
 
     def blocks(self) -> Iterator[bytes]:
         try:
-            with _damage_named(EOFError, zlib.error, gzip.BadGzipFile), ExitStack() as stack:
-                stream = stack.enter_context(self._open())
-                content = stream if self._is_unpacked else self._unpacked(stream, stack)
-                if content is not stream and self._keeps:  # To unpack a small file only once.
-                    self._keeps, start = False, content.read(KEPT_BYTES)
-                    if len(start) < KEPT_BYTES:
-                        self._content, self._is_unpacked = start, True
-                        content = io.BytesIO(start)
-                    content.seek(0)
-                yield from _counted(content)
+            held = self._held
+            with Path(self.path).open("rb") if held is None else io.BytesIO(held) as stream:
+                yield from _blocks(stream)
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise KrimpError(_DAMAGED) from None
         except (OSError, RuntimeError) as error:  # zipfile's error for a password
             raise KrimpError(f"cannot be read: {getattr(error, 'strerror', 0) or error}") from None
 
-    def _open(self) -> IO[bytes]:
-        if self._content is None and self.path == "-":
-            if sys.stdin is None:
-                raise KrimpError("it is closed")
-            self._content = b"".join(_counted(sys.stdin.buffer))
-        if self._content is None:
-            stream = Path(os.fsdecode(self.path)).open("rb")  # noqa: SIM115
-            if stream.seekable():
-                return stream
-            with stream:
-                self._content = b"".join(_counted(stream))
-        return io.BytesIO(self._content)
+    @cached_property
+    def _held(self) -> bytes | None:
+        """A pipe or a packed file is read once, into memory. None for a plain file."""
+        if (is_input := self.path == "-") and sys.stdin is None:
+            raise KrimpError("it is closed")
+        with nullcontext(sys.stdin.buffer) if is_input else Path(self.path).open("rb") as stream:
+            start = stream.read(len(ZIP))
+            if not is_input and stream.seekable() and not start.startswith((ZIP, GZIP)):
+                return None
+            content = start + _whole(stream)
+        if start.startswith(GZIP):
+            return _whole(gzip.GzipFile(fileobj=io.BytesIO(content)))
+        return self._unzipped(content) if start == ZIP else content
 
-    def _unpacked(self, stream: IO[bytes], stack: ExitStack) -> Any:
-        start = stream.read(4)
-        if start == b"PK\x03\x04":
-            import lzma
-            import zipfile  # Slow to import.
+    def _unzipped(self, content: bytes) -> bytes:
+        """The one file in a zip. A spreadsheet is a zip too, and stays as it is."""
+        import lzma
+        import zipfile  # Slow to import.
 
-            stack.enter_context(_damage_named(zipfile.BadZipFile, lzma.LZMAError))
-            archive = stack.enter_context(zipfile.ZipFile(stream))
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(content))
+            limits.check("bytes", sum(entry.file_size for entry in archive.infolist()))
             names = [n for n in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", n)]
             if len(names) == 1:
                 self.name = names[0]
-                return stack.enter_context(archive.open(names[0]))
-            if {"[Content_Types].xml", "mimetype"}.isdisjoint(names):
-                raise KrimpError(f"a zip must hold one file, not {len(names)}: {first_few(names)}")
-            limits.check("bytes", sum(entry.file_size for entry in archive.infolist()))
-        stream.seek(0)
-        return gzip.GzipFile(fileobj=stream) if start.startswith(b"\x1f\x8b") else stream
+                return _whole(archive.open(names[0]))
+        except (zipfile.BadZipFile, lzma.LZMAError):
+            raise KrimpError(_DAMAGED) from None
+        if {"[Content_Types].xml", "mimetype"}.isdisjoint(names):
+            raise KrimpError(f"a zip must hold one file, not {len(names)}: {first_few(names)}")
+        return content
 
 
-@contextmanager
-def _damage_named(*errors: type[Exception]) -> Iterator[None]:
-    try:
-        yield
-    except errors:
-        raise KrimpError("the packed data is cut off or damaged") from None
-
-
-def _counted(stream: IO[bytes]) -> Iterator[bytes]:
+def _blocks(stream: Any) -> Iterator[bytes]:
     size = 0
     while block := stream.read(CHUNK) + stream.readline(CHUNK):
         limits.check("bytes", size := size + len(block))
         yield block
 
 
-@contextmanager
-def naming(path: FilePath) -> Iterator[None]:
-    """Put the file's name before any message about it."""
-    try:
-        yield
-    except KrimpError as error:
-        name = "standard input" if path == "-" else os.fsdecode(path)
-        error.args = (f"{name if name.isprintable() else repr(name)}: {error}",)
-        raise
+def _whole(stream: Any) -> bytes:
+    content = io.BytesIO()
+    content.writelines(_blocks(stream))
+    return content.getvalue()
 
 
 class Text:
     """A file as text with line feeds for its line ends."""
 
     def __init__(self, file: File, encoding: str | None, earlier: str | None = None) -> None:
+        start = next(file.blocks(), b"")
+        if re.match(rb"b?fic(fis)?-[^\0]{0,1000}\0", start):
+            raise KrimpError("the binary .bisc and .db files of the authors' program are not read")
         self.file, self._earlier, self._is_told = file, earlier, bool(encoding)
-        self.encoding = encoding or "ascii"
-        """Unless it was given, ASCII until a block shows otherwise."""
+        self.encoding = encoding or _wide_encoding(start) or "ascii"
+        """ASCII stands until a block shows otherwise."""
         try:
             "a".encode(self.encoding)
         except (LookupError, TypeError, ValueError):
@@ -159,9 +149,9 @@ class Text:
     def _recoded(self) -> Iterator[bytes]:
         decoder = None
         for number, block in enumerate(chain(self.file.blocks(), [b""])):
-            is_plain = block.isascii() and (number or b"\0" not in block[:NUL_BYTES])
+            is_plain = block.isascii()
             if not (is_plain or self._is_told) and self.encoding == "ascii":
-                self.encoding = _encoding_of(block, self._earlier, is_first=not number)
+                self.encoding = _encoding_of(block, self._earlier)
             errors = "strict" if self._is_told or self.encoding != "utf-8" else "surrogateescape"
             try:
                 if decoder or not (is_plain and self.encoding in ("ascii", "utf-8")):
@@ -188,14 +178,16 @@ def _in_utf8(text: str) -> bytes:
         return text.translate(_STRAY_BYTES).encode(errors="replace")
 
 
-def _encoding_of(block: bytes, earlier: str | None, is_first: bool) -> str:
+def _wide_encoding(start: bytes) -> str | None:
+    if not (start.startswith((codecs.BOM_LE, codecs.BOM_BE)) or b"\0" in start[:NUL_BYTES]):
+        return None
+    if (wide := next(iter(_detect(start)), "")).startswith(("utf-16", "utf-32")):
+        return wide
+    raise KrimpError("this is not a text file, nor another format that is read")
+
+
+def _encoding_of(block: bytes, earlier: str | None) -> str:
     """UTF-8 if the text is that, but for stray bytes; else the model's encoding, or chardet's."""
-    if is_first and (
-        block.startswith((codecs.BOM_LE, codecs.BOM_BE)) or b"\0" in block[:NUL_BYTES]
-    ):
-        if (wide := next(iter(_detect(block)), "")).startswith(("utf-16", "utf-32")):
-            return wide
-        raise KrimpError("this is not a text file, nor another format that is read")
     sample = b"\n".join(line for line in block.splitlines() if not line.isascii())[:SNIFFED]
     text = sample.decode(errors="surrogateescape")
     if len(re.findall("[\udc80-\udcff]", text)) <= len(re.findall("[^\0-\x7f\udc80-\udcff]", text)):
