@@ -10,7 +10,7 @@ from krimp.base.arrays import Floats
 from krimp.data.database import Database
 from krimp.model.plaintable import PlainTable
 from krimp.reading import numbers
-from krimp.reading.deciding.fitting import decimal_commas
+from krimp.reading.items import decimal_commas
 from krimp.reading.source import Sheet, read, read_sheet
 
 # A number is far out if it is this many times as far from the median as nine tenths of the others
@@ -57,7 +57,7 @@ def numbers_of(sheet: Sheet, names: Iterable[str]) -> dict[str, Floats]:
     }
     commas = decimal_commas(columns, reading)
     return {
-        name: numbers.without_marks(numbers.of_cells(columns[name], commas[name]), reading.missing)
+        name: numbers.without_marks(columns[name].as_numbers(commas[name]), reading.missing)
         for name in names
         if name in columns
     }

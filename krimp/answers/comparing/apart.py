@@ -14,8 +14,7 @@ from krimp.base.spelling import names_like
 from krimp.data.labels import label, name_label
 from krimp.data.reading import first_few
 from krimp.reading.cells import EMPTY, Column
-from krimp.reading.deciding.roles import chosen
-from krimp.reading.request import Request, request_of
+from krimp.reading.request import Request, chosen, request_of
 from krimp.reading.source import Sheet, sheet_reader
 from krimp.reading.sources.objects import array_column, frame_cells
 

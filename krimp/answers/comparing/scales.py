@@ -12,7 +12,7 @@ from krimp.data.labels import label
 from krimp.data.reading import Reading
 from krimp.reading import dates, numbers
 from krimp.reading.cells import Column
-from krimp.reading.deciding.fitting import decimal_commas
+from krimp.reading.items import decimal_commas
 
 _PERIODS = ("year", "quarter", "month", "weekday", "hour")
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -90,7 +90,7 @@ def scale_of(column: Column, name: str, reading: Reading) -> Scale | None:
     values = [text for text in column.values if not numbers.is_mark(text)]
     if column.numbers is not None or numbers.is_numeric(values):
         has_commas = decimal_commas({name: column}, reading)[name]
-        return Scale("number", numbers.of_cells(column, has_commas))
+        return Scale("number", column.as_numbers(has_commas))
     texts = [*column.texts, ""]  # An empty cell has the code -1.
     if 2 * np.isfinite(list(map(dates.time_of_day, values))).sum() > len(values):
         return Scale("time", np.array(list(map(dates.time_of_day, texts)))[column.codes])

@@ -17,8 +17,8 @@ from krimp.data.database import Database
 from krimp.data.labels import label, name_label
 from krimp.reading import numbers
 from krimp.reading.cells import EMPTY, Cells, Column, filled, merge
-from krimp.reading.deciding.fitting import decimal_commas
 from krimp.reading.deciding.signs import are_distinct
+from krimp.reading.items import decimal_commas
 from krimp.reading.request import request_of
 from krimp.reading.source import Sheet, read_sheet
 
