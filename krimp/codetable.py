@@ -2,20 +2,21 @@
 
 from dataclasses import fields
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from krimp.base.output import FilePath
+from krimp.base.errors import KrimpError
+from krimp.base.output import FilePath, write_atomically
 from krimp.base.spelling import spell
-from krimp.model import modelfile
-from krimp.model.code import Element
+from krimp.model.elements import Element, ElementArrays
 from krimp.model.plaintable import PlainTable, Step
-from krimp.ruleset import RuleSet
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
     from krimp.reading.request import ReadingOptions
+    from krimp.ruleset import RuleSet
 
 # Stored pickles name these here: `from_model` since model version 2, the records before it.
 __all__ = ["CodeTable", "Element", "Step", "from_model", "load"]
@@ -24,12 +25,14 @@ __all__ = ["CodeTable", "Element", "Step", "from_model", "load"]
 class CodeTable(PlainTable):
     """The itemsets that compress a database, as `krimp.compress` and `krimp.load` return them."""
 
-    @cached_property
-    def rules(self) -> RuleSet | None:
-        """The rules of the same data, or None if the search did not look for any."""
-        return None if self.rule_table is None else RuleSet.of(self.rule_table)
+    # The methods import what they need, so that a search does not wait for it.
 
-    # The modules behind these methods import slow libraries.
+    @cached_property
+    def rules(self) -> "RuleSet | None":
+        """The rules of the same data, or None if the search did not look for any."""
+        from krimp.ruleset import RuleSet
+
+        return None if self.rule_table is None else RuleSet.of(self.rule_table)
 
     def cover(self, row: Any) -> list[tuple[str, ...]]:
         """The elements that encode a row: its items, or its cells as `score` reads them.
@@ -55,8 +58,7 @@ class CodeTable(PlainTable):
 
         from krimp.answers.row_index import row_index
         from krimp.model.covers import labelled_covers
-        from krimp.model.distances import read_scored
-        from krimp.model.scoring import score_columns
+        from krimp.model.scoring import read_scored, score_columns
 
         rows = read_scored(self, data, **reading)
         scores = DataFrame(score_columns(self, rows), row_index(rows.database, data), copy=False)
@@ -84,7 +86,7 @@ class CodeTable(PlainTable):
         """
         from pandas import DataFrame
 
-        from krimp.answers.listing.ranking import ranked
+        from krimp.answers.listing.patterns import ranked
         from krimp.answers.row_index import row_index
         from krimp.model.covers import holders
         from krimp.reading.source import read
@@ -102,7 +104,7 @@ class CodeTable(PlainTable):
         give it, and `lift` its support over that.
         The largest saving comes first. `singletons=True` appends the used single items.
         """
-        from krimp.answers.listing.ranking import Filters
+        from krimp.answers.listing.patterns import Filters
         from krimp.show.exports import patterns_export
 
         return patterns_export(self, Filters(singletons)).frame()
@@ -115,7 +117,7 @@ class CodeTable(PlainTable):
 
     def save(self, path: FilePath) -> None:
         """Write the table as a JSON model, which `krimp.load` reads."""
-        modelfile.save(self, path)
+        write_atomically(path, self._model())
 
     def __repr__(self) -> str:
         from krimp.show.summary import one_line
@@ -134,17 +136,29 @@ class CodeTable(PlainTable):
         return to_html(Report(self, top=20))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_model, (modelfile.to_bytes(self),)
+        return from_model, (self._model(),)
+
+    def _model(self) -> bytes:
+        from krimp.model.modelfile import to_bytes
+
+        return to_bytes(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle from before model version 2 holds the fields, and sizes cached beside them."""
+        state["arrays"] = ElementArrays.of(state["elements"], ())
         vars(self).update((f.name, state.get(f.name, f.default)) for f in fields(self))
 
 
 def load(path: FilePath) -> CodeTable:
     """Read a model that `CodeTable.save` or `krimp compress -o` wrote."""
-    return modelfile.load(path, CodeTable)
+    try:
+        content = Path(path).read_bytes()
+    except OSError as error:
+        raise KrimpError(f"cannot read {path}: {error.strerror}") from None
+    return from_model(content, path)
 
 
-def from_model(content: bytes) -> CodeTable:
-    return modelfile.from_bytes(content, "the pickled table", CodeTable)
+def from_model(content: bytes, name: FilePath = "the pickled table") -> CodeTable:
+    from krimp.model.modelfile import from_bytes
+
+    return CodeTable.of(from_bytes(content, name))

@@ -4,8 +4,7 @@ import json
 from typing import TYPE_CHECKING, Any, Unpack
 
 from krimp.data.reading import Reading
-from krimp.model.modelfile import VERSION
-from krimp.model.rulefile import rules_from_json, rules_to_json
+from krimp.model.modelfile import VERSION, rules_from_json, rules_to_text
 from krimp.model.ruletable import RuleTable
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ class RuleSet(RuleTable):
         `rows` meet the conditions, and `share` of them have the outcome, against `otherwise` of
         the other rows. `all=True` gives every rule as the code has it, with its `weight`.
         """
-        from krimp.answers.listing.ranking import ALL_PATTERNS
+        from krimp.answers.listing.patterns import ALL_PATTERNS
         from krimp.show.exports import rules_export
 
         return rules_export(self, ALL_PATTERNS, None, every=all).frame()
@@ -76,8 +75,7 @@ class RuleSet(RuleTable):
         return made_up_rows(self, rows, seed)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        stored = {"version": VERSION, "reading": self.reading.to_json(), **rules_to_json(self)}
-        return from_stored, (json.dumps(stored),)
+        return from_stored, (rules_to_text(self, version=VERSION, reading=self.reading.to_json()),)
 
 
 def from_stored(text: str) -> RuleSet:

@@ -10,11 +10,9 @@ from scipy.optimize import minimize
 
 from krimp.base.arrays import Floats, Int32s, Int64s
 from krimp.data.database import Database
-from krimp.model.code import Lengths
-from krimp.model.covers import Prices, row_bits
-from krimp.model.evidence import PRIOR_ROWS, EvidenceCode
+from krimp.model.code import PRIOR_ROWS, EvidenceCode, Lengths
+from krimp.model.covers import Prices, prices, row_bits, singleton_table
 from krimp.model.plaintable import PlainTable
-from krimp.model.scoring import prices, singleton_table
 from krimp.search.columns import find_columns
 from krimp.search.select import distinct_rows
 
@@ -92,8 +90,7 @@ def classes_of(database: Database, class_of: Int64s) -> Iterator[Database]:
     items = (occurs.cumsum(dtype=np.int32) - 1)[database.items]
     whole = Database(labels, database.starts, items, reading=database.reading)
     ranked, distinct = distinct_rows(whole, "frequent")
-    column_of = dict(zip(ranked, find_columns(whole, ranked, distinct).tolist(), strict=True))
-    columns = np.array([column_of[label] for label in labels], np.int32)
+    columns = find_columns(whole, ranked, distinct)[np.argsort(ranked)]
     for number in range(class_of.max() + 1):
         rows = whole.take(np.flatnonzero(class_of == number))
         yield _ClassRows(labels, rows.starts, rows.items, reading=rows.reading, column_of=columns)
@@ -140,7 +137,7 @@ def _alike(tables: Sequence[PlainTable]) -> list[Coder]:
     for table, lengths in zip(tables, each, strict=True):
         own = zip(map(frozenset, table.columns), lengths.none, strict=False)
         none = [bits if column in lacked else dearest[column] for column, bits in own]
-        coders.append(_coder(table, Lengths(lengths.elements, none, escape)))
+        coders.append(_coder(table, Lengths(lengths.elements, np.array(none), escape)))
     return coders
 
 
@@ -150,24 +147,13 @@ def _coder(table: PlainTable, lengths: Lengths) -> Coder:
 
 def _lengths(table: PlainTable, less: int = 0) -> Lengths:
     """Smoothed lengths, as if `less` fewer rows took each symbol. A used pattern stays used."""
-    code = table.code
-    elements = [
-        e._replace(
-            usage=max(e.usage - less, 1 if e.usage and len(e.items) > 1 else 0),
-            support=max(e.support - less, 0),
-        )
-        for e in code.elements
-    ]
+    code, arrays = table.code, table.arrays
     if isinstance(code, EvidenceCode):
-        fewer = EvidenceCode(elements, code.columns, code.rows - less, code.kept - less)
-        fewer.absent = [max(rows - less, 0) for rows in code.absent]
-        fewer.written = [max(rows - less, 0) for rows in code.written]
-        return fewer.smoothed()
+        return code.smoothed(less)
     # The talk's code adds 1 to every usage, so that an item which a class only has in a pattern
     # is as dear there as one that it never had. Here singletons fall back on their supports.
-    is_single = np.array([len(e.items) == 1 for e in elements])
-    supports = np.where(is_single, [e.support + 0.5 for e in elements], 0)
-    prior = np.where(is_single, PRIOR_ROWS * supports / supports.sum(), 1)
-    usages = np.array([max(e.usage - less, 0) for e in code.elements])
-    total = sum(e.usage for e in code.elements) * (1 - less / code.rows) + prior.sum()
-    return Lengths(np.log2(total / (usages + prior)).tolist(), escape=code.smoothed().escape)
+    supports = ((arrays.supports - less).clip(0) + 0.5) * (arrays.sizes == 1)
+    prior = np.where(arrays.sizes == 1, PRIOR_ROWS * supports / supports.sum(), 1)
+    total = arrays.usages.sum() * (1 - less / code.rows) + prior.sum()
+    usages = (arrays.usages - less).clip(0)
+    return Lengths(np.log2(total / (usages + prior)), escape=code.smoothed().escape)

@@ -100,7 +100,7 @@ def _written(coder: Coder, offset: int, rows: Database) -> tuple[Int64s, Int32s]
         is_unseen = np.array([label not in table.supports for label in rows.labels])[rows.items]
         ends = found.starts[1:][row_of_each(rows.starts)[is_unseen]]
         symbols = np.insert(symbols, ends, first_unseen + rows.items[is_unseen])
-    if coder.lengths.none:
+    if len(coder.lengths.none):
         symbols = np.insert(symbols, lengths.cumsum(), first_unseen + len(rows.labels))
         lengths += 1
     return lengths, symbols + offset

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from krimp.answers.listing.symbol_names import condition_labels, set_label
+from krimp.answers.listing.rules import condition_labels, set_label
 from krimp.base.arrays import NONE
 from krimp.base.errors import KrimpError
 from krimp.base.settings import is_integer
@@ -13,7 +13,7 @@ from krimp.base.spelling import spell, spell_label
 from krimp.data.database import Database
 from krimp.model.ruletable import RuleTable
 from krimp.reading import limits
-from krimp.rules.chances import likeliest_additions, symbol_labels
+from krimp.rules.chances import likeliest_additions
 
 
 def suggestions(table: RuleTable, baskets: Database, top: int) -> dict[str, NDArray[Any]]:
@@ -22,8 +22,8 @@ def suggestions(table: RuleTable, baskets: Database, top: int) -> dict[str, NDAr
         raise KrimpError(f"top must be a whole number from 1, not {top!r}")
     if table.reading.layout == "table":
         raise KrimpError("suggestions are for baskets; to complete a table's rows, use krimp fill")
-    labels = table.derived(_labels)
-    top = min(top, len(labels))
+    labels = table.columns.labels
+    top = min(top, len(labels) + 1)
     limits.check("rows", len(baskets) * top, "the list of suggestions")
     best = likeliest_additions(table, baskets, top)
     is_found = best.symbols != NONE
@@ -35,10 +35,6 @@ def suggestions(table: RuleTable, baskets: Database, top: int) -> dict[str, NDAr
         "chance": best.chances[is_found],
         "because": reasons[places],
     }
-
-
-def _labels(table: RuleTable) -> NDArray[np.object_]:
-    return np.array(symbol_labels(table), object)
 
 
 def _reason(table: RuleTable, number: int) -> str:

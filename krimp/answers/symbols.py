@@ -8,11 +8,11 @@ import numpy as np
 
 from krimp.base.arrays import Floats
 from krimp.base.spelling import counted, some_of, spell, spell_label
-from krimp.model.code import Element, Lengths
+from krimp.model.code import EvidenceCode, Lengths
 from krimp.model.covers import covers
-from krimp.model.distances import Scored
-from krimp.model.evidence import EvidenceCode
+from krimp.model.elements import Element
 from krimp.model.plaintable import PlainTable
+from krimp.model.scoring import Scored
 
 # Of the columns in which a row has nothing, only the dearest few get lines of their own.
 MOST_MISSING = 30

@@ -134,13 +134,9 @@ def compress(
 
 
 def _rules(data: Prepared, effort: float, run: Run) -> RuleTable:
-    from krimp.rules.search.table import (  # Krimp starts sooner.
-        RulePlan,
-        in_coding_order,
-        search_rules,
-    )
+    from krimp.rules.search.table import search_rules  # Krimp starts sooner.
 
-    return search_rules(data, in_coding_order(data), RulePlan(effort), run)
+    return search_rules(data, run, effort)
 
 
 @cache

@@ -7,7 +7,8 @@ from krimp.data.database import Database
 from krimp.model.ruletable import RuleTable
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
-from krimp.rules.search.table import RulePlan, in_coding_order, search_rules
+from krimp.rules.search.layout import in_coding_order
+from krimp.rules.search.table import search_rules
 from krimp.rules.search.target import target_last
 from krimp.ruleset import RuleSet
 from krimp.search.run import Run
@@ -58,7 +59,7 @@ def find_rules(
         prepared = prepare(database, "frequent", run.poll)
         columns, name = in_coding_order(prepared), None
         if target is not None:
-            columns, name = target_last(columns, str(target), database.reading, len(database))
-        return search_rules(prepared, columns, RulePlan(float(effort), target=name), run)
+            columns, name = target_last(columns, str(target), database.reading)
+        return search_rules(prepared, run, float(effort), columns, name)
 
     return RuleSet.of(run.watch(search, keep_on_interrupt))

@@ -8,7 +8,7 @@ from types import ModuleType
 # By the module that released pickles name: each class there, and its present module.
 MOVED = {
     "krimp.codes": {},
-    "krimp.codes.code": {"Element": "krimp.model.code"},
+    "krimp.codes.code": {"Element": "krimp.model.elements"},
     "krimp.database": {"Database": "krimp.data.database"},
     "krimp.errors": {"KrimpError": "krimp.base.errors"},
     "krimp.plaintable": {"Step": "krimp.model.plaintable"},

@@ -17,9 +17,15 @@ from krimp.base.settings import MARGIN
 from krimp.data.bins import bin_names, inner_quantiles
 from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
-from krimp.model.distances import Scored, fence, half_distances, numbers_of, read_scored
-from krimp.model.lengths import oddness
-from krimp.model.scoring import score_with_distances
+from krimp.model.oddness import oddness
+from krimp.model.scoring import (
+    Scored,
+    fence,
+    half_distances,
+    numbers_of,
+    read_scored,
+    score_with_distances,
+)
 from krimp.reading.items import database_of
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read_sheet

@@ -19,8 +19,7 @@ from krimp.base.spelling import spell
 from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
 from krimp.model.covers import covers
-from krimp.model.distances import read_scored
-from krimp.model.scoring import score_with_distances
+from krimp.model.scoring import read_scored, score_with_distances
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

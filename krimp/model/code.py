@@ -1,27 +1,24 @@
-"""What every code has: the table's elements, and the sizes that follow from their usages."""
+"""The two codes: how the usages of a table's elements become lengths and sizes in bits."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from math import fsum, inf, log2
-from typing import NamedTuple
+from math import inf, log2
+from typing import Any, NamedTuple
 
-Columns = tuple[tuple[str, ...], ...]
+import numpy as np
 
+from krimp.base.arrays import Floats
+from krimp.model.elements import Element as Element  # Pickles of 0.3.0 name it here.
+from krimp.model.elements import ElementArrays
 
-class Element(NamedTuple):
-    """An itemset of a code table, with its items in item order."""
-
-    items: tuple[str, ...]
-    usage: int
-    support: int
+# How many rows' worth of weight the supports have beside the usages, for new rows.
+PRIOR_ROWS = 2
 
 
 class Lengths(NamedTuple):
     """What each symbol of a row costs, in bits."""
 
-    elements: Sequence[float]
-    none: Sequence[float] = ()
+    elements: Floats
+    none: Floats = np.zeros(0)
     """By column: that the row has no item of it. The talk's code has no columns."""
     escape: float = inf
     """An item that no symbol can write."""
@@ -30,62 +27,105 @@ class Lengths(NamedTuple):
 class Code(ABC):
     """The sizes of a table. `rows` are all rows, and `kept` those that the usages count."""
 
-    def __init__(self, elements: Sequence[Element], columns: Columns, rows: int, kept: int) -> None:
-        self.elements, self.columns, self.rows, self.kept = elements, columns, rows, kept
-        self.supports = {e.items[0]: e.support for e in elements if len(e.items) == 1}
+    lengths: Lengths
+    """The optimal lengths for the table's own rows. That of an unused symbol means nothing."""
+    own_lengths: Floats
+    """What each item costs in a row where there are no patterns."""
 
-    @cached_property
-    def standard_code(self) -> dict[str, float]:
-        return dict(zip(self.supports, optimal_lengths(self.supports.values()), strict=True))
+    def __init__(self, arrays: ElementArrays, rows: int, kept: int) -> None:
+        self.arrays, self.rows, self.kept = arrays, rows, kept
+        self.standard_code = optimal_lengths(arrays.item_supports, arrays.item_supports.sum())
 
-    def standard_length(self, items: Iterable[str]) -> float:
-        return fsum(map(self.standard_code.__getitem__, items))
+    def saves(self) -> Floats:
+        """What each used element gains on being spelled out, less its table entry."""
+        bits, spelled_out = self.lengths.elements, self.arrays.over_items(self.own_lengths)
+        return np.asarray(self.arrays.usages * (spelled_out - bits) - (bits + spelled_out))
 
-    @cached_property
-    def covered(self) -> dict[str, int]:
-        """Each item's support in the kept rows."""
-        covered = dict.fromkeys(self.supports, 0)
-        for items, usage, _ in self.elements:
-            for item in items:
-                covered[item] += usage
-        return covered
-
-    def without_patterns(self) -> "Code":
-        """The table of singletons, on the same rows."""
-        singletons = [Element((i,), self.covered[i], s) for i, s in self.supports.items()]
-        return type(self)(singletons, self.columns, self.rows, self.kept)
-
-    def on_supports(self) -> "Code":
-        """The table of singletons, on all rows."""
-        singletons = [Element((item,), s, s) for item, s in self.supports.items()]
-        return type(self)(singletons, self.columns, self.rows, self.rows)
-
-    def saves(self, element: Element, bits: float) -> float:
-        """What a used element's code of `bits` gains on spelling it out, less its table entry."""
-        spelled_out = self.own_length(element.items)
-        return element.usage * (spelled_out - bits) - (bits + spelled_out)
+    def data_bits(self) -> float:
+        return float((self.arrays.usages * self.lengths.elements).sum())
 
     @abstractmethod
-    def own_length(self, items: Iterable[str]) -> float:
-        """What these items cost in a row where there are no patterns."""
-
-    @abstractmethod
-    def lengths(self) -> Lengths:
-        """The optimal lengths for the table's own rows; infinite for an unused element."""
+    def table_bits(self) -> float: ...
 
     @abstractmethod
     def smoothed(self) -> Lengths:
         """Lengths that give any row a finite size."""
 
-    @abstractmethod
-    def data_bits(self) -> float: ...
 
-    @abstractmethod
-    def table_bits(self) -> float: ...
+class TalkCode(Code):
+    """The talk's code: one distribution over all elements."""
+
+    def __init__(self, arrays: ElementArrays, rows: int, kept: int) -> None:
+        super().__init__(arrays, rows, kept)
+        self.lengths = Lengths(optimal_lengths(arrays.usages, arrays.usages.sum()))
+        self.own_lengths = self.standard_code
+
+    def table_bits(self) -> float:
+        entries = self.lengths.elements + self.arrays.over_items(self.standard_code)
+        return float(entries[self.arrays.usages > 0].sum())
+
+    def smoothed(self) -> Lengths:
+        """Add 1 to each usage, and an escape code of usage 1 that announces an unseen item."""
+        usages = self.arrays.usages + 1
+        total, items = int(usages.sum()) + 1, len(self.arrays.labels)
+        return Lengths(optimal_lengths(usages, total), escape=log2(total * (items + 1)))
 
 
-def optimal_lengths(usages: Iterable[int]) -> list[float]:
-    """The optimal code length in bits for each usage; infinite where it is 0."""
-    usages = list(usages)
-    total = sum(usages)
-    return [log2(total / usage) if usage else inf for usage in usages]
+class EvidenceCode(Code):
+    """A distribution for each column, so that singletons are independent columns.
+
+    A row is written column by column. One that an earlier element has filled is skipped. Any other
+    gets one symbol: the element of the cover that belongs to it, or *none*.
+    """
+
+    def __init__(self, arrays: ElementArrays, rows: int, kept: int) -> None:
+        super().__init__(arrays, rows, kept)
+        # An element belongs to the first of its items' columns.
+        self._belongs_to = arrays.over_items(arrays.column_of, np.minimum)
+        # For each column, the rows that have no item of it, and those in which it gets a symbol.
+        self._absent = kept - np.bincount(arrays.column_of, arrays.covered())
+        self._written = self._absent + np.bincount(self._belongs_to, arrays.usages)
+        # A column that is never absent needs no code for that.
+        none = optimal_lengths(self._absent, self._written) * (self._absent > 0)
+        elements = optimal_lengths(arrays.usages, self._written[self._belongs_to])
+        self.lengths = Lengths(elements, none)
+        self.own_lengths = optimal_lengths(arrays.item_supports, rows)
+
+    def data_bits(self) -> float:
+        return super().data_bits() + float((self._absent * self.lengths.none).sum())
+
+    def table_bits(self) -> float:
+        """Singletons are free: their usages follow from the supports, which every table needs."""
+        entries = log2(max(self.rows, 1)) + self.arrays.over_items(self.standard_code)
+        return float(entries[(self.arrays.usages > 0) & (self.arrays.sizes > 1)].sum())
+
+    def smoothed(self, less: int = 0) -> Lengths:
+        """Singletons and *none* fall back on their supports; an unused pattern is never taken.
+
+        The escape is one more symbol of the first column, which every row writes. It names an
+        unseen item or a second one of some column, and then the row begins anew.
+        `less` takes so many rows from each symbol, though a used pattern stays used.
+        """
+        arrays, rows = self.arrays, self.rows - less
+        escape, symbols = 1 / (rows + 2), np.bincount(arrays.column_of) + 1
+        supports = (arrays.supports - less).clip(0)
+        usages = np.maximum(arrays.usages - less, (arrays.usages > 0) & (arrays.sizes > 1))
+        lacking = rows - np.bincount(arrays.column_of, supports[len(arrays.itemsets) :])
+
+        def lengths(column: Any, usage: Any, support: Any) -> Floats:
+            prior = support / (rows + symbols[column] / 2)
+            written = (self._written[column] - less).clip(0)
+            chance = (usage + PRIOR_ROWS * prior) / (written + PRIOR_ROWS)
+            with np.errstate(divide="ignore"):
+                return np.asarray(-np.log2(chance * np.where(column, 1, 1 - escape)))
+
+        return Lengths(
+            lengths(self._belongs_to, usages, (supports + 0.5) * (arrays.sizes == 1)),
+            lengths(np.arange(len(symbols)), (self._absent - less).clip(0), lacking + 0.5),
+            log2((len(arrays.labels) + 1) / escape),
+        )
+
+
+def optimal_lengths(counts: Any, totals: Any) -> Floats:
+    """The bits of symbols that occur so often among so many. It stays finite where a count is 0."""
+    return np.asarray(np.log2(np.maximum(totals, 1) / np.maximum(counts, 1)))

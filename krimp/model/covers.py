@@ -1,12 +1,13 @@
-"""Cover any database with a finished code table, for scores, features, classes and filling in."""
+"""Cover any database with a finished code table, and price its rows."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import filterfalse, pairwise
+from dataclasses import replace
+from itertools import chain, filterfalse, pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from krimp.base.arrays import Bools, Floats, Int32s, Int64s, blocks, starts_of
+from krimp.base.arrays import Bools, Floats, Int64s, blocks, starts_of, take_rows
 from krimp.data.database import Database
 from krimp.engine.covering import (
     BATCH,
@@ -17,20 +18,10 @@ from krimp.engine.covering import (
     mark_holders,
     new_row_batch,
 )
+from krimp.model.code import Lengths
 from krimp.model.plaintable import PlainTable
 
-Cover = list[tuple[str, ...]]
 Name = TypeVar("Name")
-
-
-class Covers(NamedTuple):
-    starts: Int64s
-    elements: Int32s
-    """Each row's cover in cover order, as indices into the table's elements."""
-    unseen: Int64s
-    """How many of each row's items the table does not know."""
-    escaped: Bools
-    """Beside `elements`: under the evidence code, a row's second item of one column."""
 
 
 class Prices(NamedTuple):
@@ -41,10 +32,26 @@ class Prices(NamedTuple):
     escape: float
 
 
-def covers(table: PlainTable, database: Database) -> Covers:
-    free = Prices(0.0, np.zeros(len(table.elements)), 0.0)
-    _, unseen, starts, elements, escaped = _cover(table, database, free, len(database.items))
-    return Covers(starts, elements[: starts[-1]], unseen, escaped[: starts[-1]])
+def prices(table: PlainTable, lengths: Lengths) -> Prices:
+    """An empty row writes *none* in each column; an element spares it that in those it fills."""
+    arrays = table.arrays
+    spared = arrays.over_items(lengths.none[arrays.column_of]) if len(lengths.none) else 0
+    return Prices(float(lengths.none.sum()), lengths.elements - spared, lengths.escape)
+
+
+def smoothed_prices(table: PlainTable) -> Prices:
+    return prices(table, table.code.smoothed())
+
+
+def score(table: PlainTable, database: Database) -> Floats:
+    """Each row's length in bits, smoothed so that it is finite."""
+    return row_bits(table, database, table.derived(smoothed_prices))[0]
+
+
+def singleton_table(table: PlainTable) -> PlainTable:
+    """The table of the standard code or, under the evidence code, of independent columns."""
+    arrays = table.arrays.only_singletons(table.arrays.item_supports)
+    return replace(table, arrays=arrays, noise_rows=())
 
 
 def row_bits(table: PlainTable, database: Database, prices: Prices) -> tuple[Floats, Int64s]:
@@ -55,7 +62,18 @@ def row_bits(table: PlainTable, database: Database, prices: Prices) -> tuple[Flo
     return bits, unseen
 
 
-def labelled_covers(table: PlainTable, database: Database) -> Iterator[Cover]:
+def covers(table: PlainTable, database: Database) -> Output:
+    """Each row's cover in cover order, as indices into the table's elements.
+
+    Under the evidence code, a row's second item of one column is `escaped`.
+    """
+    free = Prices(0.0, np.zeros(len(table.arrays.usages)), 0.0)
+    out = _cover(table, database, free, len(database.items))
+    end = out.starts[-1]
+    return out._replace(elements=out.elements[:end], escaped=out.escaped[:end])
+
+
+def labelled_covers(table: PlainTable, database: Database) -> Iterator[list[tuple[str, ...]]]:
     """Each row's elements in cover order, then its unseen items."""
     return named_covers(table, database, table.derived(_itemsets), lambda label: (label,))
 
@@ -79,21 +97,14 @@ def named_covers(
 def holders(table: PlainTable, database: Database, itemsets: Sequence[Sequence[str]]) -> Bools:
     """At [row, itemset], whether the row contains that itemset of the table's items."""
     bitmaps = np.empty((len(itemsets), -(-len(database) // BATCH)), np.int64)
-    patterns = _as_patterns(table, itemsets, range(len(itemsets)))
-    unseen = np.zeros(len(database), np.int64)
-    mark_holders(patterns, _input(table, database), new_row_batch(table.items), unseen, bitmaps)
+    patterns = table.derived(_patterns)._replace(
+        starts=starts_of(list(map(len, itemsets))),
+        items=table.arrays.ranks_of(chain.from_iterable(itemsets)),
+    )
+    unseen, batch = np.zeros(len(database), np.int64), new_row_batch(table.items)
+    mark_holders(patterns, _input(table, database), batch, unseen, bitmaps)
     bits = np.unpackbits(bitmaps.view(np.uint8), axis=1, count=len(database), bitorder="little")
     return bits.view(bool).T
-
-
-def column_numbers(table: PlainTable) -> Int32s:
-    """By rank, the item's column. The talk's code has no columns, so each item is alone there."""
-    numbers = np.arange(table.items, dtype=np.int32)
-    if table.settings.objective == "evidence":
-        rank = table.derived(_ranks)
-        ranks = [rank[item] for column in table.columns for item in column]
-        numbers[ranks] = np.repeat(np.arange(len(table.columns)), list(map(len, table.columns)))
-    return numbers
 
 
 def _cover(table: PlainTable, database: Database, prices: Prices, room: int) -> Output:
@@ -111,33 +122,16 @@ def _cover(table: PlainTable, database: Database, prices: Prices, room: int) -> 
 
 
 def _input(table: PlainTable, database: Database) -> Input:
-    rank = table.derived(_ranks)
-    ranks = np.array([rank.get(label, -1) for label in database.labels], np.int32)
-    return Input(database.starts, database.items, ranks)
+    return Input(database.starts, database.items, table.arrays.ranks_of(database.labels))
 
 
 def _patterns(table: PlainTable) -> Patterns:
-    """The evidence code has no symbol for an unused pattern."""
-    itemsets = table.elements[: len(table.elements) - table.items]
-    coded = [i for i, e in enumerate(itemsets) if e.usage or table.settings.objective != "evidence"]
-    return _as_patterns(table, [itemsets[i].items for i in coded], coded)
-
-
-def _as_patterns(
-    table: PlainTable, itemsets: Sequence[Sequence[str]], elements: Sequence[int]
-) -> Patterns:
-    rank = table.derived(_ranks)
-    return Patterns(
-        starts=starts_of(list(map(len, itemsets))),
-        items=np.array([rank[item] for items in itemsets for item in items], np.int32),
-        elements=np.array(elements, np.int32),
-        first_singleton=len(table.elements) - table.items,
-        column_of=table.derived(column_numbers),
-    )
-
-
-def _ranks(table: PlainTable) -> dict[str, int]:
-    return {label: rank for rank, label in enumerate(table.supports)}
+    """The evidence code has no symbol for an unused pattern, and the talk's has no columns."""
+    arrays, is_talks = table.arrays, table.settings.objective != "evidence"
+    coded = np.flatnonzero((arrays.sizes > 1) & ((arrays.usages > 0) | is_talks)).astype(np.int32)
+    column_of = np.arange(table.items, dtype=np.int32) if is_talks else arrays.column_of
+    starts, ranks = take_rows(arrays.starts, arrays.ranks, coded)
+    return Patterns(starts, ranks, coded, len(arrays.itemsets), column_of)
 
 
 def _itemsets(table: PlainTable) -> list[tuple[str, ...]]:

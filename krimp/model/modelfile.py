@@ -1,48 +1,150 @@
-"""A code table as a versioned JSON file, checked when it is loaded."""
+"""Tables and rules as versioned JSON, for model files and pickles. All is checked when it loads."""
 
 import json
 import math
 from collections import Counter
-from dataclasses import asdict, fields
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
 from decimal import Decimal
-from itertools import pairwise
-from pathlib import Path
-from typing import Any, get_args
+from functools import cache
+from itertools import chain, pairwise
+from operator import call
+from typing import Any, Literal, get_args, get_origin
 
+import numpy as np
+from numpy.typing import NDArray
+
+from krimp.base.arrays import Int64s, starts_of
 from krimp.base.errors import KrimpError
-from krimp.base.output import FilePath, write_atomically
-from krimp.base.settings import Objective, Settings, Source, Ties, is_integer
+from krimp.base.output import FilePath
+from krimp.base.settings import Settings
 from krimp.data.reading import Reading
-from krimp.model.checks import is_count, is_finite, require
-from krimp.model.code import Columns, Element
-from krimp.model.plaintable import Norm, PlainTable, Step, Table
-from krimp.model.rulefile import rules_from_json, rules_to_json
+from krimp.model.elements import Columns, Element, ElementArrays
+from krimp.model.plaintable import PlainTable
+from krimp.model.ruletable import MOST_CONDITIONS, Rule, RuleColumn, RuleColumns, RuleTable
 
 FORMAT = "krimp-model"
 VERSION = 3
 _MAX_DIGITS = 100_000
+# Counts below this are exact as floats too.
+_MOST = 2**53
 
+# The parts of a model and of its rules, and what is said if one has a wrong type or value.
+_PARTS = {
+    "rows": "rows is not a count",
+    "candidates": "candidates is not a count",
+    "finished": "finished is neither true nor false",
+    "settings": "the settings are not valid",
+    "reading": "the reading is not valid",
+    "noise_rows": "noise_rows are not ascending row indices",
+    "columns": "a column is not a list of items",
+    "percentiles": "the percentiles are not ascending pairs of numbers",
+    "norms": "the norms are not ascending lengths, each with its bits and their spread",
+    "elements": "an element lacks valid items, usage or support",
+    "history": "a step holds something other than counts and sizes",
+    "rule_table": "the rules are incomplete",
+}
+_FIGURES = ("rows", "data_bits", "finished", "target")
+_RULE_PARTS = dict.fromkeys(_FIGURES, "the figures of the rules are not valid") | {
+    "columns": "a column of the rules is not valid",
+    "rules": "a rule is not valid",
+    "singly": "a rule is not valid",
+    "skips": "the skipped questions are not valid",
+}
 
-def save(table: PlainTable, path: FilePath) -> None:
-    """Write the table to `path`. A failure leaves an earlier file there untouched."""
-    write_atomically(path, to_bytes(table))
-
-
-def load(path: FilePath, kind: type[Table]) -> Table:
-    try:
-        content = Path(path).read_bytes()
-    except OSError as error:
-        raise KrimpError(f"cannot read {path}: {error.strerror}") from None
-    return from_bytes(content, path, kind)
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def to_bytes(table: PlainTable) -> bytes:
+    arrays = table.arrays
+    labels, by_column = _labels(arrays.labels), np.argsort(arrays.column_of, kind="stable")
+    columns = _lists(labels[by_column], starts_of(np.bincount(arrays.column_of)))
+    elements = _records(
+        items=_lists(labels[arrays.ranks], arrays.starts),
+        usage=_texts(arrays.usages),
+        support=_texts(arrays.supports),
+    )
+    members = {
+        "format": _encode(FORMAT),
+        "version": VERSION,
+        "rows": table.rows,
+        "candidates": Decimal(table.candidates),
+        "finished": _encode(table.finished),
+        "settings": _encode(asdict(table.settings)),
+        "reading": _encode(table.reading.to_json()),
+        "noise_rows": _encode(table.noise_rows),
+        "columns": f"[{', '.join(columns)}]",
+        "percentiles": _encode(table.percentiles),
+        "norms": _encode(table.norms),
+        "elements": elements,
+        "history": [_encode(step._asdict()) for step in table.history],
+        "rule_table": "null" if table.rule_table is None else rules_to_text(table.rule_table),
+    }
     # A lone surrogate has no UTF-8 form, and its backslash escape is valid JSON.
-    return _to_json(table).encode(errors="backslashreplace")
+    return f"{_laid_out(members, '')}\n".encode(errors="backslashreplace")
 
 
-def from_bytes(content: bytes, name: FilePath, kind: type[Table]) -> Table:
-    model = _parse(content, name)
+def rules_to_text(table: RuleTable, **more: object) -> str:
+    """All but the reading, which the rules share with the patterns."""
+    head, columns = {name: getattr(table, name) for name in _FIGURES}, table.columns
+    members = {name: _encode(value) for name, value in (more | head).items()} | {
+        "columns": _records(
+            items=_lists(_labels(columns.labels), columns.item_starts),
+            supports=_lists(_texts(columns.supports), columns.item_starts),
+            ordered=_texts(columns.ordered),
+            has_blanks=_texts(columns.has_blanks),
+            bases=_lists(_texts(columns.bases), columns.symbol_starts),
+            slope=_texts(columns.slopes),
+        ),
+        "rules": [_encode(rule._asdict()) for rule in table.rules],
+        "skips": _encode(table.skips),
+        "singly": [_encode(rule._asdict()) for rule in table.singly],
+    }
+    return _laid_out(members, "  ")
+
+
+# There may be a million records, so they are written a field at a time, as arrays of JSON texts.
+
+
+def _labels(labels: Iterable[str]) -> NDArray[np.object_]:
+    return np.fromiter(map(json.encoder.encode_basestring, labels), object)
+
+
+def _texts(values: NDArray[Any]) -> NDArray[np.object_]:
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.array(list(map(_encode, distinct.tolist())), object)[places]
+
+
+def _lists(texts: NDArray[np.object_], starts: Int64s) -> list[str]:
+    listed = texts.tolist()
+    return [f"[{', '.join(listed[start:end])}]" for start, end in pairwise(starts.tolist())]
+
+
+def _records(**fields: Iterable[str]) -> list[str]:
+    line = "{" + ", ".join(f'"{name}": %s' for name in fields) + "}"
+    return list(map(line.__mod__, zip(*fields.values(), strict=True)))
+
+
+def _laid_out(members: dict[str, Any], margin: str) -> str:
+    """One element, step or rule to a line, so that models can be read, searched and compared."""
+    lines, newline = [], f"\n{margin}  "
+    for key, text in members.items():
+        if isinstance(text, list):
+            text = f"{newline}  " * bool(text) + f",{newline}  ".join(text)
+            text = f"[{text}{newline}]"
+        lines.append(f'{newline}"{key}": {text}')
+    return f"{{{','.join(lines)}\n{margin}}}"
+
+
+def from_bytes(content: bytes, name: FilePath) -> PlainTable:
+    try:
+        model = json.loads(content, parse_int=_integer)
+    except json.JSONDecodeError as error:
+        raise KrimpError(
+            f"{name} is not a krimp model, or is cut short: no valid JSON in line {error.lineno}"
+        ) from None
+    except (ValueError, RecursionError):
+        model = None
     if not isinstance(model, dict) or model.get("format") != FORMAT:
         raise KrimpError(f"{name} is not a krimp model")
     if model.get("version") not in range(1, VERSION + 1):
@@ -50,212 +152,180 @@ def from_bytes(content: bytes, name: FilePath, kind: type[Table]) -> Table:
             f"{name} is a model of version {model.get('version')!r:.20}, "
             f"and this krimp reads versions 1 to {VERSION}"
         )
-    try:
-        table = _table(_migrated(model), kind)
-        _check_order(table)
-        _check_counts(table)
-        _check_columns(table)
-    except KrimpError as error:
-        raise KrimpError(f"{name} is a damaged model: {error}") from None
-    return table
-
-
-def _migrated(model: dict[str, Any]) -> dict[str, Any]:
-    """An older model, with what later versions have added."""
     if model["version"] < 2:
         if isinstance(model.get("settings"), dict):
             model["settings"] |= {"effort": 1.0, "ties": "lexicographic"}
         model |= {"columns": [], "percentiles": []}
     if model["version"] < 3:
         model |= {"rule_table": None, "norms": []}
-    return model
-
-
-def _to_json(table: PlainTable) -> str:
-    head: dict[str, Any] = {
-        "format": FORMAT,
-        "version": VERSION,
-        "rows": table.rows,
-        "candidates": table.candidates,
-        "finished": table.finished,
-        "settings": asdict(table.settings),
-        "reading": table.reading.to_json(),
-        "noise_rows": table.noise_rows,
-        "columns": table.columns,
-        "percentiles": table.percentiles,
-        "norms": table.norms,
-    }
-    head["elements"] = [element._asdict() for element in table.elements]
-    head["history"] = [step._asdict() for step in table.history]
-    head["rule_table"] = None if table.rule_table is None else rules_to_json(table.rule_table)
-    return _laid_out(head, "\n") + "\n"
-
-
-def _laid_out(members: dict[str, Any], newline: str) -> str:
-    """One element, step or rule to a line, so that models can be read, searched and compared."""
-    encode, lines = json.JSONEncoder(ensure_ascii=False).encode, []
-    for key, value in members.items():
-        if key == "rule_table" and value:
-            text = _laid_out(value, f"{newline}  ")
-        elif isinstance(value, list):
-            text = f"[{','.join(f'{newline}    {encode(record)}' for record in value)}{newline}  ]"
-        else:
-            text = str(Decimal(value)) if type(value) is int else encode(value)
-        lines.append(f'{newline}  "{key}": {text}')
-    return f"{{{','.join(lines)}{newline}}}"
-
-
-def _parse(content: bytes, path: FilePath) -> object:
     try:
-        return json.loads(content, parse_int=_integer)
-    except json.JSONDecodeError as error:
-        raise KrimpError(
-            f"{path} is not a krimp model, or is cut short: no valid JSON in line {error.lineno}"
-        ) from None
-    except (ValueError, RecursionError):
-        raise KrimpError(f"{path} is not a krimp model") from None
+        return _table(model)
+    except KrimpError as error:
+        raise KrimpError(f"{name} is a damaged model: {error}") from None
 
 
 def _integer(digits: str) -> int:
     """`int` and `str` stop at 4,300 digits, which the subsets of one long row can pass."""
     if len(digits) > _MAX_DIGITS:
         raise ValueError(digits)
-    return int(Decimal(digits))
+    return int(digits if len(digits) < 20 else Decimal(digits))
 
 
-def _table(model: dict[str, Any], kind: type[Table]) -> Table:
-    for field in fields(kind):
-        require(field.name in model, f"{field.name} is missing")
-    for key in ("elements", "history", "noise_rows", "columns", "percentiles", "norms"):
-        require(isinstance(model[key], list), f"{key} is not a list")
-    require(is_count(model["rows"]), "rows is not a count")
-    require(is_count(model["candidates"], math.inf), "candidates is not a count")
-    require(isinstance(model["finished"], bool), "finished is neither true nor false")
-    require(
-        all(is_count(row, model["rows"]) for row in model["noise_rows"])
-        and all(a < b for a, b in pairwise(model["noise_rows"])),
-        "noise_rows are not ascending row indices",
-    )
-    reading, rules = Reading.from_json(model["reading"]), model["rule_table"]
-    return kind(
-        elements=tuple(map(_element, model["elements"])),
-        rows=model["rows"],
-        candidates=model["candidates"],
-        settings=_settings(model["settings"]),
-        finished=model["finished"],
-        noise_rows=tuple(model["noise_rows"]),
-        history=tuple(map(_step, model["history"])),
-        reading=reading,
-        columns=_columns(model["columns"]),
-        percentiles=_percentiles(model["percentiles"]),
-        norms=_norms(model["norms"]),
-        rule_table=None if rules is None else rules_from_json(rules, reading),
-    )
-
-
-def _columns(columns: list[Any]) -> Columns:
-    require(
-        all(c and isinstance(c, list) and all(isinstance(i, str) for i in c) for c in columns),
-        "a column is not a list of items",
-    )
-    return tuple(map(tuple, columns))
-
-
-def _percentiles(points: list[Any]) -> tuple[tuple[float, float], ...]:
-    require(
-        all(isinstance(p, list) and len(p) == 2 and all(map(is_finite, p)) for p in points)
+def _table(model: dict[str, Any]) -> PlainTable:
+    types = PlainTable.__annotations__ | {"elements": tuple[Element, ...], "columns": Columns}
+    found = _typed(model, types | {"candidates": object, "rule_table": dict | None}, _PARTS)
+    points, norms, rules = found["percentiles"], found["norms"], found["rule_table"]
+    _require_each(
+        _PARTS,
+        candidates=type(found["candidates"]) is int and found["candidates"] >= 0,
+        settings=0 <= (found["settings"].min_support or 0) < _MOST,
+        noise_rows=_ascend([*found["noise_rows"], found["rows"]]),
+        columns=all(found["columns"]),
+        percentiles=all(len(point) == 2 for point in points)
         and all(a[0] < b[0] and a[1] <= b[1] for a, b in pairwise(points)),
-        "the percentiles are not ascending pairs of numbers",
-    )
-    return tuple(map(tuple, points))
-
-
-def _norms(norms: list[Any]) -> tuple[Norm, ...]:
-    require(
-        all(isinstance(n, list) and len(n) == 3 and all(map(is_finite, n)) for n in norms)
-        and len(norms) != 1
+        norms=len(norms) != 1
         and all(0 <= a[0] < b[0] and min(a[2], b[2]) > 0 for a, b in pairwise(norms)),
-        "the norms are not ascending lengths, each with its bits and their spread",
+        elements=all(element.items for element in found["elements"]),
     )
-    return tuple(Norm(*norm) for norm in norms)
+    found["rule_table"] = None if rules is None else rules_from_json(rules, found["reading"])
+    arrays = _arrays(found.pop("elements"), found.pop("columns"), found["settings"])
+    table = PlainTable(arrays, **found)
+    _check_counts(table)
+    return table
 
 
-def _element(record: Any) -> Element:
-    match record:
-        case {"items": [_, *_] as items, "usage": usage, "support": support} if (
-            all(isinstance(item, str) for item in items) and is_count(usage) and is_count(support)
-        ):
-            return Element(tuple(items), usage, support)
-    raise KrimpError("an element lacks valid items, usage or support")
-
-
-def _step(record: Any) -> Step:
-    require(isinstance(record, dict) and set(record) == set(Step._fields), "a step is incomplete")
-    step = Step(**record)
-    require(
-        all(map(is_count, (step.support, step.itemsets, step.singletons)))
-        and all(map(is_finite, (step.table_bits, step.data_bits))),
-        "a step holds something other than counts and sizes",
-    )
-    return step
-
-
-def _settings(record: Any) -> Settings:
-    names = {field.name for field in fields(Settings)}
-    require(isinstance(record, dict) and set(record) == names, "the settings are incomplete")
-    settings = Settings(**record)
-    require(
-        settings.source in get_args(Source)
-        and (settings.min_support is None or is_count(settings.min_support))
-        and isinstance(settings.prune, bool)
-        and isinstance(settings.sanitize, bool)
-        and (settings.item_order in ("frequent", "rare") or is_integer(settings.item_order))
-        and settings.objective in get_args(Objective)
-        and is_finite(settings.effort)
-        and settings.ties in get_args(Ties),
-        "the settings are not valid",
-    )
-    return settings
-
-
-def _check_order(table: PlainTable) -> None:
+def _arrays(elements: tuple[Element, ...], columns: Columns, settings: Settings) -> ElementArrays:
     """Covers depend on the order: itemsets in cover order, then each item once."""
-    rank = {item: index for index, item in enumerate(table.supports)}
-    keys = []
-    for items, _, support in table.elements:
-        require(all(item in rank for item in items), "an itemset holds an unknown item")
-        ranks = [rank[item] for item in items]
-        require(all(a < b for a, b in pairwise(ranks)), "an itemset is not in item order")
-        tie = [] if table.settings.ties == "listed" else ranks
-        keys.append((-len(items), -support if len(items) > 1 else 0, tie))
-    require(len({e.items for e in table.elements}) == len(keys), "an element is listed twice")
-    require(keys == sorted(keys), "the elements are not in cover order")
+    labels = {e.items[0] for e in elements if len(e.items) == 1}
+    _require(all(labels.issuperset(e.items) for e in elements), "an itemset holds an unknown item")
+    _require(len({e.items for e in elements}) == len(elements), "an element is listed twice")
+    if columns or settings.objective == "evidence":
+        listed = sorted(chain.from_iterable(columns))
+        _require(listed == sorted(labels), "the columns do not hold each item once")
+    arrays = ElementArrays.of(elements, columns)
+    _require(all(map(_ascend, arrays.itemsets)), "an itemset is not in item order")
+    keys = [
+        (-len(e.items), -e.support, [] if settings.ties == "listed" else ranks)
+        for e, ranks in zip(elements, arrays.itemsets, strict=False)
+    ]
+    is_ordered = keys == sorted(keys) and all(len(e.items) > 1 for e in elements[: len(keys)])
+    _require(is_ordered, "the elements are not in cover order")
+    return arrays
 
 
 def _check_counts(table: PlainTable) -> None:
-    """Covers hold each occurrence of an item exactly once, except in noise rows."""
-    covered = Counter[str]()
-    for items, usage, support in table.elements:
-        limit = min(table.rows, *(table.supports[item] for item in items))
-        require(usage <= support <= limit, "an element's usage or support is impossible")
-        for item in items:
-            covered[item] += usage
-    for item, support in table.supports.items():
-        if not 0 <= support - covered[item] <= len(table.noise_rows):
-            raise KrimpError(f"the usages do not add up to the support of item {item!r}")
+    """Covers hold each item of each row once, but for noise. No row has two items of a column."""
+    arrays, noise = table.arrays, len(table.noise_rows)
+    most = arrays.over_items(arrays.item_supports, np.minimum).clip(max=table.rows)
+    is_possible = (arrays.usages <= arrays.supports) & (arrays.supports <= most)
+    _require(is_possible.all(), "an element's usage or support is impossible")
+    uncovered = arrays.item_supports - arrays.covered()
+    for rank in np.flatnonzero((uncovered < 0) | (uncovered > noise)):
+        raise KrimpError(f"the usages do not add up to the support of item {arrays.labels[rank]!r}")
+    if column_of := arrays.column_of.tolist():
+        _require(
+            all(len({column_of[r] for r in ranks}) == len(ranks) for ranks in arrays.itemsets)
+            and np.bincount(column_of, arrays.item_supports).max() <= table.rows
+            and np.bincount(column_of, arrays.covered()).max() <= table.rows - noise,
+            "a column's items occur together",
+        )
 
 
-def _check_columns(table: PlainTable) -> None:
-    """Each item is in one column, and no row or itemset has two items of the same."""
-    if not table.columns and table.settings.objective != "evidence":
-        return
-    listed = sorted(item for column in table.columns for item in column)
-    require(listed == sorted(table.supports), "the columns do not hold each item once")
-    column_of = {item: i for i, column in enumerate(table.columns) for item in column}
-    kept = table.rows - len(table.noise_rows)
-    require(
-        all(len({column_of[i] for i in e.items}) == len(e.items) for e in table.elements)
-        and all(sum(table.supports[i] for i in column) <= table.rows for column in table.columns)
-        and all(sum(table.code.covered[i] for i in column) <= kept for column in table.columns),
-        "a column's items occur together",
+def rules_from_json(stored: Any, reading: Reading) -> RuleTable:
+    """Compiled code trusts these numbers as indices."""
+    _require(set(_RULE_PARTS) <= set(stored), _PARTS["rule_table"])
+    types = RuleTable.__annotations__ | {"columns": tuple[RuleColumn, ...]}
+    found = _typed(stored, types, _RULE_PARTS)
+    rows, columns, rules = found["rows"], found.pop("columns"), found["rules"]
+    items = Counter(item for column in columns for item in column.items)
+    _require_each(
+        _RULE_PARTS,
+        rows=rows > 0,
+        columns=len(items) == items.total() and all(_is_column(each, rows) for each in columns),
+        rules=all(_is_rule(rule, columns, rows) for rule in (*rules, *found["singly"]))
+        and all(a.outcome.column <= b.outcome.column for a, b in pairwise(rules)),
+        skips=all(a in items and max([0, *at]) < len(columns) for a, _, at in found["skips"]),
     )
+    return RuleTable(RuleColumns.of(columns, rows), reading=reading, **found)
+
+
+def _is_column(column: RuleColumn, rows: int) -> bool:
+    return (
+        0 < len(column.items) == len(column.supports) == len(column.bases) - 1
+        and all(column.supports)
+        and sum(column.supports) <= rows
+        and column.ordered <= len(column.items)
+    )
+
+
+def _is_rule(rule: Rule, columns: tuple[RuleColumn, ...], all_rows: int) -> bool:
+    rows, conditions, outcome, both = rule.counts
+    sets = *rule.conditions, rule.outcome
+    return (
+        0 < len(rule.conditions) <= MOST_CONDITIONS
+        and all(given.column < rule.outcome.column < len(columns) for given in rule.conditions)
+        and all(first <= last <= columns[column].none for column, first, last in sets)
+        and conditions + outcome - rows <= both <= min(conditions, outcome)
+        and rows <= all_rows
+    )
+
+
+def _typed(stored: dict[str, Any], types: dict[str, Any], parts: dict[str, str]) -> dict[str, Any]:
+    found = {}
+    for key, fault in parts.items():
+        _require(key in stored, f"{key} is missing")
+        try:
+            found[key] = _reader(types[key])(stored[key])
+        except TypeError:
+            raise KrimpError(fault) from None
+    return found
+
+
+@cache
+def _reader(kind: Any) -> Callable[[Any], Any]:
+    """What makes this type from its JSON value, or raises TypeError. An `int` is a count."""
+    if kind in _READERS:
+        return _READERS[kind]
+    if get_origin(kind) is tuple:
+        read = _reader(get_args(kind)[0])
+        return lambda value: tuple(map(read, _checked(value, type(value) is list)))
+    if types := getattr(kind, "__annotations__", None):
+        readers = list(map(_reader, types.values()))
+
+        def record(value: Any) -> Any:
+            _checked(value, type(value) in (list, dict) and len(value) == len(types))
+            fields = value if type(value) is list else [value.get(name, ...) for name in types]
+            return kind(*map(call, readers, fields))
+
+        return record
+    choices = [kind] if get_origin(kind) in (None, Literal) else get_args(kind)
+    literals = [value for choice in choices for value in get_args(choice)]
+    return lambda value: _checked(value, type(value) in choices or value in literals)
+
+
+_READERS: dict[Any, Callable[[Any], Any]] = {
+    int: lambda value: _checked(value, type(value) is int and 0 <= value < _MOST),
+    float: lambda x: x if type(x) is float and math.isfinite(x) else _READERS[int](x),
+    object: lambda value: value,
+    Reading: Reading.from_json,
+}
+
+
+def _checked(value: Any, is_valid: bool) -> Any:
+    if not is_valid:
+        raise TypeError
+    return value
+
+
+def _ascend(values: Iterable[int]) -> bool:
+    return all(a < b for a, b in pairwise(values))
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise KrimpError(fault)
+
+
+def _require_each(parts: dict[str, str], **conditions: bool) -> None:
+    for key, condition in conditions.items():
+        _require(condition, parts[key])

@@ -1,17 +1,19 @@
 """A code table as plain data: its elements, how they were found, and their sizes."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import numpy as np
 
 from krimp.base.settings import Settings
 from krimp.data.reading import Reading
-from krimp.model.code import Code, Columns, Element
+from krimp.model.code import Code, EvidenceCode, TalkCode
 from krimp.model.deriving import Deriving
-from krimp.model.evidence import EvidenceCode
-from krimp.model.ruletable import RuleTable
-from krimp.model.talk import TalkCode
+from krimp.model.elements import Columns, Element, ElementArrays
+
+if TYPE_CHECKING:  # Krimp starts sooner without it.
+    from krimp.model.ruletable import RuleTable
 
 Table = TypeVar("Table", bound="PlainTable")
 
@@ -38,8 +40,7 @@ class Norm(NamedTuple):
 class PlainTable(Deriving):
     """What scores, listings and the model file are made from. `CodeTable` adds the methods."""
 
-    elements: tuple[Element, ...]
-    """Itemsets of two or more items in cover order, then every singleton in item order."""
+    arrays: ElementArrays
     rows: int
     """All rows of the database, noise included."""
     candidates: int
@@ -51,50 +52,54 @@ class PlainTable(Deriving):
     history: tuple[Step, ...] = ()
     """For Krimp, a step for each support at which the table changed, before Sanitize."""
     reading: Reading = field(default_factory=Reading)
-    columns: Columns = ()
-    """Groups of items of which no row has two, in coding order. Version 1 models have none."""
     percentiles: tuple[tuple[float, float], ...] = ()
     """Values of `oddness`, ascending, each with its percentile among the training rows."""
-    rule_table: RuleTable | None = None
+    rule_table: "RuleTable | None" = None
     """The rules of the same data, if the default search looked for them."""
     norms: tuple[Norm, ...] = ()
     """By rising length. Without any, as in tables and older models, rows are ranked by bits."""
 
-    @cached_property
-    def code(self) -> Code:
-        return self._code(EvidenceCode if self.settings.objective == "evidence" else TalkCode)
+    @property
+    def elements(self) -> tuple[Element, ...]:
+        """Itemsets of two or more items in cover order, then every singleton in item order."""
+        return self.arrays.listed
 
     @property
+    def columns(self) -> Columns:
+        """Groups of items of which no row has two, in coding order. Version 1 models have none."""
+        return self.arrays.columns
+
+    @cached_property
     def supports(self) -> dict[str, int]:
         """Each item's support in the whole database, in item order."""
-        return self.code.supports
-
-    @property
-    def standard_code(self) -> dict[str, float]:
-        """Each item's length in bits under the standard code."""
-        return self.code.standard_code
-
-    @cached_property
-    def code_lengths(self) -> list[float]:
-        """Each element's code length in bits."""
-        return list(self.code.lengths().elements)
+        return dict(zip(self.arrays.labels, self.arrays.item_supports.tolist(), strict=True))
 
     @property
     def patterns(self) -> list[Element]:
         """The used elements of two or more items, in cover order."""
-        return [e for e in self.elements if e.usage and len(e.items) > 1]
+        return [element for element in self.arrays.listed_itemsets if element.usage]
 
     @property
     def items(self) -> int:
-        return len(self.supports)
+        return len(self.arrays.labels)
 
     @property
     def itemsets(self) -> int:
-        return len(self.patterns)
+        return int(np.count_nonzero(self.arrays.usages[self.arrays.sizes > 1]))
 
     @property
     def singletons(self) -> int:
-        return sum(1 for e in self.elements if e.usage and len(e.items) == 1)
+        return int(np.count_nonzero(self.arrays.usages)) - self.itemsets
+
+    @cached_property
+    def code(self) -> Code:
+        kind = EvidenceCode if self.settings.objective == "evidence" else TalkCode
+        return kind(self.arrays, self.rows, self.rows - len(self.noise_rows))
+
+    @cached_property
+    def code_lengths(self) -> list[float]:
+        """Each element's code length in bits; infinite if it is unused."""
+        return list(np.where(self.arrays.usages, self.code.lengths.elements, np.inf).tolist())
 
     @cached_property
     def data_bits(self) -> float:
@@ -111,17 +116,13 @@ class PlainTable(Deriving):
     @cached_property
     def standard_bits(self) -> float:
         """The total of the singleton-only table, on the same rows as the other sizes."""
-        code = self.code.without_patterns()
-        return code.table_bits() + code.data_bits()
+        return self._without_patterns(type(self.code))
 
     @cached_property
     def independent_bits(self) -> float | None:
         """The same rows with each column written on its own; None if the columns are unknown."""
-        return self._code(EvidenceCode).without_patterns().data_bits() if self.columns else None
+        return self._without_patterns(EvidenceCode) if len(self.arrays.column_of) else None
 
-    def standard_length(self, items: Iterable[str]) -> float:
-        """What these items cost in bits under the standard code."""
-        return self.code.standard_length(items)
-
-    def _code(self, kind: type[Code]) -> Code:
-        return kind(self.elements, self.columns, self.rows, self.rows - len(self.noise_rows))
+    def _without_patterns(self, kind: type[Code]) -> float:
+        code = kind(self.arrays.only_singletons(self.arrays.covered()), self.rows, self.code.kept)
+        return code.table_bits() + code.data_bits()

@@ -1,9 +1,8 @@
-"""Code lengths of rows, those that a table has never seen included."""
+"""Read and score new rows. A number that lies far out costs bits beyond those of its bin."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from math import fsum
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,15 +12,28 @@ from krimp.base.errors import KrimpError
 from krimp.base.settings import MARGIN, is_integer
 from krimp.data.database import Database
 from krimp.data.reading import Reading
-from krimp.model.code import Lengths
-from krimp.model.covers import Prices, column_numbers, row_bits
-from krimp.model.distances import Scored, read_scored
-from krimp.model.lengths import basket_lengths, norms_of, oddness
-from krimp.model.plaintable import PlainTable, Table
+from krimp.model.covers import row_bits, score, singleton_table, smoothed_prices
+from krimp.model.oddness import oddness, percentile
+from krimp.model.plaintable import PlainTable
+from krimp.reading import numbers
+from krimp.reading.items import decimal_commas
+from krimp.reading.source import Sheet, read_sheet
 
-# A model keeps the percentiles of at most about this many scores, half of them in the upper tail.
-PERCENTILES = 400
-_DECIMALS = 6
+# A number is far out if it is this many times as far from the median as nine tenths of the others
+# are. Under a normal distribution that is five standard deviations.
+FAR_OUT = 3
+BITS_PER_DOUBLING = 4
+
+
+class Scored(NamedTuple):
+    """Rows that were read for scoring."""
+
+    database: Database
+    doublings: dict[str, Floats]
+    """By column, log2 of each number's distance from the median over the far-out distance."""
+
+    def far_bits(self) -> dict[str, Floats]:
+        return {name: BITS_PER_DOUBLING * each.clip(0) for name, each in self.doublings.items()}
 
 
 def score_columns(table: PlainTable, rows: Scored) -> dict[str, NDArray[Any]]:
@@ -45,61 +57,16 @@ def score_with_distances(table: PlainTable, rows: Scored) -> Floats:
     return score(table, rows.database) + sum(rows.far_bits().values())
 
 
-def score(table: PlainTable, database: Database) -> Floats:
-    """Each row's length in bits, smoothed so that it is finite."""
-    return row_bits(table, database, table.derived(smoothed_prices))[0]
-
-
-def smoothed_prices(table: PlainTable) -> Prices:
-    return prices(table, table.code.smoothed())
-
-
-def prices(table: PlainTable, lengths: Lengths) -> Prices:
-    """An empty row writes *none* in each column; an element spares it that in those it fills."""
-    elements = np.array(lengths.elements)
-    if lengths.none:
-        spared = np.array(lengths.none)[table.derived(column_numbers)]
-        by_item = dict(zip(table.supports, spared.tolist(), strict=True))
-        itemsets = table.elements[: len(table.elements) - table.items]
-        elements -= [*(sum(map(by_item.__getitem__, e.items)) for e in itemsets), *spared]
-    return Prices(fsum(lengths.none), elements, lengths.escape)
-
-
-def singleton_table(table: PlainTable) -> PlainTable:
-    """The table of the standard code or, under the evidence code, of independent columns."""
-    return replace(table, elements=tuple(table.code.on_supports().elements), noise_rows=())
-
-
-def with_percentiles(table: Table, database: Database, weights: Floats | None = None) -> Table:
-    """The table, knowing how the scores of its training rows, with these weights, are spread."""
-    bits = score(table, database)
-    weights = np.ones(len(database)) if weights is None else weights
-    table = replace(table, norms=norms_of(basket_lengths(table, database), bits, weights))
-    odd, places = np.unique(oddness(table, database, bits).round(_DECIMALS), return_inverse=True)
-    counts = np.bincount(places, weights)
-    up_to = counts.cumsum()
-    ranks = (100 * (up_to - counts / 2) / table.rows).round(_DECIMALS)
-    if len(odd) > PERCENTILES:
-        evenly = np.linspace(0, table.rows, PERCENTILES // 2)
-        tail = table.rows + 1 - np.geomspace(1, table.rows, PERCENTILES // 2)
-        spaced = np.searchsorted(up_to, np.concatenate([evenly, tail]) - 0.5)
-        # The rank jumps at a score that many rows share, so its neighbours cannot be interpolated.
-        jumps = np.flatnonzero(np.diff(ranks) > 100 / len(evenly))
-        kept = sorted({*spaced.tolist(), *jumps.tolist(), *(jumps + 1).tolist()})
-        odd, ranks = odd[kept], ranks[kept]
-    return replace(table, percentiles=tuple(zip(odd.tolist(), ranks.tolist(), strict=True)))
-
-
-def percentile(table: PlainTable, odd: Floats) -> Floats:
-    """The percentage of training rows of a lower `oddness`, equal ones counting half."""
-    if not table.percentiles:
-        return np.full(len(odd), np.nan)
-    known, ranks = table.derived(_percentile_curve)
-    return np.asarray(np.interp(odd.round(_DECIMALS), known, ranks, left=0, right=100))
-
-
-def _percentile_curve(table: PlainTable) -> Floats:
-    return np.array(table.percentiles).T.copy()
+def read_scored(table: PlainTable, data: Any, **options: Any) -> Scored:
+    """Read `data` as the table's own was. A `Database` has no numbers left, only their bins."""
+    options.setdefault("like", table.reading)
+    sheet, fences, doublings = read_sheet(data, **options), table.derived(_fences), {}
+    for name, values in numbers_of(sheet, () if isinstance(data, Database) else fences).items():
+        median, far_out = fences[name]
+        distances = np.nan_to_num(half_distances(values, median))
+        with np.errstate(divide="ignore"):
+            doublings[name] = np.log2(distances) - np.log2(far_out / 2)
+    return Scored(sheet.database, doublings)
 
 
 def read_row(table: PlainTable, row: Any) -> Scored:
@@ -128,3 +95,51 @@ def _are_cells(series: Any, reading: Reading) -> bool:
     if not all(map(is_integer, names)):
         return True
     return reading.layout in ("table", "onehot") and set(map(str, names)) == set(reading.columns)
+
+
+def numbers_of(sheet: Sheet, names: Collection[str]) -> dict[str, Floats]:
+    """Each row's number, or NaN, in those of these columns that the sheet has as numbers."""
+    reading = sheet.database.reading
+    if reading.layout == "pairs" or not names:
+        return {}
+    numeric = set(reading.numeric)
+    columns = {
+        name: sheet.body.column(at) for at, name in enumerate(sheet.names) if name in numeric
+    }
+    commas = decimal_commas(columns, reading)
+    return {
+        name: numbers.without_marks(columns[name].as_numbers(commas[name]), reading.missing)
+        for name in names
+        if name in columns
+    }
+
+
+def half_distances(values: Floats, median: float) -> Floats:
+    """Halved, since the distance between two floats may be more than a float holds."""
+    return abs(values / 2 - median / 2)
+
+
+def fence(values: Floats, weights: Floats) -> tuple[float, float]:
+    """The median, and the distance from it beyond which a number is far out; 0 if all are equal.
+
+    Numbers at the median set no scale, since they may be most of a column, as zeros often are.
+
+    >>> fence(np.array([0, 0, 10, 20, 9000.0]), np.array([50, 50, 5, 5, 1.0]))
+    (0.0, 60.0)
+    """
+    median = float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
+    if not (others := values != median).any():
+        return median, 0.0
+    halves = half_distances(values[others], median)
+    usual = np.quantile(halves, 0.9, weights=weights[others], method="inverted_cdf")
+    return median, FAR_OUT * 2 * float(usual)
+
+
+def _fences(table: PlainTable) -> dict[str, tuple[float, float]]:
+    """From the quantiles of each column's bins. Models before version 3 have none."""
+    points = defaultdict[str, list[tuple[float, int]]](list)
+    for item, quantiles in table.reading.quantiles.items():
+        if (cell := table.reading.cell_of(item)) and table.supports.get(item):
+            points[cell[0]] += [(value, table.supports[item]) for value in quantiles]
+    found = {name: fence(*np.array(own).T) for name, own in points.items()}
+    return {name: each for name, each in found.items() if each[1]}

@@ -5,7 +5,7 @@ rules that have a condition on it are looked at, and only the columns that those
 again. Lengths are in nats here, which are natural logarithms, as the weights are.
 """
 
-from math import exp, floor, inf, log, log1p
+from math import exp, floor, inf, log
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +35,9 @@ class RuleArrays(NamedTuple):
     """A set has the symbols from its low up to its end."""
     rule_starts: Int64s
     rules: Int64s
-    """By symbol, the rules that have it in a condition."""
+    """Two lists for each symbol: the rules that have it in their outcome, and in a condition."""
+    log_lengths: Floats
+    """What a slope is multiplied by after so many items."""
 
 
 class RowState(NamedTuple):
@@ -50,9 +52,11 @@ class RowState(NamedTuple):
     """By symbol: what a value that is being tried would add to it. Otherwise 0."""
     symbols: Int64s
     """By column: the row's symbol, or NONE in a gap."""
-    log_lengths: Floats
-    """By column: what its slope is multiplied by."""
-    nats: Floats
+    lengths: Int64s
+    """By column: the items before it that the slopes count."""
+    priced: Int64s
+    """By column: the length for which `chances` and `log_totals` hold, or NONE."""
+    log_totals: Floats
     is_touched: Bools
     touched: Int64s
     """The columns whose weights have changed. The last entry says how many there are."""
@@ -93,8 +97,9 @@ def new_row_state(code: RuleArrays) -> RowState:
         chances=np.zeros(symbols),
         changes=np.zeros(symbols),
         symbols=np.full(columns, NONE),
-        log_lengths=np.zeros(columns),
-        nats=np.zeros(columns),
+        lengths=np.zeros(columns, np.int64),
+        priced=np.full(columns, NONE),
+        log_totals=np.zeros(columns),
         is_touched=np.zeros(columns, bool),
         touched=np.zeros(columns + 1, np.int64),
     )
@@ -104,40 +109,24 @@ def new_row_state(code: RuleArrays) -> RowState:
 def price_each_row(
     code: RuleArrays, row: RowState, rows: SymbolRows, empty: Floats, nats: Floats
 ) -> None:
-    """Price each row as an empty one, and then correct the columns that its items bear on.
-
-    `empty[n, c]` becomes the cost of *none* in all columns before `c`, after `n` items.
-    """
-    columns, longest = len(code.slopes), len(empty) - 1
-    for column in range(columns):
-        _set(code, row, column, code.firsts[column + 1] - 1)
-    for length in range(longest + 1):
-        for column in range(columns):
-            row.log_lengths[column] = log1p(length)
-            empty[length, column + 1] = empty[length, column] + _price(code, row, column)
+    """Price each row as an empty one, and then correct the columns that its items bear on."""
+    _price_empty_rows(code, row, empty)
     for number in range(len(nats)):
-        _untouch(row)
         own = rows.symbols[rows.starts[number] : rows.starts[number + 1]]
+        _put(code, row, own, len(empty))
         length, done, total = 0, 0, 0.0
         for symbol in own:
-            _set(code, row, code.column_of[symbol], symbol)
-            _touch(row, code.column_of[symbol])
-            end = code.column_of[symbol] + 1
-            total += empty[min(length, longest), end] - empty[min(length, longest), done]
-            length, done = length + code.lengthens[symbol], end
-        total += empty[min(length, longest), columns] - empty[min(length, longest), done]
-        for column in range(columns if length > longest else 0):
-            _touch(row, column)
+            total += _if_empty(empty, length, done, code.column_of[symbol] + 1)
+            length, done = length + code.lengthens[symbol], code.column_of[symbol] + 1
+        total += _if_empty(empty, length, done, len(code.slopes))
         for column in row.touched[: row.touched[-1]]:
             length = 0
             for symbol in own if code.slopes[column] else own[:0]:
                 length += code.lengthens[symbol] if symbol < code.firsts[column] else 0
-            row.log_lengths[column] = log1p(length)
-            total -= empty[min(length, longest), column + 1] - empty[min(length, longest), column]
-            total += _price(code, row, column)
+            total += _price(code, row, column, length)
+            total -= _if_empty(empty, length, column, column + 1)
         nats[number] = total
-        for symbol in own:
-            _set(code, row, code.column_of[symbol], code.firsts[code.column_of[symbol] + 1] - 1)
+        _take_out(code, row, own)
 
 
 @kernel
@@ -146,8 +135,7 @@ def draw_rows(code: RuleArrays, row: RowState, uniform: Floats, symbols: Int64s)
     for number in range(len(uniform)):
         length = 0
         for column in range(len(code.slopes)):
-            row.log_lengths[column] = log1p(length) if code.slopes[column] else 0.0
-            _price(code, row, column)
+            _price(code, row, column, length)
             left, drawn = uniform[number, column], code.firsts[column + 1] - 1
             for symbol in range(code.firsts[column], code.firsts[column + 1]):
                 if left >= 0 and row.chances[symbol] > 0:
@@ -165,12 +153,11 @@ def price_values(
         _write(code, row, rows, number)
         for gap in range(gaps.starts[number], gaps.starts[number + 1]):
             _share(code, row, gaps, gap, 1.0)
-        _measure(code, row, 0)
+        _measure(code, row)
         for gap in range(gaps.starts[number], gaps.starts[number + 1]):
             _share(code, row, gaps, gap, 0.0)
-            _settle(code, row)
             for at in range(gaps.value_starts[gap], gaps.value_starts[gap + 1]):
-                nats[at] = _try(code, row, gaps.values[at]) - _weight(code, row, gaps.values[at])
+                nats[at] = _try(code, row, gaps.values[at], 0)
             if gaps.starts[number + 1] - gaps.starts[number] > 1:
                 _share(code, row, gaps, gap, 1.0)
         for gap in range(gaps.starts[number], gaps.starts[number + 1]):
@@ -182,53 +169,80 @@ def suggest_items(
     code: RuleArrays,
     row: RowState,
     rows: SymbolRows,
+    empty: Floats,
     merits: Floats,
     odds: Floats,
     best: Suggestions,
 ) -> None:
     """The likeliest items for each row's empty columns. `odds` is room for a number per symbol."""
+    _price_empty_rows(code, row, empty)
     for number in range(len(best.symbols)):
-        _write(code, row, rows, number)
-        _price_additions(code, row, odds)
-        for column in range(len(code.slopes)):
+        own = rows.symbols[rows.starts[number] : rows.starts[number + 1]]
+        _put(code, row, own, len(empty) - 1)
+        _measure(code, row)
+        # An item makes the row longer for all later columns. Its odds start with what that costs.
+        growth = 0.0
+        for column in range(len(code.slopes) - 1, -1, -1):
+            odds[code.firsts[column]] = -growth * code.lengthens[code.firsts[column]]
+            if code.slopes[column]:
+                growth += _growth(code, row, empty, column)
+        least = -inf
+        for column in range(len(code.slopes) - 1, -1, -1):  # Common items soon raise `least`.
             first, none = code.firsts[column], code.firsts[column + 1] - 1
-            _softmax(odds, first, none + 1)
-            for symbol in range(first, none if row.symbols[column] == none else first):
-                _rank(best, number, symbol, odds[symbol])
+            if row.symbols[column] == none and _may_reach(code, row, column, least - odds[first]):
+                _price_additions(code, row, column, odds)
+                for symbol in range(none - 1, first - 1, -1):
+                    _rank(best, number, symbol, odds[symbol])
+                least = log(best.chances[number, -1]) if best.chances[number, -1] else -inf
         for place, symbol in enumerate(best.symbols[number]):
             if symbol != NONE:
                 best.reasons[number, place] = _reason(code, row, merits, symbol)
+        _take_out(code, row, own)
 
 
 @inline
-def _price_additions(code: RuleArrays, row: RowState, odds: Floats) -> None:
-    """For each symbol of each empty column, the logarithm of the row's chance, less a constant.
+def _growth(code: RuleArrays, row: RowState, empty: Floats, column: int) -> float:
+    """How much longer a column gets with one more item before it."""
+    length, end = row.lengths[column], column + 1
+    if row.is_touched[column]:
+        return _price(code, row, column, length + 1) - _price(code, row, column, length)
+    return _if_empty(empty, length + 1, column, end) - _if_empty(empty, length, column, end)
 
-    An item makes the row longer for all later columns, so these are priced at both lengths.
+
+@inline
+def _may_reach(code: RuleArrays, row: RowState, column: int, least: float) -> bool:
+    """False if no item of an empty column can have these log-odds against *none*.
+
+    A rule that starts or stops holding saves at most its weight, and only if the row agrees.
     """
-    for longer in range(2):
-        _measure(code, row, longer)
-        _settle(code, row)
-        later = 0.0
-        for column in range(len(code.slopes) - 1, -1, -1):
-            none = code.firsts[column + 1] - 1
-            if row.symbols[column] == none:
-                _set(code, row, column, NONE)
-                without = later + _settle(code, row)
-                for symbol in range(code.firsts[column], none + 1):
-                    if not longer:
-                        odds[symbol] = _weight(code, row, symbol)
-                    if code.lengthens[symbol] == longer:
-                        odds[symbol] -= without + _try(code, row, symbol)
-                _set(code, row, column, none)
-                _settle(code, row)
-            later += row.nats[column]
+    none, length, most = code.firsts[column + 1] - 1, row.lengths[column], -inf
+    for symbol in range(code.firsts[column], none + 1):
+        sign = -1 if symbol == none else 1
+        hope = sign * _weight(code, row, column, symbol, length)
+        for at in _given(code, symbol):
+            rule = code.rules[at]
+            lean = 2 * _has(code, row, code.set_starts[rule]) - 1
+            hope += max(sign * lean * code.weights[rule], 0.0)
+        most = most + hope if symbol == none else max(most, hope)
+    return most >= least
+
+
+@inline
+def _price_additions(code: RuleArrays, row: RowState, column: int, odds: Floats) -> None:
+    """Work out the chances of an empty column's symbols, given all the row's other columns."""
+    first, none = code.firsts[column], code.firsts[column + 1] - 1
+    for_length = odds[first]
+    _set(code, row, column, NONE)
+    for symbol in range(first, none + 1):
+        odds[symbol] = for_length * (symbol < none) - _try(code, row, symbol, code.lengthens[first])
+    _set(code, row, column, none)
+    _softmax(odds, first, none + 1)
 
 
 @inline
 def _rank(best: Suggestions, number: int, symbol: int, chance: float) -> None:
     place = best.symbols.shape[1]
-    while place and chance > best.chances[number, place - 1]:
+    while place and chance > 0 and chance >= best.chances[number, place - 1]:
         if place < best.symbols.shape[1]:
             best.symbols[number, place] = best.symbols[number, place - 1]
             best.chances[number, place] = best.chances[number, place - 1]
@@ -241,36 +255,67 @@ def _reason(code: RuleArrays, row: RowState, merits: Floats, symbol: int) -> int
     """The rule of the greatest merit that names the item, and that the row with it bears out."""
     column, reason, most = code.column_of[symbol], NONE, 0.0
     _set(code, row, column, symbol)
-    for rule in range(len(merits)):
+    for rule in code.rules[code.rule_starts[2 * symbol] : code.rule_starts[2 * symbol + 2]]:
         if row.added[rule] and merits[rule] > most and _has(code, row, code.set_starts[rule]):
-            for at in range(code.set_starts[rule], code.set_starts[rule + 1]):
-                if code.lows[at] <= symbol < code.ends[at]:
-                    reason, most = rule, merits[rule]
+            reason, most = rule, merits[rule]
     _set(code, row, column, code.firsts[column + 1] - 1)
     return reason
 
 
 @routine
-def _try(code: RuleArrays, row: RowState, symbol: int) -> float:
-    """How much longer later columns get if a gap takes this symbol."""
+def _try(code: RuleArrays, row: RowState, symbol: int, longer: int) -> float:
+    """What a symbol in a gap costs, less a constant, with `longer` more items for later columns."""
+    _untouch(row)
     row.shares[symbol] = 1.0
-    for rule in code.rules[code.rule_starts[symbol] : code.rule_starts[symbol + 1]]:
-        outcome = code.set_starts[rule]
-        column, weight = code.column_of[code.lows[outcome]], _added(code, row, rule)
+    for at in _given(code, symbol):
+        outcome, weight = code.set_starts[code.rules[at]], _added(code, row, code.rules[at])
         if weight:
-            _touch(row, column)
+            _touch(row, code.column_of[code.lows[outcome]])
             for other in range(code.lows[outcome], code.ends[outcome]):
                 row.changes[other] += weight
-    row.shares[symbol], nats = 0.0, 0.0
+    row.shares[symbol], nats, own = 0.0, 0.0, code.column_of[symbol]
     for column in row.touched[: row.touched[-1]]:
+        _price(code, row, column, row.lengths[column] + longer)
         total = 0.0
         for other in range(code.firsts[column], code.firsts[column + 1]):
             total += row.chances[other] * (exp(row.changes[other]) if row.changes[other] else 1.0)
             nats -= row.shares[other] * row.changes[other]
             row.changes[other] = 0.0
         nats += log(total)
+    return nats - _weight(code, row, own, symbol, row.lengths[own])
+
+
+@routine
+def _price_empty_rows(code: RuleArrays, row: RowState, empty: Floats) -> None:
+    """`empty[n, c]` becomes the cost of *none* in all columns before `c`, after `n` items."""
+    for column in range(len(code.slopes)):
+        _set(code, row, column, code.firsts[column + 1] - 1)
+    for length in range(len(empty)):
+        for column in range(len(code.slopes)):
+            empty[length, column + 1] = empty[length, column] + _price(code, row, column, length)
+
+
+@inline
+def _if_empty(empty: Floats, length: int, first: int, end: int) -> float:
+    at = min(length, len(empty) - 1)
+    return float(empty[at, end] - empty[at, first])
+
+
+@inline
+def _put(code: RuleArrays, row: RowState, own: Int64s, known_lengths: int) -> None:
+    """Fill an empty row, and touch just those columns whose cost is no longer that of one."""
     _untouch(row)
-    return nats
+    for symbol in own:
+        _set(code, row, code.column_of[symbol], symbol)
+        _touch(row, code.column_of[symbol])
+    for column in range(len(code.slopes) if len(own) >= known_lengths else 0):
+        _touch(row, column)
+
+
+@inline
+def _take_out(code: RuleArrays, row: RowState, own: Int64s) -> None:
+    for symbol in own:
+        _set(code, row, code.column_of[symbol], code.firsts[code.column_of[symbol] + 1] - 1)
 
 
 @inline
@@ -310,14 +355,22 @@ def _give(code: RuleArrays, row: RowState, symbol: int, share: float) -> None:
     if symbol == NONE or row.shares[symbol] == share:
         return
     row.shares[symbol] = share
-    for rule in code.rules[code.rule_starts[symbol] : code.rule_starts[symbol + 1]]:
+    for at in _given(code, symbol):
+        rule = code.rules[at]
         change = _added(code, row, rule) - row.added[rule]
         if change:
             row.added[rule] += change
             outcome = code.set_starts[rule]
             _touch(row, code.column_of[code.lows[outcome]])
+            row.priced[code.column_of[code.lows[outcome]]] = NONE
             for other in range(code.lows[outcome], code.ends[outcome]):
                 row.weights[other] += change
+
+
+@inline
+def _given(code: RuleArrays, symbol: int) -> range:
+    """Where the rules are listed that have the symbol in a condition."""
+    return range(code.rule_starts[2 * symbol + 1], code.rule_starts[2 * symbol + 2])
 
 
 @inline
@@ -338,43 +391,30 @@ def _has(code: RuleArrays, row: RowState, at: int) -> float:
 
 
 @inline
-def _measure(code: RuleArrays, row: RowState, length: int) -> None:
-    """Count the items before each column, from this length on. A gap counts as an item."""
-    log_length = log1p(length)
+def _measure(code: RuleArrays, row: RowState) -> None:
+    """Count the items before each column. A gap counts as an item."""
+    length = 0
     for column in range(len(code.slopes)):
-        row.log_lengths[column], symbol = log_length, row.symbols[column]
-        _touch(row, column)
-        if code.lengthens[code.firsts[column] if symbol == NONE else symbol]:
-            length += 1
-            log_length = log1p(length)
+        row.lengths[column], symbol = length, row.symbols[column]
+        length += code.lengthens[code.firsts[column] if symbol == NONE else symbol]
 
 
 @routine
-def _settle(code: RuleArrays, row: RowState) -> float:
-    """Price the touched columns again, and return how much longer they have become."""
-    growth = 0.0
-    for column in row.touched[: row.touched[-1]]:
-        nats = _price(code, row, column)
-        growth, row.nats[column] = growth + nats - row.nats[column], nats
-    _untouch(row)
-    return growth
-
-
-@routine
-def _price(code: RuleArrays, row: RowState, column: int) -> float:
-    """Work out the chances of a column's symbols, and return the length of the row's own."""
-    for symbol in range(code.firsts[column], code.firsts[column + 1]):
-        row.chances[symbol] = _weight(code, row, symbol)
-    log_total = _softmax(row.chances, code.firsts[column], code.firsts[column + 1])
-    own = row.symbols[column]
-    return 0.0 if own == NONE else log_total - _weight(code, row, own)
+def _price(code: RuleArrays, row: RowState, column: int, length: int) -> float:
+    """Bring the chances of a column's symbols up to date, and give the length of the row's own."""
+    first, end, own = code.firsts[column], code.firsts[column + 1], row.symbols[column]
+    length = length if code.slopes[column] else 0
+    if row.priced[column] != length:
+        for symbol in range(first, end):
+            row.chances[symbol] = _weight(code, row, column, symbol, length)
+        row.priced[column], row.log_totals[column] = length, _softmax(row.chances, first, end)
+    return 0.0 if own == NONE else row.log_totals[column] - _weight(code, row, column, own, length)
 
 
 @inline
-def _weight(code: RuleArrays, row: RowState, symbol: int) -> float:
-    column = code.column_of[symbol]
+def _weight(code: RuleArrays, row: RowState, column: int, symbol: int, length: int) -> float:
     slope = code.slopes[column] if symbol + 1 < code.firsts[column + 1] else 0.0
-    return float(code.bases[symbol] + row.weights[symbol] + slope * row.log_lengths[column])
+    return float(code.bases[symbol] + row.weights[symbol] + slope * code.log_lengths[length])
 
 
 @inline

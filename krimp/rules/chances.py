@@ -1,7 +1,7 @@
 """What finished rules say about rows: their bits, the chances of their cells, and new rows."""
 
-from collections.abc import Collection, Sequence
-from math import log, log2, sqrt
+from collections.abc import Callable, Collection, Sequence
+from math import log, log2
 
 import numpy as np
 
@@ -31,20 +31,15 @@ CLEAR_EXCESS = 5
 
 def score(table: RuleTable, database: Database) -> Floats:
     """Each row's bits. An escape names one of the items, or says that it is a new one."""
-    code, numbers = table.derived(_arrays), _numbers(table, database.labels)
-    escape_bits = log2((len(table.derived(_symbols)) + 1) / table.escape)
-    width = len(table.columns) + 1
+    code, nats, escapes = table.derived(_arrays), np.empty(len(database)), np.diff(database.starts)
 
-    def bits(part: tuple[int, int]) -> Floats:
-        starts = database.starts[part[0] : part[1] + 1]
-        rows, nats = _rows(code, starts, database.items, numbers), np.empty(len(starts) - 1)
-        written = np.diff(rows.starts)
-        lengths = max(1, min(written.max() + 1, len(nats), EMPTY_COSTS // width))
-        applying.price_each_row(code, new_row_state(code), rows, np.zeros((lengths, width)), nats)
-        escapes = np.diff(starts) - written
-        return np.asarray(nats / log(2) - log2(1 - table.escape) + escapes * escape_bits)
+    def price(part: slice, rows: SymbolRows, empty: Floats) -> None:
+        applying.price_each_row(code, new_row_state(code), rows, empty, nats[part])
+        escapes[part] -= np.diff(rows.starts)
 
-    return np.concatenate([[], *mapped(bits, blocks(database.starts), len(database) * width)])
+    _in_blocks(table, database, database.starts, price)
+    escape_bits = log2((len(table.columns.labels) + 1) / table.escape)
+    return np.asarray(nats / log(2) - log2(1 - table.escape) + escapes * escape_bits)
 
 
 def value_bits(table: RuleTable, known: Database, gaps: OpenCells) -> Floats:
@@ -63,60 +58,64 @@ def value_bits(table: RuleTable, known: Database, gaps: OpenCells) -> Floats:
 
 
 def likeliest_additions(table: RuleTable, database: Database, top: int) -> Suggestions:
-    """Each row's likeliest further items, as indices into `symbol_labels`, and a rule for each."""
-    code, merits = table.derived(_arrays), table.derived(_merits)
-    rows = _rows(code, database.starts, database.items, _numbers(table, database.labels))
-    shape, step = (len(database), top), max(1, BLOCK // max(len(code.bases), 1))
+    """Each row's likeliest further items, as indices into the columns' labels, and their rules."""
+    code, merits, shape = table.derived(_arrays), table.derived(_merits), (len(database), top)
     best = Suggestions(np.full(shape, NONE), np.zeros(shape), np.full(shape, NONE))
 
-    def suggest(first: int) -> None:
-        own = Suggestions._make(array[first : first + step] for array in best)
-        part = rows._replace(starts=rows.starts[first:])
-        applying.suggest_items(
-            code, new_row_state(code), part, merits, np.zeros(len(code.bases)), own
-        )
+    def suggest(part: slice, rows: SymbolRows, empty: Floats) -> None:
+        own, odds = Suggestions._make(array[part] for array in best), np.zeros(len(code.bases))
+        applying.suggest_items(code, new_row_state(code), rows, empty, merits, odds, own)
 
-    mapped(suggest, range(0, len(database), step), len(database) * len(code.bases))
-    return best
+    # Every row takes a look at each symbol, which is far quicker than pricing an item.
+    work = database.starts + np.arange(len(database) + 1) * len(code.bases) // 64
+    _in_blocks(table, database, work, suggest)
+    return best._replace(symbols=table.derived(_items)[best.symbols].astype(int))
 
 
 def sample(
     table: RuleTable, rows: int, seed: Sequence[int], hidden: Collection[str] = ()
 ) -> Database:
     """Rows drawn by their chances, without the hidden items."""
-    code, step = table.derived(_arrays), max(1, BLOCK // max(len(table.columns), 1))
-    is_drawn: list[bool] = []
-    for column in table.columns:
-        shown = [item not in hidden for item in column.items]
-        is_drawn += [*shown, column.can_be_empty(table.rows) or not any(shown)]
+    code, columns = table.derived(_arrays), table.columns
+    is_shown = np.array([label not in hidden for label in columns.labels], bool)
+    has_shown = np.logical_or.reduceat(is_shown, columns.item_starts[:-1])
+    is_drawn = np.insert(is_shown, columns.item_starts[1:], columns.can_be_empty | ~has_shown)
     code = code._replace(bases=np.where(is_drawn, code.bases, -np.inf))
-    numbers = np.full(len(code.bases), NONE, np.int32)
-    numbers[list(table.derived(_symbols).values())] = np.arange(len(table.derived(_symbols)))
+    step = max(1, BLOCK // max(len(columns), 1))
 
     def draw(first: int) -> tuple[Int64s, Int32s]:
-        shape = min(step, rows - first), len(table.columns)
-        uniform, symbols = (
-            np.random.default_rng([*seed, first]).random(shape),
-            np.empty(shape, int),
-        )
+        symbols = np.empty((min(step, rows - first), len(columns)), int)
+        uniform = np.random.default_rng([*seed, first]).random(symbols.shape)
         applying.draw_rows(code, new_row_state(code), uniform, symbols)
-        items = numbers[symbols]
+        items = table.derived(_items)[symbols]
         return np.count_nonzero(items != NONE, axis=1), items[items != NONE]
 
     parts = mapped(draw, range(0, rows, step), rows * len(code.bases))
     lengths, items = map(np.concatenate, zip(*parts, strict=True))
-    return Database(
-        tuple(table.derived(_symbols)), starts_of(lengths), items, reading=table.reading
-    )
+    return Database(tuple(columns.labels), starts_of(lengths), items, reading=table.reading)
 
 
-def symbol_labels(table: RuleTable) -> list[str]:
-    """Each symbol's item, and the empty text for *none*."""
-    return [label for column in table.columns for label in (*column.items, "")]
+def _in_blocks(table: RuleTable, data: Database, work: Int64s, task: Callable[..., None]) -> None:
+    """Give the task each block of rows, with room for the costs of empty columns."""
+    code, numbers, width = table.derived(_arrays), _numbers(table, data.labels), len(table.columns)
+
+    def run(part: tuple[int, int]) -> None:
+        rows = _rows(code, data.starts[part[0] : part[1] + 1], data.items, numbers)
+        lengths = min(np.diff(rows.starts).max() + 2, part[1] - part[0], EMPTY_COSTS // (width + 1))
+        task(slice(*part), rows, np.zeros((max(lengths, 1), width + 1)))
+
+    mapped(run, blocks(work), len(data) * width)
+
+
+def _items(table: RuleTable) -> Int32s:
+    """Each symbol's item, or NONE."""
+    items = np.arange(len(table.columns.labels), dtype=np.int32)
+    return np.insert(items, table.columns.item_starts[1:], NONE)
 
 
 def _symbols(table: RuleTable) -> dict[str, int]:
-    return {label: symbol for symbol, label in enumerate(table.derived(symbol_labels)) if label}
+    symbols = np.flatnonzero(table.derived(_items) != NONE).tolist()
+    return dict(zip(table.columns.labels, symbols, strict=True))
 
 
 def _numbers(table: RuleTable, labels: Sequence[str]) -> Int64s:
@@ -133,32 +132,31 @@ def _rows(code: RuleArrays, starts: Int64s, items: Int32s, numbers: Int64s) -> S
 
 
 def _arrays(table: RuleTable) -> RuleArrays:
-    columns, rules = table.columns, table.rules
-    firsts = starts_of([len(column.bases) for column in columns])
-    lengthens = np.repeat([c.can_be_empty(table.rows) for c in columns], np.diff(firsts))
-    lengthens[firsts[1:] - 1] = False
+    columns, rules, firsts = table.columns, table.rules, table.columns.symbol_starts
+    column_of = row_of_each(firsts)
     sets = np.array([s for r in rules for s in (r.outcome, *r.conditions)], int).reshape(-1, 3)
     lows, ends = firsts[sets[:, 0]] + sets[:, 1], firsts[sets[:, 0]] + sets[:, 2] + 1
     set_starts = starts_of([1 + len(rule.conditions) for rule in rules])
-    sizes = ends - lows
-    sizes[set_starts[:-1]] = 0
-    symbols = np.repeat(lows - starts_of(sizes)[:-1], sizes) + np.arange(sizes.sum())
-    by_symbol = np.repeat(row_of_each(set_starts), sizes)[np.argsort(symbols, kind="stable")]
-    rule_starts, rules_of = as_sets(
-        starts_of(np.bincount(symbols, minlength=firsts[-1])), by_symbol
-    )
+    # For each symbol of each set: its rule, and the list that the rule belongs in.
+    set_of = row_of_each(starts_of(ends - lows))
+    symbols = (lows - starts_of(ends - lows)[:-1])[set_of] + np.arange(len(set_of))
+    rule_of = row_of_each(set_starts)[set_of]
+    lists = 2 * symbols + (set_of > set_starts[rule_of])
+    rule_starts = starts_of(np.bincount(lists, minlength=2 * firsts[-1]))
+    rule_starts, listed = as_sets(rule_starts, rule_of[np.argsort(lists)])
     return RuleArrays(
         firsts=firsts,
-        slopes=np.array([column.slope for column in columns], float),
-        column_of=row_of_each(firsts),
-        bases=np.array([base for column in columns for base in column.bases], float),
-        lengthens=lengthens.astype(int),
+        slopes=columns.slopes,
+        column_of=column_of,
+        bases=columns.bases,
+        lengthens=(columns.can_be_empty[column_of] & (table.derived(_items) != NONE)).astype(int),
         weights=np.array([rule.weight for rule in rules], float),
         set_starts=set_starts,
         lows=lows,
         ends=ends,
         rule_starts=rule_starts,
-        rules=rules_of.astype(int),
+        rules=listed.astype(int),
+        log_lengths=np.log1p(np.arange(len(columns) + 2)),
     )
 
 
@@ -166,24 +164,20 @@ def _telling_blanks(table: RuleTable) -> Bools:
     """By column, whether its blanks go with some answer, and so did not fall at random."""
     is_telling = np.zeros(len(table.columns), bool)
     for rule in table.rules:
-        sets = *rule.conditions, rule.outcome
-        blank = [column for column, first, _ in sets if first == table.columns[column].none]
-        if len(sets) == 2 and len(blank) == 1 and abs(_excess(rule)) > CLEAR_EXCESS:
+        blank = _empty_in(table, rule)
+        if len(rule.conditions) == len(blank) == 1 and abs(rule.counts.excess()) > CLEAR_EXCESS:
             is_telling[blank] = True
     return is_telling
 
 
-def _excess(rule: Rule) -> float:
-    """By how many standard deviations a rule's plain count exceeds that of chance."""
-    rows, conditions, outcome, both = rule.counts
-    spread = conditions * outcome * (rows - conditions) * (rows - outcome)
-    return (both * rows - conditions * outcome) * sqrt(rows / spread) if spread else 0.0
-
-
 def _merits(table: RuleTable) -> Floats:
     """A rule is a reason for an item if it is about items alone, and its plain counts agree."""
-    merits = np.array([rule.weight if _excess(rule) > 0 else 0 for rule in table.rules], float)
-    for number, rule in enumerate(table.rules):
-        if any(s.last == table.columns[s.column].none for s in (*rule.conditions, rule.outcome)):
-            merits[number] = 0
-    return merits
+    return np.array(
+        [r.weight * (r.counts.excess() > 0 and not _empty_in(table, r)) for r in table.rules], float
+    )
+
+
+def _empty_in(table: RuleTable, rule: Rule) -> list[int]:
+    """The columns of which a rule names *none*."""
+    sets = *rule.conditions, rule.outcome
+    return [column for column, _, last in sets if last == table.columns.sizes[column]]

@@ -8,23 +8,20 @@ from krimp.base.arrays import Floats, Int32s, Int64s
 from krimp.data.database import Database
 from krimp.engine.column_runs import best_runs
 from krimp.engine.distinct import DistinctRows
-from krimp.search.order import label_keys
+from krimp.search.order import by_name, labels_of
 
 # What a run must save at least, however few the items.
 LEAST_BITS = 6
 
 
-def find_columns(database: Database, labels: list[str], rows: DistinctRows | None) -> Int32s:
-    """By rank, the number of the item's column in coding order. Without rows, none are found."""
-    index = {label: item for item, label in enumerate(database.labels)}
-    items = [index[label] for label in labels]
+def find_columns(database: Database, items: Int64s, rows: DistinctRows | None) -> Int32s:
+    """For these items, the number of their column in coding order. Without rows, none are found."""
     supports, read = database.supports[items], database.column_of
-    known = np.full(len(labels), -1) if read is None else read[items]
-    groups = np.where(known < 0, np.arange(len(labels)), len(labels) + known)
+    known = np.full(len(items), -1) if read is None else read[items]
+    groups = np.where(known < 0, np.arange(len(items)), len(items) + known)
     if rows is not None:
         loose = np.flatnonzero((known < 0) & (supports > 0))
-        keys = label_keys([labels[item] for item in loose])
-        sequence = loose[sorted(range(len(keys)), key=keys.__getitem__)].astype(np.int32)
+        sequence = loose[by_name(labels_of(database, items[loose]))].astype(np.int32)
         groups[sequence] = sequence[_run_starts(rows, sequence)]
     return _in_coding_order(groups, supports, len(database))
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from krimp.engine.interface import RankedElement
+from krimp.engine.interface import Snapshot
 from krimp.engine.mining.scanner import Scanner
 from krimp.engine.rows.engine import RowEngine
 from krimp.engine.signals import SUPPORT
@@ -13,7 +13,7 @@ from krimp.search.run import Run
 
 
 class Outcome(NamedTuple):
-    table: list[RankedElement]
+    table: Snapshot
     candidates: int
     finished: bool
     history: tuple[Step, ...] = ()
@@ -37,4 +37,4 @@ def naive(
             break
     finished = candidates.complete
     count = candidates.count if finished else scanner.tried
-    return Outcome(engine.table(), count, finished, tuple(history.values()))
+    return Outcome(engine.snapshot(), count, finished, tuple(history.values()))

@@ -65,7 +65,7 @@ def grow(rows: DistinctRows, pricing: Pricing, prune: bool, effort: float, run: 
         further = race([engine], Plan(prune, effort, max_work), best.strongest_first())
         best = min(best, further, key=_bits)
     best.finish()
-    return Outcome(best.table.itemsets(), tried, finished=not run.signals[STOP])
+    return Outcome(best.table, tried, finished=not run.signals[STOP])
 
 
 def _engine(rows: DistinctRows, pricing: Pricing, run: Run) -> Engine:

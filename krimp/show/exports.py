@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from krimp.answers.listing.contents import contents, filtered_rules
-from krimp.answers.listing.ranking import Filters, ranked
+from krimp.answers.listing.patterns import Filters, ranked
 from krimp.base.spelling import csv_cell, printable, spell, spell_label
 from krimp.model.plaintable import PlainTable
 from krimp.model.ruletable import RuleTable

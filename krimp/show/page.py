@@ -10,9 +10,8 @@ from typing import NamedTuple
 from jinja2 import Environment, StrictUndefined
 
 from krimp.answers.listing.contents import filtered_rules
-from krimp.answers.listing.ranking import telling_patterns
+from krimp.answers.listing.patterns import telling_patterns, twin_columns
 from krimp.answers.listing.rules import listed_rules
-from krimp.answers.listing.twins import twin_columns
 from krimp.base.spelling import counted, legible, percent
 from krimp.show import report as wording
 from krimp.show import summary

@@ -7,11 +7,10 @@ from math import inf, log10
 from textwrap import fill
 from typing import TYPE_CHECKING
 
-from krimp.answers.listing.contents import Contents, Findings, contents, tables_in
+from krimp.answers.listing.contents import Contents, Family, Findings, contents, tables_in
 from krimp.answers.listing.names import names_of
-from krimp.answers.listing.ranking import ALL_PATTERNS, Filters, ListedPattern
+from krimp.answers.listing.patterns import ALL_PATTERNS, Filters, ListedPattern
 from krimp.answers.listing.rules import ListedRule, judged_rules
-from krimp.answers.listing.variants import Family
 from krimp.base.spelling import counted, percent, power_of_ten, quoted
 from krimp.model.ruletable import RuleTable
 from krimp.show.layout import BARS, BELOW, Answer, Line, Section, check_bars, so_many_more

@@ -1,13 +1,11 @@
 """What a run found, as figures and as a few labelled lines."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from krimp.answers.listing.contents import Findings, tables_in
-from krimp.answers.listing.ranking import telling_patterns
-from krimp.answers.listing.rules import judged_rules, listed_rules
-from krimp.answers.listing.symbol_names import column_name
-from krimp.answers.listing.twins import twin_columns
+from krimp.answers.listing.patterns import telling_patterns, twin_columns
+from krimp.answers.listing.rules import column_name, judged_rules, listed_rules
 from krimp.base.settings import Settings
 from krimp.base.spelling import counted, percent, printable, quoted
 from krimp.data.reading import first_few
@@ -71,16 +69,14 @@ def is_finished(found: Findings) -> bool:
 
 
 def item_count(found: Findings) -> int:
-    if isinstance(found, RuleTable):
-        return sum(len(column.items) for column in found.columns)
-    return found.items
+    return len(found.columns.labels) if isinstance(found, RuleTable) else found.items
 
 
 def asides(rules: RuleTable) -> dict[str, str]:
     """What the rules know besides those that are listed, by heading."""
-    items = [(sum(c.supports), c.slope > 0) for c in rules.columns if not c.has_blanks]
-    longer = sum(count for count, has_slope in items if has_slope)
-    what = "everything" if 2 * longer > sum(count for count, _ in items) else "some things"
+    items = (rules.rows - rules.columns.empty_rows) * ~rules.columns.has_blanks
+    longer = items[rules.columns.slopes > 0].sum()
+    what = "everything" if 2 * longer > items.sum() else "some things"
     length = f"longer rows have more of {what}, and the rules allow for that" if longer else ""
     lines = {"Length": length, "Blanks": "; ".join(_blanks(rules))}
     return {heading: line for heading, line in lines.items() if line}
@@ -104,7 +100,7 @@ def _rules_found(rules: RuleTable) -> str:
     line = counted(len(rules), "rule") + _of_them(_listed(rules), len(rules))
     if rules.target is None:
         return f"{line}; {rules.total_bits:,.0f} bits, {_against_nothing(rules)}"
-    alone = replace(rules, columns=rules.columns[-1:]).standard_bits
+    alone = rules.columns.bits[-1]
     bits = rules.total_bits - rules.standard_bits + alone
     return f"{line}; {quoted(rules.target)} takes {bits:,.0f} bits, and {alone:,.0f} without rules"
 
@@ -155,7 +151,10 @@ def _about_patterns(table: PlainTable) -> dict[str, str]:
 
 
 def _independent(found: Findings) -> str:
-    has_columns = 0 < len(found.columns) < item_count(found)
+    if isinstance(found, RuleTable):
+        has_columns = len(found.columns) < item_count(found)
+    else:
+        has_columns = 0 < found.arrays.column_of.max(initial=-1) + 1 < found.items
     return "independent columns" if has_columns else "independent items"
 
 

@@ -3,7 +3,7 @@
 from itertools import product
 from random import Random
 
-from krimp.model.ruletable import Crosstab, Rule, RuleColumn, SymbolSet
+from krimp.model.ruletable import Crosstab, Rule, RuleColumn, RuleColumns, SymbolSet
 from krimp.ruleset import RuleSet
 
 ROWS = 60
@@ -37,7 +37,7 @@ def random_rules(seed, columns=5):
         return Rule(conditions, symbol_set(number), random.gauss(0, 2), 1.0, counts)
 
     outcomes = sorted(random.choices(range(1, columns), k=random.randint(0, 4 * columns)))
-    return RuleSet(made, tuple(map(rule, outcomes)), ROWS, 0.0)
+    return RuleSet(RuleColumns.of(made, ROWS), tuple(map(rule, outcomes)), ROWS, 0.0)
 
 
 def possible_rows(table):

@@ -23,7 +23,7 @@ def chances(table, number, symbols):
     column = table.columns[number]
     length = sum(
         symbol < len(earlier.items) and sum(earlier.supports) < table.rows
-        for earlier, symbol in zip(table.columns[:number], symbols, strict=False)
+        for earlier, symbol in zip(table.columns, symbols[:number], strict=False)
     )
     weights = [base + column.slope * log(1 + length) for base in column.bases[:-1]]
     weights.append(column.bases[-1])

@@ -78,10 +78,12 @@ ENGINES = {"rows": partial(RowEngine, lanes=2), "bits": BitEngine}
 
 def engine_for(kind, rows, objective, squeeze="none"):
     database = krimp.read(rows)
-    labels, indexed = distinct_rows(database, "frequent")
-    pricing = Pricing(objective, find_columns(database, labels, indexed))
+    items, indexed = distinct_rows(database, "frequent")
+    pricing = Pricing(objective, find_columns(database, items, indexed))
     with squeezed(squeeze):
-        return labels, ENGINES[kind](indexed, pricing, Run(threads=2))
+        return [database.labels[item] for item in items], ENGINES[kind](
+            indexed, pricing, Run(threads=2)
+        )
 
 
 def itemsets_of(table):

@@ -64,7 +64,8 @@ def test_a_saved_table_loads_equal(path, options):
 
 def test_every_field_is_stored(table, path):
     table.save(path)
-    assert {field.name for field in fields(table)} <= set(json.loads(path.read_bytes()))
+    names = {field.name for field in fields(table)} - {"arrays"} | {"elements", "columns"}
+    assert names <= set(json.loads(path.read_bytes()))
 
 
 def test_unfinished_tables_and_huge_counts_survive(table, path):

@@ -130,6 +130,11 @@ def test_a_table_a_database_and_counts_are_whole(stored):
     assert (stored["counts"].rows, stored["counts"].min_support) == (len(stored["train"]), 5)
 
 
+def test_the_elements_and_steps_of_a_table_load_on_their_own():
+    assert pickle.loads(b"ckrimp.model.code\nElement\n.")._fields == ("items", "usage", "support")
+    assert pickle.loads(b"ckrimp.model.plaintable\nStep\n.")._fields[0] == "support"
+
+
 @pytest.mark.parametrize("module", [module for module in MOVED if MOVED[module]])
 def test_a_new_process_finds_each_class_that_has_moved(module):
     ((name, home),) = MOVED[module].items()

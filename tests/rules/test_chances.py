@@ -17,6 +17,7 @@ from helpers import rule_reference as reference
 from helpers.databases import examples, seeds
 from helpers.random_rules import possible_rows, random_rules
 from krimp.base.arrays import starts_of
+from krimp.model.ruletable import RuleColumns
 from krimp.rules import chances
 from krimp.rules.applying import OpenCells
 
@@ -75,18 +76,19 @@ def test_a_changed_cell_changes_the_bits_as_in_the_reference(seed):
         assert bits - bits[0] == pytest.approx(expected - expected[0], abs=1e-8)
 
 
-@examples(40)
-@given(seeds)
-def test_the_chance_of_a_further_item_is_that_of_the_reference(seed):
+@examples(60)
+@given(seeds, st.sampled_from([1, 4]), st.sampled_from([1, 30, 1000]))
+def test_the_chance_of_a_further_item_is_that_of_the_reference(seed, top, room):
     table = random_rules(seed, 9)
-    rows, labels = random_rows(table, seed, 6), chances.symbol_labels(table)
-    best = chances.likeliest_additions(table, read(rows, table), 4)
+    rows, labels = random_rows(table, seed), table.columns.labels
+    with patch.object(chances, "EMPTY_COSTS", room):
+        best = chances.likeliest_additions(table, read(rows, table), top)
     for row, symbols, found in zip(rows, best.symbols, best.chances, strict=True):
         expected = {}
         for items in (c.items for c in table.columns if set(row).isdisjoint(c.items)):
             odds = [2 ** -reference.score(table, [*row, *more]) for more in (*zip(items), ())]
             expected |= dict(zip(items, np.divide(odds[:-1], sum(odds)), strict=True))
-        assert found[symbols >= 0] == pytest.approx(sorted(expected.values(), reverse=True)[:4])
+        assert found[symbols >= 0] == pytest.approx(sorted(expected.values(), reverse=True)[:top])
         assert found[symbols >= 0] == pytest.approx(
             [expected[labels[s]] for s in symbols if s >= 0]
         )
@@ -96,7 +98,7 @@ def test_the_chance_of_a_further_item_is_that_of_the_reference(seed):
 def test_rows_are_drawn_by_their_chances(seed, monkeypatch):
     table = random_rules(seed, 4)
     rare = [column._replace(supports=(1,) * column.none) for column in table.columns]
-    table = replace(table, columns=tuple(rare))
+    table = replace(table, columns=RuleColumns.of(rare, table.rows))
     monkeypatch.setattr(chances, "BLOCK", 10_000)
     drawn, rows = Counter(chances.sample(table, 20_000, [seed])), possible_rows(table)
     seen = np.array([drawn[row] for row in rows])

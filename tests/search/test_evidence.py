@@ -16,7 +16,7 @@ from helpers.reference import Reference, total_length
 from helpers.searches import DATA, engine_for, itemsets_of, reference_of
 from krimp.engine.growth.echoes import ALLOWANCE, drop_echoes
 from krimp.model.covers import holders
-from krimp.model.lengths import oddness
+from krimp.model.oddness import oddness
 from lib.evaluation.synthetic import PLANTINGS, coin_flips, planted, recovery, shuffled
 
 FRUIT = pd.DataFrame(

@@ -9,7 +9,7 @@ import pytest
 import krimp
 from helpers.browsers import ChromiumTab, FirefoxTab, launched_chromium, launched_firefox
 from helpers.findings import cafe, listed, smokers
-from krimp.answers.listing.ranking import Filters, ranked
+from krimp.answers.listing.patterns import Filters, ranked
 from krimp.show.page import BATCH, NUMBERED, to_page
 from krimp.show.report import Report
 

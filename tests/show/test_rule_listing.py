@@ -14,10 +14,11 @@ from scipy.stats import fisher_exact
 import krimp
 from helpers.findings import cafe, crossed, listed, smokers
 from krimp.answers.listing.contents import contents
-from krimp.answers.listing.ranking import Filters
-from krimp.answers.listing.symbol_names import condition_labels, set_label
+from krimp.answers.listing.patterns import Filters
+from krimp.answers.listing.rules import condition_labels, set_label
 from krimp.data.reading import Reading
-from krimp.model.ruletable import Crosstab, Rule, RuleColumn, SymbolSet
+from krimp.model.elements import ElementArrays
+from krimp.model.ruletable import Crosstab, Rule, RuleColumn, RuleColumns, SymbolSet
 from krimp.ruleset import RuleSet
 from krimp.show.page import to_page
 from krimp.show.report import Report
@@ -172,7 +173,7 @@ def by_hand(*rules):
     columns = tuple(RuleColumn((item,), (500,), bases=(0.0, 0.0)) for item in "ab")
     sets = (SymbolSet(0, 0, 0),), SymbolSet(1, 0, 0)
     made = (Rule(*sets, weight, 9.0, Crosstab(1000, 500, 500, both)) for weight, both in rules)
-    return RuleSet(columns, tuple(made), 1000, 1900.0)
+    return RuleSet(RuleColumns.of(columns, 1000), tuple(made), 1000, 1900.0)
 
 
 @pytest.mark.parametrize(("weight", "both"), [(-1.0, 400), (1.0, 100), (1.0, 255)])
@@ -196,7 +197,7 @@ def test_sets_are_named_as_people_would():
         RuleColumn(("tea", "coffee"), (1, 1)),
     ]
     reading = Reading("table", roles={"age": "number", "kids": "number"})
-    table = RuleSet(tuple(columns), (), 9, 0.0, reading=reading)
+    table = RuleSet(RuleColumns.of(columns, 9), (), 9, 0.0, reading=reading)
     labels = {
         (0, 0, 0): "age <= 6",
         (0, 0, 1): "age <= 20",
@@ -257,7 +258,7 @@ def test_a_pattern_without_lift_is_exported_but_not_listed():
     talks = krimp.compress(rows, candidates=[["a", "b"]], objective="data")
     elements = listed({("a", "b"): 10}).elements[:1]
     elements += tuple(e._replace(usage=40) for e in talks.elements if len(e.items) == 1)
-    talks = replace(talks, elements=elements)
+    talks = replace(talks, arrays=ElementArrays.of(elements, talks.columns))
     assert "A lift below 1" in str(talks)
     table = replace(talks, settings=replace(talks.settings, objective="evidence"))
     assert table.to_frame().lift.tolist() == pytest.approx([0.36])
@@ -309,7 +310,7 @@ def test_half_an_emoji_and_a_very_long_label_leave_the_workbook_whole():
     table = listed({("a", "b"): 9})
     names = {"a": "cut \ud83d", "b": "😀" * LONGEST_CELL}
     elements = [e._replace(items=tuple(map(names.get, e.items))) for e in table.elements]
-    book = sheets(replace(table, elements=tuple(elements), columns=()))
+    book = sheets(replace(table, arrays=ElementArrays.of(elements, ())))
     half, long = sorted(item for _, item in book["Items"][1:])
     assert half == "cut \\ud83d"
     assert LONGEST_CELL - 2 <= len(long.encode("utf-16-le")) / 2 <= LONGEST_CELL

@@ -15,10 +15,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import krimp
+from krimp.answers.listing.contents import families
 from krimp.answers.listing.names import names_of
-from krimp.answers.listing.ranking import Filters, ranked
-from krimp.answers.listing.twins import twin_columns
-from krimp.answers.listing.variants import families
+from krimp.answers.listing.patterns import Filters, ranked, twin_columns
 from krimp.base.spelling import legible, printable, spell, spell_label
 from krimp.data.reading import Reading
 from krimp.show.exports import patterns_export, to_csv, to_ct
@@ -63,7 +62,8 @@ def test_a_saving_is_the_gain_on_the_standard_code_less_the_entry(table):
 
 def test_the_savings_account_for_the_total(table):
     frame = table.to_frame(singletons=True)
-    standard_data = sum(table.standard_length(row) for row in ROWS)
+    supports = table.supports.values()
+    standard_data = sum(support * log2(sum(supports) / support) for support in supports)
     assert frame.saves.sum() == pytest.approx(standard_data - table.total_bits)
     assert (frame.usage * frame.bits).sum() == pytest.approx(table.data_bits)
     assert frame.length.tolist() == [3, 2, 1, 1, 1]

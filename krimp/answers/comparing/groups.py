@@ -18,7 +18,7 @@ from krimp.reading.dates import is_time
 from krimp.reading.items import BOOLEANS
 from krimp.reading.numbers import is_mark
 from krimp.reading.source import Sheet
-from krimp.search.order import label_keys
+from krimp.search.order import by_name
 
 MOST_GROUPS = 100
 REST = "the rest"
@@ -118,7 +118,7 @@ def _named(
         # A list such as "Radio;TV" is in the group of the one picked value that it has.
         having = ((text, {text, *lists.parts(text, separator)} & {*picked}) for text in texts)
         texts, codes = merge((own.pop() if len(own) == 1 else t for t, own in having), codes)
-    order = sorted(range(len(texts)), key=label_keys(texts).__getitem__)
+    order = by_name(texts).tolist()
     return [texts[at] for at in order], np.argsort(order)[codes]
 
 

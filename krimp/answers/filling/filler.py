@@ -7,6 +7,7 @@ values, such as a rating, must be one of them, so it gets the median of their ch
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 from random import Random
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 
 from krimp.answers.binned import BinnedColumn, plain_number
 from krimp.answers.filling.gaps import Model, item_supports, likeliest, value_chances, with_items
-from krimp.answers.listing.symbol_names import column_name
+from krimp.answers.listing.rules import column_name
 from krimp.base.arrays import (
     NONE,
     Bools,
@@ -36,7 +37,8 @@ from krimp.data.reading import Reading
 from krimp.model.ruletable import RuleTable
 from krimp.reading.deciding.signs import names_ids
 from krimp.rules.applying import OpenCells
-from krimp.rules.search.table import RulePlan, in_coding_order, search_rules
+from krimp.rules.search.layout import in_coding_order
+from krimp.rules.search.table import search_rules
 from krimp.search.run import Run
 from krimp.search.select import prepare
 
@@ -75,11 +77,13 @@ def fit_rules(
     check_max_seconds(max_seconds)
     check_threads(threads)
     data, run = prepare(database, "frequent"), Run(max_seconds, threads, progress)
-    rising, plan = in_coding_order(data), RulePlan(1.0 + effort, COST_FACTOR)
+    columns = in_coding_order(data)
+    rising = list(range(len(columns)))
     pairs = min(MOST_PAIRS, ITEMS_FOR_ORDERS // len(database.items))
     orders = [rising, *(Random(seed).sample(rising, len(rising)) for seed in range(1, pairs))]
     orders += [order[::-1] for order in orders]
-    return run.watch(lambda: [search_rules(data, order, plan, run) for order in orders])
+    search = partial(search_rules, data, run, 1.0 + effort, cost_factor=COST_FACTOR)
+    return run.watch(lambda: [search(columns.take(order)) for order in orders])
 
 
 class Filler:

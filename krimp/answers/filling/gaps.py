@@ -19,9 +19,9 @@ from krimp.base.arrays import (
     take_rows,
 )
 from krimp.data.database import Database
+from krimp.model.covers import score
 from krimp.model.plaintable import PlainTable
 from krimp.model.ruletable import RuleTable
-from krimp.model.scoring import score
 from krimp.rules.applying import OpenCells
 from krimp.rules.chances import sample, value_bits
 
@@ -58,7 +58,7 @@ def item_supports(table: Model) -> dict[str, int]:
     """The table's items, in the order in which this module numbers them."""
     if isinstance(table, PlainTable):
         return {label: support for label, support in table.supports.items() if support}
-    return {i: n for c in table.columns for i, n in zip(c.items, c.supports, strict=True)}
+    return dict(zip(table.columns.labels, table.columns.supports.tolist(), strict=True))
 
 
 def with_items(database: Database, rows: Int64s, added: Int64s) -> tuple[Int64s, Int32s]:

@@ -1,18 +1,30 @@
 """What a listing for people holds: the first patterns, and the first rules that they do not say."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+
 from krimp.answers.listing.names import Names, names_of
-from krimp.answers.listing.ranking import Filters, is_telling, ranked
+from krimp.answers.listing.patterns import Filters, ListedPattern, is_telling, ranked, surprisals
 from krimp.answers.listing.rules import LISTS, ListedRule, code_rules, listed_rules
-from krimp.answers.listing.variants import Family, families
+from krimp.base.arrays import row_of_each, starts_of, take_rows
 from krimp.model.plaintable import PlainTable
 from krimp.model.ruletable import RuleTable
 
 Findings = PlainTable | RuleTable
 """Patterns with the rules of the same data, if it has any, or rules alone."""
+# A main pattern is used at least this many times as often as a variant.
+DOMINANCE = 3
+
+
+class Family(NamedTuple):
+    main: ListedPattern
+    variants: list[ListedPattern]
+    rules: list[ListedRule]
+    """Those that the main pattern says already."""
 
 
 class Contents(NamedTuple):
@@ -56,6 +68,31 @@ def filtered_rules(table: RuleTable, filters: Filters, *, every: bool = False) -
     """The listed rules that pass the filters or, if `every`, all such rules of the code."""
     rules, names = table.derived(code_rules if every else listed_rules), table.derived(names_of)
     return [r for r in rules if filters.admit((*r.conditions, r.outcome), r.counts.both, names)]
+
+
+def families(table: PlainTable, entries: list[ListedPattern]) -> Iterator[Family]:
+    """Put the little used variants of a pattern under it, so that a listing says each thing once.
+
+    A variant ranks below its main pattern and is used far less. They share at least two items,
+    which make up half of each. Items weigh by their rarity, so that those of nearly every row
+    make no two patterns alike.
+    """
+    starts = starts_of([len(entry.items) for entry in entries])
+    ranks = table.arrays.ranks_of(item for entry in entries for item in entry.items)
+    entry_of, weights = row_of_each(starts), surprisals(table)[ranks]
+    # For each item, its places among the items of all entries.
+    places = starts_of(np.bincount(ranks)), np.argsort(ranks).astype(np.int32)
+    usages = np.array([entry.usage for entry in entries])
+    halves, is_free = np.bincount(entry_of, weights) / 2, np.ones(len(entries), bool)
+    for main, entry in enumerate(entries):
+        if is_free[main]:
+            _, met = take_rows(*places, ranks[starts[main] : starts[main + 1]])
+            near = np.flatnonzero(np.bincount(entry_of[met]) > 1)
+            near = near[is_free[near] & (usages[near] * DOMINANCE <= entry.usage)]
+            shared = np.bincount(entry_of[met], weights[met])[near]
+            variants = near[shared >= np.maximum(halves[near], halves[main]) - 1e-9]
+            is_free[variants] = is_free[main] = False
+            yield Family(entry, [entries[index] for index in variants], [])
 
 
 def _fold(rules: list[ListedRule], shown: list[Family]) -> list[ListedRule]:

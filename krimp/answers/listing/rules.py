@@ -4,16 +4,23 @@ A weight means something only beside the other weights, so people get counts ins
 listed if its counts alone bear it out. The other rules correct the listed ones.
 """
 
+import re
+from collections.abc import Iterable
 from functools import cache, partial
 from math import log10, nan
 from typing import NamedTuple
 
-from krimp.answers.listing.symbol_names import column_name, merged, set_label
-from krimp.model.ruletable import Crosstab, Rule, RuleCosts, RuleTable, SymbolSet
+import numpy as np
+
+from krimp.answers.significance import fisher
+from krimp.base.spelling import some_of
+from krimp.model.ruletable import Crosstab, Rule, RuleTable, SymbolSet
 
 # The chance of a false finding that is shared among all possible rules of one condition.
 LEVEL = 0.05
 _YES_OR_NO = {"", "0", "1", "no", "yes", "n", "y", "false", "true"}
+_BIN = re.compile(r"\((.+),(.+)[\])]")
+_MOST_NAMED = 3
 
 # The kinds of rule that have a list each: what goes together, what rarely does, and what is linked
 # to a target on its own. The other kinds are "blanks" and "correction".
@@ -69,19 +76,19 @@ def judged_rules(table: RuleTable) -> list[ListedRule]:
     """Every rule with its kind, said the natural way round, by falling saving."""
     # Rounded, so that the last digits of a logarithm never decide between equals.
     rules = sorted((*table.rules, *table.singly), key=lambda rule: -round(rule.saves, 6))
-    costs = RuleCosts.of(table.columns, table.rows, table.target is not None)
-    most, singly = log10(LEVEL / max(costs.simple_rules, 1)), set(table.singly)
-    voice, judged = _Voice(table), []
-    for rule, log_p in zip(rules, _log_p(rules), strict=True):
+    most = log10(LEVEL / table.columns.simple_rules(table.target is not None))
+    voice, singly, judged = _Voice(table), set(table.singly), []
+    rows, met, has, both = np.array([rule.counts for rule in rules], np.int64).reshape(-1, 4).T
+    for rule, log_p in zip(rules, fisher(both, met, has, rows).tolist(), strict=True):
         form = voice.natural(rule)
-        if log_p > most or rule.by_length or _excess(rule.counts) * rule.weight <= 0:
+        if log_p > most or rule.by_length or rule.counts.excess() * rule.weight <= 0:
             kind = "correction"
         elif voice.blanks(form):
             kind = "blanks"
         elif singly and rule in singly:
             kind = "singly"
         else:
-            kind = "together" if _excess(form.counts) > 0 else "apart"
+            kind = "together" if form.counts.excess() > 0 else "apart"
         judged.append(voice.named(form, log_p, kind, rule))
     return judged
 
@@ -97,7 +104,7 @@ class _Voice:
     """Chooses among the forms of a rule, which say the same crosstab, and names their sets."""
 
     def __init__(self, table: RuleTable) -> None:
-        self._table = table
+        self._table, self._is_blank = table, cache(table.columns.is_blank)
         self._label = cache(partial(set_label, table))
         self._opposite = cache(partial(_opposite, table))
         places = {name: place for place, name in enumerate(table.reading.kept)}
@@ -133,10 +140,6 @@ class _Voice:
         conditions = form.conditions if self._table.target is None else ()
         return tuple(named.column for named in (*conditions, form.outcome) if self._is_blank(named))
 
-    def _is_blank(self, symbols: SymbolSet) -> bool:
-        column = self._table.columns[symbols.column]
-        return column.has_blanks and symbols.first == column.none
-
     def _is_backwards(self, condition: SymbolSet, outcome: SymbolSet, is_commoner: bool) -> bool:
         """Answers lead to blanks, left columns to right ones, and rare items to common ones."""
         if self._is_blank(condition) != self._is_blank(outcome):
@@ -154,14 +157,14 @@ class _Voice:
         label, counts = self._label(form.outcome), form.counts
         is_target = label == self._table.target
         # On a tie the label decides, which puts yes before no, and 1 before 0.
-        return is_target, _excess(counts) > 0, -counts.outcome, -counts.conditions, label
+        return is_target, counts.excess() > 0, -counts.outcome, -counts.conditions, label
 
 
 def _opposite(table: RuleTable, symbols: SymbolSet) -> SymbolSet | None:
     """The other answers of the column, if they are one item, or a run that is the rarer half."""
     number, first, last = symbols
     column = table.columns[number]
-    if last == column.none or (column.can_be_empty(table.rows) and not column.has_blanks):
+    if last == column.none or (table.columns.can_be_empty[number] and not column.has_blanks):
         return None
     if column.none == 2:
         return SymbolSet(number, 1 - first, 1 - first)
@@ -177,20 +180,58 @@ def _values(table: RuleTable, column: int) -> set[str]:
     return {item[start:].lower() for item in table.columns[column].items}
 
 
-def _log_p(rules: list[Rule]) -> list[float]:
-    if not rules:
-        return []
-    import numpy as np  # Showing a model that has no rules does without it.
+def set_label(table: RuleTable, symbols: SymbolSet) -> str:
+    """An item's own label, or one such as `age <= 6`, `deck is blank` or `none of tea, coffee`."""
+    column = table.columns[symbols.column]
+    if symbols.first == column.none:
+        return _none_label(table, symbols.column)
+    item = column.items[symbols.first]
+    name, low = table.reading.cell_of(item) or ("", "")
+    if symbols.first >= column.ordered or not name:
+        return item
+    high = column.items[symbols.last][len(name) + 1 :]
+    if (low_bin := _BIN.fullmatch(low)) and (high_bin := _BIN.fullmatch(high)):
+        low, high, above, below = low_bin[1], high_bin[2], ">", "<"
+    elif symbols.first == symbols.last:
+        return item
+    else:
+        above, below = ">=", "<="
+    if symbols.first == 0:
+        return f"{name} <= {high}"
+    if symbols.last == column.ordered - 1:
+        return f"{name} {above} {low}"
+    return f"{low} {below} {name} <= {high}"
 
-    from krimp.answers.significance import fisher
 
-    rows, conditions, outcome, both = np.array([rule.counts for rule in rules], np.int64).T
-    return list(fisher(both, conditions, outcome, rows).tolist())
+def condition_labels(table: RuleTable, conditions: Iterable[SymbolSet]) -> tuple[str, ...]:
+    return tuple(set_label(table, symbols) for symbols in merged(conditions))
 
 
-def _excess(counts: Crosstab) -> int:
-    """Above 0 if the conditions make the outcome likelier."""
-    return counts.both * counts.rows - counts.conditions * counts.outcome
+def merged(conditions: Iterable[SymbolSet]) -> tuple[SymbolSet, ...]:
+    """Two runs of one column, such as "above 20" and "up to 40", become one."""
+    by_column: dict[int, SymbolSet] = {}
+    for column, first, last in conditions:
+        other = by_column.get(column, SymbolSet(column, first, last))
+        by_column[column] = SymbolSet(column, max(first, other.first), min(last, other.last))
+    return tuple(by_column.values())
+
+
+def column_name(table: RuleTable, column: int) -> str:
+    """Empty unless the column is one of a table."""
+    reading, item = table.reading, table.columns[column].items[0]
+    if reading.layout == "table" and reading.roles.get(item) == "flag":
+        return item
+    name, _ = reading.cell_of(item) or ("", "")
+    return name
+
+
+def _none_label(table: RuleTable, column: int) -> str:
+    items = table.columns[column].items
+    if len(items) == 1:
+        return f"not {items[0]}"
+    if name := column_name(table, column):
+        return f"{name} is blank"
+    return f"none of {some_of(items, _MOST_NAMED, str)}"
 
 
 def _ratio(part: int, whole: int) -> float:

@@ -25,8 +25,7 @@ def run(args: Arguments) -> None:
 
     from krimp.codetable import load
     from krimp.model.covers import named_covers
-    from krimp.model.distances import read_scored
-    from krimp.model.scoring import score_columns
+    from krimp.model.scoring import read_scored, score_columns
     from krimp.show.exports import to_csv
 
     table = load(args.model)

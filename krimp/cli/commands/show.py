@@ -53,7 +53,7 @@ def run(args: Arguments) -> None:
 
 
 def write_findings(found: "Findings", kind: str, title: str, args: Arguments) -> None:
-    from krimp.answers.listing.ranking import Filters
+    from krimp.answers.listing.patterns import Filters
     from krimp.show.report import Report
 
     report = Report(found, Filters(**args.given("singletons", *_FILTERS)), args.top, args.all)

@@ -11,7 +11,8 @@ from numpy import uint64
 from krimp.base.arrays import NONE, Record
 from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline, routine
-from krimp.rules.search.groups import UNSEEN, listed, members, sum_odds
+from krimp.model.ruletable import UNSEEN
+from krimp.rules.search.groups import listed, members, sum_odds
 from krimp.rules.search.state import CANDIDATES, Job, SearchState
 
 # A weak Gaussian prior, as one over its variance, keeps weights finite where rules never fail.

@@ -7,10 +7,8 @@ from numpy import uint64
 from krimp.base.arrays import NONE, Record
 from krimp.jit.instructions import lowest_bit
 from krimp.jit.kernels import inline, routine
+from krimp.model.ruletable import UNSEEN
 from krimp.rules.search.state import CANDIDATES, Job, SearchState
-
-# A column that is never empty counts as empty in this many rows, so that a new row may be.
-UNSEEN = 0.1
 
 
 @inline

@@ -1,18 +1,27 @@
 """The database as the search for rules reads it: columns in coding order, and their sets."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from krimp.base.arrays import NONE, Bools, Int32s, Int64s, Records, as_bitmap, blocks, starts_of
+from krimp.base.arrays import (
+    NONE,
+    Bools,
+    Int32s,
+    Int64s,
+    Records,
+    as_bitmap,
+    blocks,
+    row_of_each,
+    starts_of,
+)
 from krimp.data.bins import bin_names
 from krimp.data.reading import Reading
-from krimp.engine.distinct import DistinctRows, flipped, supports_of, transposed
-from krimp.model.ruletable import RuleColumn, SymbolSet
+from krimp.engine.distinct import DistinctRows, Poll, flipped, supports_of, transposed
+from krimp.model.ruletable import RuleColumns, SymbolSet
 from krimp.reading.numbers import is_number, value
 from krimp.search.columns import column_bits
+from krimp.search.select import Prepared
 
 # A set has the symbols from `low` up to `high`, which are the items from `first` up to `end`.
 # For *none*, those are all the column's items, and it holds in the rows that have none of them.
@@ -46,85 +55,81 @@ class Layout(NamedTuple):
     """For each item, the rows that hold it; empty if lists of rows are much shorter."""
 
 
-def rule_columns(
-    labels: Sequence[str], rows: DistinctRows, column_of: Int32s, reading: Reading
-) -> list[RuleColumn]:
-    """The columns by rising entropy, so that rare things predict common ones. No weights yet."""
+def in_coding_order(data: Prepared) -> RuleColumns:
+    """The columns by rising entropy, so that rare things predict common ones."""
+    labels, rows, column_of, reading = data
     supports, count = supports_of(rows), int(rows.weights.sum())
-    is_loose = np.bincount(column_of, supports)[column_of] < LEAST_FILLED * count
+    is_cell = np.zeros(len(labels), bool)
     if reading.layout == "table":
-        is_loose &= [reading.cell_of(label) is None for label in labels]
-    parts = column_of.astype(np.int64) * (len(labels) + 1) + is_loose * np.arange(
-        1, len(labels) + 1
-    )
-    parts, members = (
-        np.unique(parts, return_inverse=True)[1],
-        defaultdict[int, dict[str, int]](dict),
-    )
-    for label, part, support in zip(labels, parts.tolist(), supports.tolist(), strict=True):
-        if support:
-            members[part][label] = support
-    order = np.argsort(column_bits(parts, supports, count).round(6), kind="stable").tolist()
-    return [_column(members[part], reading) for part in order if part in members]
-
-
-def _column(supports: dict[str, int], reading: Reading) -> RuleColumn:
-    cell = reading.cell_of(next(iter(supports))) if reading.layout == "table" else None
-    if cell is None:
-        return RuleColumn(tuple(supports), tuple(supports.values()))
-    ordered = _in_rising_order(cell[0], supports, reading)
-    items = tuple(dict.fromkeys([*ordered, *supports]))
+        is_cell[:] = [reading.cell_of(label) is not None for label in labels]
+    is_loose = ~is_cell & (np.bincount(column_of, supports)[column_of] < LEAST_FILLED * count)
+    keys = column_of * np.int64(len(labels) + 1) + is_loose * np.arange(1, len(labels) + 1)
+    parts = np.unique(keys, return_inverse=True)[1]
+    ranks = np.lexsort((parts, column_bits(parts, supports, count).round(6)[parts]))
+    ranks, named = ranks[supports[ranks] > 0], np.array(labels, object)
+    starts = np.flatnonzero(np.diff(parts[ranks], prepend=NONE, append=NONE))
+    sizes, of_cells = np.diff(starts), is_cell[ranks[starts[:-1]]]
+    ordered = np.zeros_like(sizes)
+    for column in np.flatnonzero(of_cells):
+        own = ranks[starts[column] : starts[column + 1]]
+        values = _values(named[own].tolist(), reading)
+        own[:], ordered[column] = own[np.argsort(values, kind="stable")], (~np.isnan(values)).sum()
     # A column with a single value is a tick box, in which a blank says no.
-    return RuleColumn(items, tuple(map(supports.__getitem__, items)), len(ordered), len(items) > 1)
+    has_blanks = of_cells & (sizes > 1)
+    return RuleColumns(count, sizes, named[ranks], supports[ranks], ordered, has_blanks)
 
 
-def _in_rising_order(name: str, supports: dict[str, int], reading: Reading) -> list[str]:
-    """Those of a column's items that are bins or numbers."""
+def _values(labels: list[str], reading: Reading) -> list[float]:
+    """What puts a column's bins or numbers in rising order; NaN for its words."""
+    name, _ = reading.cell_of(labels[0]) or ("", "")
+    cells = [label.removeprefix(f"{name}=") for label in labels]
     if name in reading.edges:
-        bins = (f"{name}={span}" for span in bin_names(reading.edges[name]))
-        return [label for label in bins if label in supports]
-    if reading.roles[name] != "number":
-        return []
-    cells = {label: label.removeprefix(f"{name}=") for label in supports}
-    numbers = {label: value(cell, False) for label, cell in cells.items() if is_number(cell)}
-    return sorted(numbers, key=numbers.__getitem__)
+        places = {span: at for at, span in enumerate(bin_names(reading.edges[name]))}
+        return [places.get(cell, np.nan) for cell in cells]
+    has_numbers = reading.roles[name] == "number"
+    return [value(cell, False) if has_numbers and is_number(cell) else np.nan for cell in cells]
 
 
-def lay_out(columns: Sequence[RuleColumn], labels: Sequence[str], rows: DistinctRows) -> Layout:
-    count = int(rows.weights.sum())
-    number = {item: at for at, item in enumerate(i for column in columns for i in column.items)}
-    numbers = np.array([number.get(label, NONE) for label in labels], np.int32)
-    holders = transposed(rows.starts, rows.items, numbers, len(number))
-    rows = DistinctRows(*flipped(*holders, len(rows.weights)), rows.weights, *holders)
-    sizes = [len(column.items) for column in columns]
-    item_starts, supports = starts_of(sizes), supports_of(rows)
-    spans = [column.sets(count) for column in columns]
-    set_starts = starts_of(list(map(len, spans)))
-    sets = np.zeros(set_starts[-1], SET)
-    sets["column"] = np.repeat(np.arange(len(columns)), np.diff(set_starts))
-    low, last = np.array([span for own in spans for span in own], int).reshape(-1, 2).T
-    first, end = item_starts[sets["column"]], item_starts[sets["column"] + 1]
-    is_none = first + low == end
-    sets["low"], sets["high"], sets["is_none"] = low, last + 1, is_none
-    sets["first"] = np.where(is_none, first, first + low)
-    sets["end"] = np.where(is_none, end, first + last + 1)
-    lengths = np.diff(rows.starts) * rows.weights
+def lay_out(columns: RuleColumns, data: Prepared, poll: Poll) -> Layout:
+    rows, items, set_starts = data.rows, len(columns.labels), starts_of(columns.set_counts)
+    number = dict(zip(columns.labels.tolist(), range(items), strict=True))
+    numbers = np.array([number.get(label, NONE) for label in data.labels], np.int32)
+    holders = transposed(rows.starts, rows.items, numbers, items, poll)
+    rows = DistinctRows(*flipped(*holders, len(rows.weights), poll), rows.weights, *holders)
+    sets, lengths = _sets(columns, set_starts), np.diff(rows.starts) * rows.weights
     sets["support"] = sum_by_set(rows.weights, rows, sets)
-    mean_length = max(lengths.sum() / count, 1e-9)
+    poll()
+    mean_length = max(lengths.sum() / columns.rows, 1e-9)
     sets["stretch"] = sum_by_set(lengths, rows, sets) / sets["support"] / mean_length
+    column_of = row_of_each(columns.item_starts)
     return Layout(
         rows=rows,
-        row_count=count,
-        item_starts=item_starts,
+        row_count=columns.rows,
+        item_starts=columns.item_starts,
         set_starts=set_starts,
-        supports=supports,
-        can_be_empty=np.diff(starts_of(supports)[item_starts]) < count,
-        column_of=np.repeat(np.arange(len(columns), dtype=np.int32), sizes),
-        set_of=np.arange(len(number)) + np.repeat((set_starts - item_starts)[:-1], sizes),
+        supports=columns.supports,
+        can_be_empty=columns.can_be_empty,
+        column_of=column_of.astype(np.int32),
+        set_of=np.arange(items) + (set_starts - columns.item_starts)[column_of],
         sets=sets,
         commonest_sets=np.argsort(-sets["support"], kind="stable"),
         bitmaps=_bitmaps(rows),
     )
+
+
+def _sets(columns: RuleColumns, set_starts: Int64s) -> Records:
+    """For each column its symbols, the runs up to each inner bin, and those from each one on."""
+    sets = np.zeros(set_starts[-1], SET)
+    sets["column"] = column = row_of_each(set_starts)
+    at, ordered = np.arange(len(sets)) - set_starts[column], columns.ordered[column]
+    run = at - (columns.sizes + columns.can_be_empty)[column]
+    kinds = [run < 0, run < ordered - 2]
+    sets["low"] = low = np.select(kinds, [at, 0], run - ordered + 3)
+    sets["high"] = high = np.select(kinds, [at + 1, run + 2], ordered)
+    first, end = columns.item_starts[column], columns.item_starts[column + 1]
+    sets["is_none"] = is_none = first + low == end
+    sets["first"], sets["end"] = np.where(is_none, [first, end], [first + low, first + high])
+    return sets
 
 
 def _bitmaps(rows: DistinctRows) -> Int64s:
@@ -150,3 +155,14 @@ def sum_by_set(amounts: Int64s, rows: DistinctRows, sets: Records) -> Int64s:
 def symbol_set(layout: Layout, number: int) -> SymbolSet:
     column, low, high, *_ = layout.sets[number].item()
     return SymbolSet(column, low, high - 1)
+
+
+def holding(layout: Layout, symbols: SymbolSet) -> Bools:
+    """Which rows are in the set."""
+    (column, first, last), rows = symbols, layout.rows
+    starts = rows.holder_starts[layout.item_starts[column] : layout.item_starts[column + 1] + 1]
+    is_none = first == len(starts) - 1
+    is_held = np.full(len(rows.weights), is_none)
+    start, end = starts[[0, -1] if is_none else [first, last + 1]]
+    is_held[rows.holders[start:end]] = not is_none
+    return is_held

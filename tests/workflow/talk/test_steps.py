@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 import krimp
+from krimp.model.elements import ElementArrays
 from lib.experiment import bits_before
 from lib.figures.style import drawing
 from lib.job import Refusal
@@ -92,7 +93,8 @@ def test_the_search_check_notices_another_count_or_table():
     with pytest.raises(Refusal, match="pyfim lists"):
         check_search(database, runs, listed | {"Closed": 1}, min_support=5)
     table = runs["All", "Naive"]
-    wrong = {("All", "Naive"): replace(table, elements=table.elements[1:])}
+    fewer = ElementArrays.of(table.elements[1:], table.columns)
+    wrong = {("All", "Naive"): replace(table, arrays=fewer)}
     with pytest.raises(Refusal, match="another code table"):
         check_search(database, wrong, listed, min_support=5)
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 import krimp
 from krimp import CodeTable
 from krimp.answers.listing.names import names_of
-from krimp.answers.listing.ranking import ListedPattern, ranked
+from krimp.answers.listing.patterns import ListedPattern, ranked
 from krimp.base.spelling import printable
 from krimp.data.reading import shortened
 from lib.figures.style import BLUE, GREY, PALE, drawing, plain_numbers

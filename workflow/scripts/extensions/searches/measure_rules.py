@@ -60,7 +60,7 @@ def _chances(rules: RuleTable, number: int, earlier: Int32s) -> Floats:
         lengths = sum(
             symbols != other.none
             for other, symbols in zip(rules.columns, earlier, strict=False)
-            if other.can_be_empty(rules.rows)
+            if sum(other.supports) < rules.rows
         )
         weights[:, :-1] += column.slope * np.log1p(lengths)[:, None]
     for conditions, outcome, weight, *_ in rules.rules:

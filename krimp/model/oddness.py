@@ -1,15 +1,56 @@
-"""What is usual for a basket of each length. Any long one takes many bits, but is not odd."""
+"""How odd a row's bits are among those of the training rows.
+
+Any long basket takes many bits, but is not odd. So a table knows what is usual at each length.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
 from krimp.base.arrays import Floats, Int64s, starts_of
 from krimp.data.database import Database
-from krimp.model.plaintable import Norm, PlainTable
+from krimp.model.covers import score
+from krimp.model.plaintable import Norm, PlainTable, Table
 
 # Baskets of neighbouring lengths are taken together until there are this many,
 LEAST_ROWS = 30
 # and until the next length is shorter by this factor, which keeps the norms few.
 _LEAST_STEP = 1.1
+# A model keeps the percentiles of at most about this many scores, half of them in the upper tail.
+PERCENTILES = 400
+_DECIMALS = 6
+
+
+def with_percentiles(table: Table, database: Database, weights: Floats | None = None) -> Table:
+    """The table, knowing how the scores of its training rows, with these weights, are spread."""
+    bits = score(table, database)
+    weights = np.ones(len(database)) if weights is None else weights
+    table = replace(table, norms=norms_of(basket_lengths(table, database), bits, weights))
+    odd, places = np.unique(oddness(table, database, bits).round(_DECIMALS), return_inverse=True)
+    counts = np.bincount(places, weights)
+    up_to = counts.cumsum()
+    ranks = (100 * (up_to - counts / 2) / table.rows).round(_DECIMALS)
+    if len(odd) > PERCENTILES:
+        evenly = np.linspace(0, table.rows, PERCENTILES // 2)
+        tail = table.rows + 1 - np.geomspace(1, table.rows, PERCENTILES // 2)
+        spaced = np.searchsorted(up_to, np.concatenate([evenly, tail]) - 0.5)
+        # The rank jumps at a score that many rows share, so its neighbours cannot be interpolated.
+        jumps = np.flatnonzero(np.diff(ranks) > 100 / len(evenly))
+        kept = sorted({*spaced.tolist(), *jumps.tolist(), *(jumps + 1).tolist()})
+        odd, ranks = odd[kept], ranks[kept]
+    return replace(table, percentiles=tuple(zip(odd.tolist(), ranks.tolist(), strict=True)))
+
+
+def percentile(table: PlainTable, odd: Floats) -> Floats:
+    """The percentage of training rows of a lower `oddness`, equal ones counting half."""
+    if not table.percentiles:
+        return np.full(len(odd), np.nan)
+    known, ranks = table.derived(_percentile_curve)
+    return np.asarray(np.interp(odd.round(_DECIMALS), known, ranks, left=0, right=100))
+
+
+def _percentile_curve(table: PlainTable) -> Floats:
+    return np.array(table.percentiles).T.copy()
 
 
 def basket_lengths(table: PlainTable, database: Database) -> Int64s:
