@@ -15,7 +15,7 @@ from krimp.base.arrays import BLOCK, Floats, Int64s
 from krimp.base.errors import KrimpError
 from krimp.data.database import Database
 from krimp.data.reading import first_few
-from krimp.reading.dates import DAY
+from krimp.reading.dates import DAY, in_full
 from krimp.search.order import as_ranks
 
 Dates = NDArray[np.datetime64]
@@ -73,6 +73,7 @@ class Changes(NamedTuple):
 def _day_of_each_row(apart: SetApart) -> Dates:
     """A transaction's day is that of its earliest line. A row without any has NaT."""
     sheet, name, column = apart
+    column = column.spelled().relabelled(in_full)
     scale, name = scale_of(column, name, sheet.database.reading), first_few([name])
     if not scale or scale.kind != "date":
         raise KrimpError(f"--by (by=) needs dates such as 2024-01-31, but {name} holds no dates")

@@ -21,6 +21,7 @@ _CLOCK = re.compile(
 )
 _PART = rf"(\d{{4}}|\d\d?|(?:{'|'.join(_MONTHS)})[a-z]*)(?:st|nd|rd|th)?"
 _DATE = re.compile(rf"(?i)(?:[a-z]{{3,9}},? )??{_PART}([-/. ]) ?{_PART}(?:\2|[,.] ) ?{_PART}")
+_SHORT = re.compile(r"((?:19|20)\d\d)(?:[-/](0[1-9]|1[0-2])|(0[1-9]|1[0-2])([0-3]\d)(?:\.0)?)")
 
 
 def is_time(text: str) -> bool:
@@ -49,6 +50,12 @@ def seconds_of(texts: Sequence[str], name: str) -> Floats:
             "could have the day or the month first; write them as 2024-01-31"
         )
     return np.asarray(best * DAY + ways[2])
+
+
+def in_full(text: str) -> str:
+    """A date such as 2024-03 or 20240301 as 2024-03-01. Where none is wanted, it may be a code."""
+    found = _SHORT.fullmatch(text)
+    return f"{found[1]}-{found[2] or found[3]}-{found[4] or '01'}" if found else text
 
 
 def _split(text: str) -> tuple[str, float]:

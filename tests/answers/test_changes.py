@@ -182,6 +182,16 @@ def test_the_waves_of_a_survey_are_compared_whatever_their_weekdays(dates):
 
 
 @pytest.mark.parametrize(
+    "spell", ["2024-{:02}".format, "2024{:02}01".format, lambda m: 20240001 + 100 * m]
+)
+def test_dates_may_be_months_or_eight_digits(spell):
+    months = [spell(month) for month in range(1, 7) for _ in range(600)]
+    rows = [["tea", "jam"], ["tea"], ["tea"]] * 600 + [["tea", "jam"]] * 1800
+    found = krimp.changes(rows, by=months)
+    assert (found.item.tolist(), found.start[0]) == (["jam"], pd.Timestamp("2024-04-01"))
+
+
+@pytest.mark.parametrize(
     ("days", "every"), [(30, "day"), (90, "week"), (1000, "week"), (1500, "month")]
 )
 def test_the_periods_follow_the_days_that_have_rows(days, every):
