@@ -169,6 +169,11 @@ def test_rows_as_a_table_or_as_pairs():
     assert list(read([(9, "b")], like=pairs.reading)) == [("b",)]
 
 
+def test_rows_of_order_lines_may_have_the_header_that_the_models_file_had(write):
+    like = read(write(["order,item", "7,a", "8,b", "7,b"]), layout="pairs").reading
+    assert list(read([("order", "item"), (9, "a"), (9, "b")], like=like)) == [("a", "b")]
+
+
 def test_a_frame_of_two_columns_is_a_table_unless_it_looks_like_pairs():
     assert (
         read(pd.DataFrame({"colour": list("rrb"), "size": list("sms")})).reading.layout == "table"

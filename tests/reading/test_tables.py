@@ -258,6 +258,7 @@ def test_a_pivot_table_may_lack_what_was_not_sold(save):
     later = save("order,tea,pie,gin,bun\n7,1,0,0,1\n8,0,1,1,0\n")
     for source in (later, pd.read_csv(later)):
         assert sets(read(source, like=like)) == [{"tea", "bun"}, {"pie", "gin"}]
+    assert sets(read(save("order,tea,pie,bun\n7,1,0,1\n"), like=like)) == [{"tea", "bun"}]
     assert sets(read(save("tea,jam\npie,gin\n"), like=like)) == [{"tea", "jam"}, {"pie", "gin"}]
 
 

@@ -1,6 +1,5 @@
 """New data, read as a model's data was. It may be one row long, so the model decides."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from krimp.base.errors import KrimpError
@@ -26,25 +25,70 @@ def follow(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Readin
         return _follow_baskets(cells, request, like)
     if not is_followed or cells.origin.source in ("spmf", "db"):
         return decide(cells, request)
-    if cells.names is None:
-        header = _has_header(cells, like) if request.header is None else request.header
-        if not (request.wanted or request.header) and _lists_items(cells, like, header):
-            if like.layout == "onehot" and _has_columns(cells, like):  # They may be order lines.
-                return _follow_baskets(cells, request, cells.origin)
-            return cells, cells.origin
-        cells = strays.below_header(cells, like) if header else cells
+    if cells.names is None and _lists_items(cells, request, like):
+        may_be_lines = like.layout == "onehot" and _has_columns(cells, like)
+        return _decide_for_baskets(cells, request) if may_be_lines else (cells, cells.origin)
+    if _has_header(cells, request, like):
+        cells = strays.below_header(cells, like)
     found = matched(cells, request, like)
     if like.layout != "pairs":
         cells = strays.with_empty_rows(cells, len(found), request)
     return cells, _reading(cells, request, like, found)
 
 
-def _has_header(cells: Cells, like: Reading) -> bool:
-    has_its_names = tuple(column_names(cells.row(0))) == like.columns
-    if cells.origin.source in _FILES:
+def _has_header(cells: Cells, request: Request, like: Reading) -> bool:
+    """Whether the first row has the model's names, or stands where the model's file had them."""
+    if cells.names is not None or request.header is not None:
+        return cells.names is None and bool(request.header)
+    names = column_names(cells.row(0))
+    if cells.origin.source in _FILES and (like.layout != "baskets" or like.lists):
         # An array saved through pandas has its column numbers as a header.
-        return like.header or (has_its_names and len(like.columns) > 2)
-    return like.header and len(cells) > 1 and has_its_names
+        return like.header or (tuple(names) == like.columns and len(names) > 2)
+    is_telling = len(cells) > 1 and (len(names) > 2 or any(map(is_word, names)))
+    return like.header and is_telling and set(names) == set(like.columns[: len(names)])
+
+
+def _lists_items(cells: Cells, request: Request, like: Reading) -> bool:
+    """Whether rows without names list the items of a model that was fitted on columns."""
+    if request.wanted or request.header or cells.origin.source == "array":
+        return False
+    rows, is_file = cells.head, cells.origin.source in _FILES
+    fits = bool(cells.fits(len(like.columns)).all() or cells.fits(len(like.kept)).all())
+    if like.layout == "table":
+        return _are_labels(rows, like, is_loose=not is_file and not fits)
+    is_named = _names_its_columns(rows, like) and _has_header(cells, request, like)
+    return not (is_named or _are_like_columns(rows, like, is_file, fits))
+
+
+def _are_labels(rows: Head, like: Reading, is_loose: bool) -> bool:
+    values = (rows if is_loose else Head(rows[:9])).values
+    # Flags and the parts of lists are items without a column's name before them.
+    may_be_bare = not values or like.lists or not values.isdisjoint(like.having("flag"))
+    return bool(is_loose and may_be_bare) or any(map(like.cell_of, values - {*like.roles}))
+
+
+def _names_its_columns(rows: Head, like: Reading) -> bool:
+    """Whether the first row has the model's names, and is not merely a basket of all its items."""
+    is_pivot = _may_lack_columns(rows[0], like) and rows.below().repeating() > 0.5
+    return (is_pivot or set(like.kept) <= set(rows[0])) and not set(rows[-1]) <= set(like.kept)
+
+
+def _may_lack_columns(names: list[str], like: Reading) -> bool:
+    """A pivot table has no column for what was not sold this time."""
+    return like.layout == "onehot" and 2 * len({*like.kept} & {*names}) > max(len(names), 2)
+
+
+def _are_like_columns(rows: Head, like: Reading, is_file: bool, fits: bool) -> bool:
+    """Whether rows hold flags, lists or order lines, as the model's data did."""
+    if like.layout == "onehot":
+        are_flags = all(map(is_flag, rows[-1])) or rows.repeating() > 0
+        return (fits and are_flags) or (is_file and rows.below().are_flags())
+    if like.layout == "baskets":
+        has_lists = not {*like.lists.values(), "["}.isdisjoint("".join(rows[0]))
+        return fits and not like.header and (is_file or has_lists)
+    if is_file:
+        return not set(like.kept).isdisjoint(rows[0]) or (fits and len(rows) > like.header)
+    return fits and like.source in ("rows", "array")
 
 
 def _names(cells: Cells, request: Request, like: Reading) -> list[str]:
@@ -69,7 +113,7 @@ def matched(cells: Cells, request: Request, like: Reading) -> Roles:
     names = _names(cells, request, like)
     present = {*names, *request.exclude}
     absent = [name for name in like.kept if name not in present]
-    if absent and not (like.layout == "onehot" and _are_mostly_known(names, like)):
+    if absent and not _may_lack_columns(names, like):
         cause = f"the model needs columns that are missing: {first_few(absent)}"
         if len(absent) < len(like.kept):  # The header is there, so no other line can be it.
             raise KrimpError(cause)
@@ -80,11 +124,6 @@ def matched(cells: Cells, request: Request, like: Reading) -> Roles:
     if cells.names and names[0] not in like.roles and cells.names[0] in ("", "Unnamed: 0"):
         found[names[0]] = "id"
     return found
-
-
-def _are_mostly_known(names: Sequence[str], like: Reading) -> bool:
-    """A pivot table has no column for what was not sold this time."""
-    return 2 * len(set(like.kept).intersection(names)) > max(len(names), 2)
 
 
 def _restated(found: Roles, request: Request, layout: str) -> Roles:
@@ -124,52 +163,9 @@ def _reading(cells: Cells, request: Request, like: Reading, found: Roles) -> Rea
     )
 
 
-def _lists_items(cells: Cells, like: Reading, header: bool) -> bool:
-    """Whether rows list the items of a model that was fitted on columns."""
-    if cells.origin.source == "array":
-        return False
-    rows, is_file = cells.head, cells.origin.source in _FILES
-    fits = bool(cells.fits(len(like.columns)).all() or cells.fits(len(like.kept)).all())
-    if like.layout == "table":
-        return _are_labels(rows, like, not is_file and not fits)
-    if not is_file and not fits:
-        return True
-    if like.layout == "onehot":
-        return not _are_flags(cells, like, header, fits)
-    if like.layout == "baskets":
-        return not _are_lists(cells, like, header, fits)
-    if not is_file:
-        return like.source not in ("rows", "array")
-    return set(like.kept).isdisjoint(rows[0]) and not (fits and (len(rows) > 1 or not header))
-
-
-def _are_labels(rows: Head, like: Reading, is_loose: bool) -> bool:
-    values = (rows if is_loose else Head(rows[:9])).values
-    # Flags and the parts of lists are items without a column's name before them.
-    may_be_bare = not values or like.lists or not values.isdisjoint(like.having("flag"))
-    return bool(is_loose and may_be_bare) or any(map(like.cell_of, values - {*like.roles}))
-
-
-def _are_lists(cells: Cells, like: Reading, header: bool, fits: bool) -> bool:
-    first = cells.head[0]
-    has_lists = any(mark in cell for cell in first for mark in (*like.lists.values(), "["))
-    is_alike = fits and not like.header and (cells.origin.source in _FILES or has_lists)
-    return is_alike or (header and set(like.kept) <= set(first))
-
-
-def _are_flags(cells: Cells, like: Reading, header: bool, fits: bool) -> bool:
-    rows, is_file, kept = cells.head, cells.origin.source in _FILES, set(like.kept)
-    is_pivot = is_file and cells.fits(len(rows[0])).all() and rows.below().repeating() > 0.5
-    has_names = kept <= set(rows[0]) or (is_pivot and _are_mostly_known(rows[0], like))
-    if header and has_names and not set(rows[-1]) <= kept:
-        return True
-    are_flags = all(map(is_flag, rows[-1])) or rows.repeating() > 0
-    return (fits and are_flags) or (is_file and rows.below().are_flags())
-
-
 def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cells, Reading]:
     """A model of baskets says nothing about columns, unless its baskets came in these."""
-    if cells.names is None and (request.header or _has_heading(cells, request, like)):
+    if _has_header(cells, request, like):
         cells = strays.below_header(cells, like)
     names = column_names(cells.names)
     has_its_names = bool(names) and tuple(names) == like.columns[: len(names)]
@@ -180,13 +176,6 @@ def _follow_baskets(cells: Cells, request: Request, like: Reading) -> tuple[Cell
     if request.exclude or request.columns or not is_alike:
         return decide(cells, request._replace(layout="baskets"))
     return cells, _reading(cells, request, like, dict(like.roles))
-
-
-def _has_heading(cells: Cells, request: Request, like: Reading) -> bool:
-    names = column_names(cells.row(0))
-    is_named = like.header and set(names) == set(like.columns[: len(names)])
-    is_telling = len(cells) > 1 and (len(names) > 2 or any(map(is_word, names)))
-    return request.header is None and is_named and is_telling
 
 
 def _decide_for_baskets(cells: Cells, request: Request) -> tuple[Cells, Reading]:
