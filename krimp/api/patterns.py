@@ -16,11 +16,8 @@ from krimp.base.settings import (
     Settings,
     Source,
     Ties,
-    check_effort,
-    check_max_seconds,
-    check_objective,
-    check_threads,
-    check_ties,
+    check_choices,
+    check_limits,
     min_support_rows,
     parse_item_order,
     parse_min_support,
@@ -98,10 +95,10 @@ def compress(
     order = parse_item_order(item_order)
     if objective is None:
         objective = "evidence" if source == GROWN else "total"
-    check_objective(objective)
-    check_ties(ties, source)
-    check_effort(effort)
-    _check_limits(min_support, max_seconds, threads)
+    check_choices(objective, ties, source)
+    check_limits(effort, max_seconds, threads)
+    if min_support is not None:
+        parse_min_support(min_support)
     database = read(data, **reading)
     listed = None
     if source == "list":
@@ -165,7 +162,7 @@ def count(
     Counts(frequent=3, closed=2, rows=3, items=2, min_support=2)
     """
     parse_min_support(min_support)
-    _check_limits(min_support, max_seconds, threads)
+    check_limits(max_seconds=max_seconds, threads=threads)
     database = read(data, **reading)
     support = min_support_rows(min_support, len(database))
     run = Run(max_seconds, threads, progress)
@@ -194,10 +191,3 @@ def _source(min_support: MinSupport | None, candidates: Candidates | None) -> So
     if min_support is None:
         raise KrimpError(f"{candidates} candidates need a min-support, such as 50 or 10%")
     return "all" if candidates == "all" else "closed"
-
-
-def _check_limits(min_support: MinSupport | None, max_seconds: object, threads: object) -> None:
-    if min_support is not None:
-        parse_min_support(min_support)
-    check_max_seconds(max_seconds)
-    check_threads(threads)

@@ -2,11 +2,10 @@
 
 from typing import Unpack
 
-from krimp.base.settings import check_effort, check_max_seconds, check_threads
-from krimp.data.database import Database
+from krimp.base.settings import check_limits
 from krimp.model.ruletable import RuleTable
 from krimp.reading.request import ReadingOptions
-from krimp.reading.source import read
+from krimp.reading.source import sheet_reader
 from krimp.rules.search.layout import in_coding_order
 from krimp.rules.search.table import search_rules
 from krimp.rules.search.target import target_last
@@ -48,12 +47,10 @@ def find_rules(
     >>> len(rules), round(rules.total_bits), round(rules.standard_bits)
     (1, 179, 230)
     """
-    check_effort(effort)
-    check_max_seconds(max_seconds)
-    check_threads(threads)
-    if target is not None and reading.get("bins") is None and not isinstance(data, Database):
-        reading["bins"] = BINS_FOR_TARGET
-    database, run = read(data, **reading), Run(max_seconds, threads, progress)
+    check_limits(effort, max_seconds, threads)
+    presets = {} if target is None or reading.get("bins") is not None else {"bins": BINS_FOR_TARGET}
+    database = sheet_reader(data, **presets)(**reading).database
+    run = Run(max_seconds, threads, progress)
 
     def search() -> RuleTable:
         prepared = prepare(database, "frequent", run.poll)

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral, Rational, Real
-from typing import Final, Literal, get_args
+from typing import Any, Final, Literal, get_args
 
 from krimp.base.errors import KrimpError
 
@@ -90,37 +90,23 @@ def min_support_rows(value: MinSupport, rows: int) -> int:
 
 
 def parse_item_order(value: object) -> ItemOrder:
-    if value == "frequent":
-        return "frequent"
-    if value == "rare":
-        return "rare"
     if re.fullmatch(r"-?[0-9]{1,30}", str(value)):
         return int(str(value))
-    raise KrimpError(f"item order must be frequent, rare or an integer seed, not {value!r}")
+    must_be("item order", value, "frequent, rare or an integer seed", value in ("frequent", "rare"))
+    return "rare" if value == "rare" else "frequent"
 
 
-def check_objective(value: object) -> None:
-    if value not in get_args(Objective):
-        raise KrimpError(f"objective must be evidence, total or data, not {value!r}")
-
-
-def check_ties(value: object, source: Source) -> None:
-    if value not in get_args(Ties):
-        raise KrimpError(f"ties must be lexicographic or listed, not {value!r}")
-    if value == "listed" and source != "list":
+def check_choices(objective: object, ties: object, source: Source) -> None:
+    must_be("objective", objective, "evidence, total or data", objective in get_args(Objective))
+    must_be("ties", ties, "lexicographic or listed", ties in get_args(Ties))
+    if ties == "listed" and source != "list":
         raise KrimpError("listed ties need a list or file of candidates")
 
 
-def check_effort(value: object) -> None:
-    if not (isinstance(value, Real) and 0 <= float(value) < math.inf):
-        raise KrimpError(f"effort must be a number, 0 or more, not {value!r}")
-
-
-def check_max_seconds(value: object) -> None:
-    if value is not None and not (isinstance(value, Real) and float(value) > 0):
-        raise KrimpError(f"max-seconds must be a number above 0, not {value!r}")
-
-
-def check_threads(value: object) -> None:
-    if value is not None and not (is_integer(value) and (int(str(value)) > 0 or value == -1)):
-        raise KrimpError(f"threads must be a whole number above 0, or -1 for all, not {value!r}")
+def check_limits(effort: object = 1, max_seconds: object = None, threads: Any = None) -> None:
+    is_finite = isinstance(effort, Real) and 0 <= float(effort) < math.inf
+    must_be("effort", effort, "a number, 0 or more", is_finite)
+    is_time = max_seconds is None or (isinstance(max_seconds, Real) and float(max_seconds) > 0)
+    must_be("max-seconds", max_seconds, "a number above 0", is_time)
+    is_count = threads is None or (is_integer(threads) and (threads > 0 or threads == -1))
+    must_be("threads", threads, "a whole number above 0, or -1 for all", is_count)

@@ -26,7 +26,9 @@ def label(item: object) -> str:
     if isinstance(item, int):
         return str(item)
     if isinstance(item, (float, np.floating)):
-        return _float_label(item)
+        # A missing value turns a column of integers into floats, which must not change its labels.
+        is_whole = item.is_integer() and abs(float(item)) < 1e16
+        return str(int(item)) if is_whole else "" if item != item else str(item)
     if isinstance(item, bytes):
         return clean(item.decode(errors="backslashreplace"))
     if _is_collection(item):
@@ -85,13 +87,6 @@ def plain_stamp(text: str) -> str:
 def _is_collection(value: object) -> bool:
     is_single = isinstance(value, Enum | bytes) or getattr(value, "ndim", 1) == 0
     return isinstance(value, Iterable) and not is_single
-
-
-def _float_label(number: float | np.floating) -> str:
-    if number != number:
-        return ""
-    # A missing value turns a column of integers into floats, which must not change its labels.
-    return str(int(number)) if number.is_integer() and abs(float(number)) < 1e16 else str(number)
 
 
 def _is_missing(item: object) -> bool:

@@ -13,6 +13,7 @@ from krimp.base.spelling import counted, quoted, some_of
 
 LAYOUTS = ("baskets", "table", "onehot", "pairs")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+SEPARATOR_NAMES = {character: name for name, character in SEPARATORS.items()}
 GIVING = ("category", "number", "flag", "list", "slot", "item")
 """The roles of the columns that give items."""
 LEFT_OUT = ("id", "time stamp", "free text", "count of items", "constant", "unused", "excluded")
@@ -139,7 +140,7 @@ class Reading:
         sheet = self.sheet and f"sheet {first_few([self.sheet])}"
         form = [self._shape(), _ORIGINS[self.source], sheet]
         if self.separator:
-            form.append(f"{separator_name(self.separator) or repr(self.separator)}-separated")
+            form.append(f"{SEPARATOR_NAMES.get(self.separator, repr(self.separator))}-separated")
         form += ["decimal commas" if self.decimal_comma else None, self.encoding]
         left_out = (f"{first_few(some)} ({why})" for why in LEFT_OUT if (some := self.having(why)))
         notes = {
@@ -246,16 +247,6 @@ def shortened(text: str, width: int) -> str:
 def first_few(names: Iterable[str], limit: int = 6) -> str:
     """The first few names, quoted and cut short, for a message."""
     return some_of(list(names), limit, lambda name: quoted(shortened(name, 41)))
-
-
-def punctuation_of(labels: Iterable[str]) -> str:
-    """The usual separators that occur inside these labels."""
-    joined = "".join(labels)
-    return "".join(character for character in SEPARATORS.values() if character in joined)
-
-
-def separator_name(character: str) -> str | None:
-    return next((name for name, known in SEPARATORS.items() if known == character), None)
 
 
 def is_separator(value: object) -> TypeGuard[str]:

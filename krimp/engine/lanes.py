@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from krimp.base.cores import cores
+from krimp.base.threads import cores
 from krimp.engine.signals import SIGNALS, STOP
 from krimp.jit.waiting import waiting
 

@@ -16,7 +16,7 @@ from krimp.answers.decisions import decisions_frame
 from krimp.api.patterns import Candidates
 from krimp.base.arrays import Floats
 from krimp.base.errors import KrimpError
-from krimp.base.settings import MinSupport, check_effort, check_max_seconds, is_integer
+from krimp.base.settings import MinSupport, check_limits, is_integer
 from krimp.data.database import Database
 from krimp.estimators.base import CodeTableEstimator
 
@@ -69,8 +69,7 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the code tables of each class. A weight counts how often a row occurs."""
-        check_max_seconds(self.max_seconds)
-        check_effort(self.effort)
+        check_limits(self.effort, self.max_seconds)
         _, database, counts = self._read_training(X, sample_weight)
         targets = _targets(y, len(database if counts is None else counts))
         targets = targets if counts is None else targets.repeat(counts)

@@ -13,7 +13,7 @@ from krimp.base.threads import mapped
 from krimp.data.bins import bin_names
 from krimp.data.database import Database
 from krimp.data.labels import plain_stamp
-from krimp.data.reading import GIVING, Reading, case_key, first_few, punctuation_of
+from krimp.data.reading import GIVING, SEPARATOR_NAMES, Reading, case_key, first_few
 from krimp.reading import limits, lists, numbers
 from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Cells, Column, Grid, grouped_by, merge, used
 from krimp.reading.request import Unclear
@@ -49,7 +49,8 @@ def database_of(cells: Cells, reading: Reading) -> tuple[Database, Int64s | None
         place = f"row {longest}" if lines is None else f"line {lines[longest]}"
         limits.check("items in a row", int(starts[longest + 1] - starts[longest]), place)
     if reading.layout != "table":
-        reading = replace(reading, punctuation=punctuation_of(labels))
+        inside = filter("".join(labels).__contains__, SEPARATOR_NAMES)
+        reading = replace(reading, punctuation="".join(inside))
     return Database(tuple(labels), starts, items, lines, reading, ids), row_of
 
 

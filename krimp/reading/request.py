@@ -11,7 +11,14 @@ from krimp.base.settings import is_integer, must_be
 from krimp.base.spelling import counted
 from krimp.data.database import Database
 from krimp.data.labels import name_label
-from krimp.data.reading import LAYOUTS, SEPARATORS, Reading, first_few, is_separator, separator_name
+from krimp.data.reading import (
+    LAYOUTS,
+    SEPARATOR_NAMES,
+    SEPARATORS,
+    Reading,
+    first_few,
+    is_separator,
+)
 
 MAX_OFFERS, MAX_ATTEMPTS, MAX_DEPTH = 10, 40, 3
 MAX_BINS = 1000
@@ -150,12 +157,12 @@ def stated(request: Request, names: Sequence[str]) -> Roles:
 def words(options: Options) -> list[str]:
     """Options as the words of a command line."""
     spelled = []
-    for name, value in _named(options).items():
+    for name, value in options.items():
         flag = "--" + name.replace("_", "-")
         if isinstance(value, bool):
             spelled.append(flag if value else f"--no-{name}")
             continue
-        for each in map(str, _several(value)):
+        for each in map(str, _several(_as_typed(name, value))):
             spelled += [f"{flag}={each}"] if each.startswith("-") else [flag, each]
     return spelled
 
@@ -166,19 +173,15 @@ def spell_options(options: Options) -> str:
     >>> spell_options({"layout": "table", "header": False})
     "--layout table --no-header (layout='table', header=False)"
     """
-    keywords = ", ".join(f"{name}={value!r}" for name, value in _named(options).items())
+    keywords = ", ".join(f"{name}={_as_typed(name, value)!r}" for name, value in options.items())
     return f"{shlex.join(words(options))} ({keywords})"
 
 
-def _named(options: Options) -> Options:
-    """The options as a person would write them."""
-    plain = {
-        name: (value[0] if len(value) == 1 else list(value)) if isinstance(value, tuple) else value
-        for name, value in options.items()
-    }
-    if "separator" in plain:
-        plain["separator"] = separator_name(options["separator"]) or options["separator"]
-    return plain
+def _as_typed(name: str, value: Any) -> Any:
+    """An option's value as a person would write it."""
+    if isinstance(value, tuple):
+        return value[0] if len(value) == 1 else list(value)
+    return SEPARATOR_NAMES.get(value, value) if name == "separator" else value
 
 
 class Unclear(KrimpError):

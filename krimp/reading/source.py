@@ -64,8 +64,7 @@ class Sheet:
         reading, column = self.database.reading, self.body.column(self.names.index(name))
         if reading.roles[name] == "number":
             return ~filled(number_items(name, column, reading, comma=False))
-        texts = ("" if text in reading.missing else text for text in column.texts)
-        return ~filled(Column(*merge(texts, column.codes), column.numbers))
+        return ~filled(column.relabelled(lambda text: "" if text in reading.missing else text))
 
 
 def read_sheet(data: Any, **options: Unpack[ReadingOptions]) -> Sheet:
@@ -73,8 +72,11 @@ def read_sheet(data: Any, **options: Unpack[ReadingOptions]) -> Sheet:
     return sheet_reader(data)(**options)
 
 
-def sheet_reader(data: Any) -> Callable[..., Sheet]:
-    """`read_sheet` for one source under any options. The source is parsed only once."""
+def sheet_reader(data: Any, **presets: Any) -> Callable[..., Sheet]:
+    """`read_sheet` for one source under any options. The source is parsed only once.
+
+    `presets` are options that the user did not give, so that no offer names them.
+    """
     file = File(data) if isinstance(data, str | os.PathLike) else None
     # An object of SciPy can exist only once its package has been imported.
     sparse = sys.modules.get("scipy.sparse")
@@ -84,6 +86,7 @@ def sheet_reader(data: Any) -> Callable[..., Sheet]:
         if isinstance(data, Database):
             _check_is_read_alike(data.reading, request)
             return Sheet(_checked(data, request), Cells([]))
+        request = request._replace(**presets)
         if sparse and sparse.issparse(data):
             return _sparse_sheet(data, request)
         key = file and (request.sheet, request.separator, request.encoding, request.skip_line)

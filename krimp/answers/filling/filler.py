@@ -30,7 +30,7 @@ from krimp.base.arrays import (
     take_rows,
 )
 from krimp.base.errors import KrimpError
-from krimp.base.settings import check_effort, check_max_seconds, check_threads
+from krimp.base.settings import check_limits
 from krimp.base.threads import mapped
 from krimp.data.database import Database
 from krimp.data.reading import Reading
@@ -73,9 +73,7 @@ def fit_rules(
     progress: bool | None = None,
 ) -> list[RuleTable]:
     """Rules in several orders of the columns, so that each column is predicted by all others."""
-    check_effort(effort)
-    check_max_seconds(max_seconds)
-    check_threads(threads)
+    check_limits(effort, max_seconds, threads)
     data, run = prepare(database, "frequent"), Run(max_seconds, threads, progress)
     columns = in_coding_order(data)
     rising = list(range(len(columns)))

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,8 +16,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from krimp.base.arrays import Bools, Floats, Int64s
-from krimp.base.cores import cores
-from krimp.base.threads import MOST_THREADS
+from krimp.base.threads import MOST_THREADS, cores
 from krimp.data.labels import clean
 from krimp.data.reading import Reading
 from krimp.reading import limits, numbers
@@ -31,14 +30,8 @@ COLUMN_BYTES = 100_000
 MOST_CHUNK_BYTES = 1 << 26
 _PLAIN = re.compile(r" ?-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+][0-9]+)?")
 _CODED = pa.dictionary(pa.int32(), pa.string())
-
-
-class _Part(NamedTuple):
-    """One column of one chunk: any numbers, and the codes and distinct texts of the other cells."""
-
-    numbers: Floats | None
-    codes: Codes
-    texts: Any
+# One column of one chunk: any numbers, and the codes and distinct texts of the other cells.
+_Part = tuple[Floats | None, Codes, Any]
 
 
 def rectangle(
@@ -110,7 +103,7 @@ def _parts(chunk: bytes, separator: str, kinds: list[Any]) -> tuple[int, list[_P
             values = _plain_numbers(cells, kind)
             cells = cells.filter(_mask(np.isnan(values))).dictionary_encode()
         codes = np.from_dlpack(cells.indices).astype(narrowest(len(cells.dictionary)))
-        parts.append(_Part(values, codes, cells.dictionary))
+        parts.append((values, codes, cells.dictionary))
     return len(table), parts
 
 
