@@ -8,12 +8,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sklearn.base import TransformerMixin
+from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from krimp.api.patterns import Candidates
 from krimp.base.arrays import Floats
-from krimp.base.errors import KrimpError
 from krimp.base.settings import MinSupport, Objective
 from krimp.base.spelling import spell
 from krimp.data.database import Database
@@ -31,15 +30,15 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
 
     def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
         """Find the code table of `X`. `y` is ignored; a weight counts how often a row occurs."""
-        self._fit(X, sample_weight)
+        self.table_ = self._compress(self._read_training(X, sample_weight)[1])
         return self
 
     def fit_transform(self, X: Any, y: object = None, sample_weight: Any = None) -> Any:
         """`fit`, then `transform`; without weights, `X` is read only once."""
-        if sample_weight is None:
-            return self._features(self._fit(X, None))
-        X = list(X) if isinstance(X, Iterator) else X
-        return self._features(self.fit(X, y, sample_weight)._read_new(X))
+        X = list(X) if isinstance(X, Iterator) and sample_weight is not None else X
+        _, database, _ = self._read_training(X, sample_weight)
+        self.table_ = self._compress(database)
+        return self._features(database if sample_weight is None else self._read_new(X))
 
     def transform(self, X: Any) -> Any:
         """A column for each element of `table_`: 1 where the row's cover takes it, else 0."""
@@ -58,14 +57,18 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """The items of each column of `transform`. `input_features` names an array's columns."""
         check_is_fitted(self)
-        names = {} if input_features is None else self._column_names(list(input_features))
-        elements = self.table_.elements[: self._width()]
-        return np.array([spell(_rename(i, names) for i in e.items) for e in elements], object)
+        names: dict[str, str] = {}
+        if input_features is not None and hasattr(self, "n_features_in_"):
+            checked = OneToOneFeatureMixin.get_feature_names_out(self, list(input_features))
+            if not hasattr(self, "feature_names_in_"):  # The table knows its columns by number.
+                names = dict(zip(self.table_.reading.columns, map(str, checked), strict=True))
 
-    def _fit(self, X: Any, sample_weight: Any) -> Database:
-        _, database, _ = self._read_training(X, sample_weight)
-        self.table_ = self._compress(database)
-        return database
+        def renamed(item: str) -> str:
+            column, equals, value = item.partition("=")
+            return names.get(column, column) + equals + value
+
+        elements = self.table_.elements[: self._width()]
+        return np.array([spell(map(renamed, element.items)) for element in elements], object)
 
     def _features(self, database: Database) -> Any:
         found = covers(self.table_, database)
@@ -78,21 +81,6 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
 
     def _width(self) -> int:
         return len(self.table_.elements) - (0 if self.singletons else self.table_.items)
-
-    def _column_names(self, names: list[str]) -> dict[str, str]:
-        """The name of each column that the table knows by number only."""
-        if names != list(getattr(self, "feature_names_in_", names)):
-            raise KrimpError("input_features is not equal to feature_names_in_")
-        if len(names) != getattr(self, "n_features_in_", len(names)):
-            raise KrimpError(f"input_features should have length equal to {self.n_features_in_}")
-        if hasattr(self, "feature_names_in_") or not hasattr(self, "n_features_in_"):
-            return {}
-        return dict(zip(self.table_.reading.columns, map(str, names), strict=True))
-
-
-def _rename(item: str, names: dict[str, str]) -> str:
-    column, equals, value = item.partition("=")
-    return names.get(column, column) + equals + value
 
 
 @dataclass(eq=False, repr=False)
