@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import log_softmax
 
 from krimp.base.arrays import Floats, Int32s, Int64s
 from krimp.data.database import Database
@@ -31,51 +32,36 @@ class Coder(NamedTuple):
         return row_bits(self.table, database, self.prices)[0]
 
 
-class Coders(NamedTuple):
-    """For each code, a coder for each class."""
+class Coders:
+    """A coder for each class under three codes: the talk's, the evidence code, and independence."""
 
-    talk: list[Coder]
-    evidence: list[Coder]
-    independent: list[Coder]
+    def __init__(self, talk: Sequence[PlainTable], evidence: Sequence[PlainTable]) -> None:
+        self.talk, self.evidence = _alike(talk), _alike(evidence)
+        self._codes = self.talk, self.evidence, _alike(list(map(singleton_table, evidence)))
 
-    @classmethod
-    def of(cls, talk: Sequence[PlainTable], evidence: Sequence[PlainTable]) -> "Coders":
-        return cls(*map(_alike, (talk, evidence, list(map(singleton_table, evidence)))))
-
-    def lengths(self, database: Database) -> Floats:
-        """At [row, class], the bits under both codes."""
-        return self._bits([self.talk, self.evidence], database)
-
-    def signs(self, database: Database, lengths: Floats | None = None) -> Floats:
-        """At [sign, row, class], the log-odds for the class by each of the three `_signs`."""
-        lengths = self.lengths(database) if lengths is None else lengths
-        return self._signs(lengths, self._bits([self.independent], database))
-
-    def own_signs(self, database: Database, class_of: Int64s) -> Floats:
-        """The signs of the training rows, each as if its own class had not counted it."""
-        both, independent = self.lengths(database), self._bits([self.independent], database)
-        for number, coders in enumerate(zip(*self, strict=True)):
-            members = np.flatnonzero(class_of == number)
-            rows = database.take(members)
-            talk, evidence, alone = (
-                _coder(c.table, _lengths(c.table, 1)).bits(rows) for c in coders
-            )
-            both[members, number], independent[members, number] = talk + evidence, alone
-        return self._signs(both, independent)
-
-    def _signs(self, both: Floats, independent: Floats) -> Floats:
-        """The log-chance of the class with the row under both codes, with the row as independent
-        columns, and of the class alone."""
-        sizes = np.array([coder.table.rows for coder in self.talk])
-        prior = np.log(sizes / sizes.sum())
-        return np.asarray(prior - log(2) * np.stack([both, independent, np.zeros_like(both)]))
-
-    def _bits(self, codes: list[list[Coder]], database: Database) -> Floats:
-        bits = np.zeros((len(self.talk), len(database)))
-        for coders in codes:
+    def bits(self, database: Database, codes: int = 3) -> Floats:
+        """At [code, row, class], the row's length under each of the first so many codes."""
+        bits = np.zeros((codes, len(self.talk), len(database)))
+        for code, coders in enumerate(self._codes[:codes]):
             for number, coder in enumerate(coders):
-                bits[number] += coder.bits(database)
-        return bits.T
+                bits[code, number] = coder.bits(database)
+        return bits.transpose(0, 2, 1)
+
+    def own_bits(self, database: Database, class_of: Int64s) -> Floats:
+        """Those of the training rows, each as if its own class had not counted it."""
+        bits = self.bits(database)
+        for number, coders in enumerate(zip(*self._codes, strict=True)):
+            rows = database.take(members := np.flatnonzero(class_of == number))
+            own = (_coder(coder.table, _lengths(coder.table, 1)) for coder in coders)
+            bits[:, members, number] = [coder.bits(rows) for coder in own]
+        return bits
+
+    def signs(self, bits: Floats) -> Floats:
+        """At [sign, row, class], the log-chance of the class: with the row under the first two
+        codes, with the row as independent columns, and alone."""
+        sizes = np.array([coder.table.rows for coder in self.talk])
+        signs = np.stack([bits[0] + bits[1], bits[2], np.zeros_like(bits[2])])
+        return np.asarray(np.log(sizes / sizes.sum()) - log(2) * signs)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -98,9 +84,7 @@ def classes_of(database: Database, class_of: Int64s) -> Iterator[Database]:
 
 def log_chances(signs: Floats, weights: Floats) -> Floats:
     """At [row, class], the logarithm of the class's probability."""
-    odds = (weights[:, None, None] * signs).sum(axis=0)
-    odds -= odds.max(axis=1, keepdims=True)
-    return np.asarray(odds - np.log(np.exp(odds).sum(axis=1, keepdims=True)))
+    return np.asarray(log_softmax((weights[:, None, None] * signs).sum(axis=0), axis=1))
 
 
 def calibrate(signs: Floats, class_of: Int64s) -> Floats:

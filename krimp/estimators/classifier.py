@@ -65,7 +65,7 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
 
     @cached_property
     def _coders(self) -> Coders:
-        return Coders.of(self.tables_, self.evidence_tables_)
+        return Coders(self.tables_, self.evidence_tables_)
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the code tables of each class. A weight counts how often a row occurs."""
@@ -84,15 +84,16 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
             least = min(min_support, len(rows)) if is_integer(min_support) else min_support
             talk.append(compress(rows, objective="total", min_support=least))
             evidence.append(compress(rows, objective="evidence", effort=effort, **growth))
-        self._coders = Coders.of(talk, evidence)
-        self.weights_ = calibrate(self._coders.own_signs(database, class_of), class_of)
+        self._coders = Coders(talk, evidence)
+        signs = self._coders.signs(self._coders.own_bits(database, class_of))
+        self.weights_ = calibrate(signs, class_of)
         self.classes_, self.tables_, self.evidence_tables_ = classes, talk, evidence
         return self
 
     def code_lengths(self, X: Any) -> Floats:
         """Each row's length in bits under each class's two tables, as (rows, classes)."""
         database = self._read_new(X)
-        return self._coders.lengths(database)
+        return np.asarray(self._coders.bits(database, 2).sum(axis=0))
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The likeliest class; on a tie, the first of `classes_`."""
@@ -102,7 +103,7 @@ class KrimpClassifier(ClassifierMixin, CodeTableEstimator):  # type: ignore[misc
     def predict_log_proba(self, X: Any) -> Floats:
         """The natural logarithm of `predict_proba`."""
         database = self._read_new(X)
-        return log_chances(self._coders.signs(database), self.weights_)
+        return log_chances(self._coders.signs(self._coders.bits(database)), self.weights_)
 
     def predict_proba(self, X: Any) -> Floats:
         """Each class's probability, calibrated on the training rows."""
