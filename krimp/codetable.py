@@ -74,10 +74,11 @@ class CodeTable(PlainTable):
         """
         from pandas import DataFrame
 
-        from krimp.answers.symbols import Symbol, symbols
+        from krimp.answers.symbols import Explainer, Symbol
         from krimp.model.scoring import read_row
 
-        return DataFrame(symbols(self, read_row(self, row)), columns=list(Symbol._fields))
+        symbols = self.derived(Explainer).symbols(read_row(self, row))
+        return DataFrame(symbols, columns=list(Symbol._fields))
 
     def match(self, data: Any, **reading: "Unpack[ReadingOptions]") -> "DataFrame":
         """Whether each row contains each pattern, with a column for each line of `to_frame`.

@@ -8,9 +8,7 @@ import numpy as np
 
 from krimp.base.arrays import Floats
 from krimp.base.spelling import counted, some_of, spell, spell_label
-from krimp.model.code import EvidenceCode, Lengths
 from krimp.model.covers import covers
-from krimp.model.elements import Element
 from krimp.model.plaintable import PlainTable
 from krimp.model.scoring import Scored
 
@@ -28,40 +26,43 @@ class Symbol(NamedTuple):
     bits: float
 
 
-def symbols(table: PlainTable, scored: Scored) -> list[Symbol]:
-    """The symbols of a single row, dearest first. Their bits add up to its score."""
-    row = scored.database
-    lengths, found, held = table.derived(_lengths), covers(table, row), set(row[0])
-    lines = []
-    for number, escaped in zip(found.elements.tolist(), found.escaped.tolist(), strict=True):
-        element, bits = table.elements[number], lengths.elements[number]
-        if escaped:
-            text = f"{spell(element.items)}, beside an item that rules it out"
-            lines.append(Symbol(text, "extra", element.items, lengths.escape))
-        elif len(element.items) > 1:
-            lines.append(Symbol(spell(element.items), "pattern", element.items, bits))
-        else:
-            lines.append(Symbol(_alone(table, element, held), "item", element.items, bits))
-    column_of = table.derived(_column_of)
-    none = np.array(lengths.none)
-    none[[column_of[item] for item in held if item in column_of]] = 0
-    for item in sorted(held.difference(table.supports)):
-        bits, cell = lengths.escape, table.reading.cell_of(item)
-        # An unknown value also leaves its column without a known one, but it is one fault.
-        if cell and (column := table.derived(_named_columns).get(cell[0])) is not None:
-            bits, none[column] = bits + none[column], 0
-        lines.append(Symbol(f"{spell_label(item)}, never seen", "unseen", (item,), bits))
-    for name, (bits,) in scored.far_bits().items():
-        if bits:
-            lines.append(Symbol(f"{spell_label(name)} is far out", "far", (), bits))
-    return sorted([*lines, *_missing(table, none)], key=lambda line: -line.bits)
+class Explainer:
+    def __init__(self, table: PlainTable) -> None:
+        self._table, self._lengths = table, table.code.smoothed()
+        columns = table.columns if len(self._lengths.none) else ()
+        self._column_of = {item: number for number, items in enumerate(columns) for item in items}
+        cells = ((table.reading.cell_of(item), number) for item, number in self._column_of.items())
+        self._named_column = {cell[0]: number for cell, number in cells if cell}
+        patterns = sorted(table.patterns, key=lambda pattern: pattern.usage)
+        self._usual_pattern = {item: pattern for pattern in patterns for item in pattern.items}
 
-
-def _alone(table: PlainTable, element: Element, held: set[str]) -> str:
-    """An item that mostly comes in one pattern is dear for what the row lacks of that."""
-    usual = table.derived(_usual_patterns).get(element.items[0])
-    lacking = usual and usual.usage > element.usage and [i for i in usual.items if i not in held]
-    return spell(element.items) + (f" without {some_of(lacking, _MOST_NAMED)}" if lacking else "")
+    def symbols(self, scored: Scored) -> list[Symbol]:
+        """The symbols of a single row, dearest first. Their bits add up to its score."""
+        table, lengths, row = self._table, self._lengths, scored.database
+        found, held, lines = covers(table, row), set(row[0]), []
+        for number, escaped in zip(found.elements.tolist(), found.escaped.tolist(), strict=True):
+            (items, usage, _), bits = table.elements[number], lengths.elements[number]
+            text, kind = spell(items), "pattern" if items[1:] else "item"
+            usual = self._usual_pattern.get(items[0])
+            if escaped:
+                text, kind = f"{text}, beside an item that rules it out", "extra"
+            elif kind == "item" and usual and usual.usage > usage:
+                # An item that mostly comes in one pattern is dear for what the row lacks of that.
+                lacking = [item for item in usual.items if item not in held]
+                text += f" without {some_of(lacking, _MOST_NAMED)}" if lacking else ""
+            lines.append(Symbol(text, kind, items, lengths.escape if escaped else bits))
+        none = np.array(lengths.none)
+        none[[self._column_of[item] for item in held if item in self._column_of]] = 0
+        for item in sorted(held.difference(table.supports)):
+            bits, cell = lengths.escape, table.reading.cell_of(item)
+            # An unknown value also leaves its column without a known one, but it is one fault.
+            if cell and (column := self._named_column.get(cell[0])) is not None:
+                bits, none[column] = bits + none[column], 0
+            lines.append(Symbol(f"{spell_label(item)}, never seen", "unseen", (item,), bits))
+        for name, (bits,) in scored.far_bits().items():
+            if bits:
+                lines.append(Symbol(f"{spell_label(name)} is far out", "far", (), bits))
+        return sorted([*lines, *_missing(table, none)], key=lambda line: -line.bits)
 
 
 def _missing(table: PlainTable, none: Floats) -> Iterator[Symbol]:
@@ -83,23 +84,3 @@ def _missing(table: PlainTable, none: Floats) -> Iterator[Symbol]:
         else:
             text = f"nothing in {counted(rest, f'{other}column')}"
         yield Symbol(text, "missing", (), fsum(none[order[named:]]))
-
-
-def _lengths(table: PlainTable) -> Lengths:
-    return table.code.smoothed()
-
-
-def _column_of(table: PlainTable) -> dict[str, int]:
-    columns = table.columns if isinstance(table.code, EvidenceCode) else ()
-    return {item: number for number, items in enumerate(columns) for item in items}
-
-
-def _named_columns(table: PlainTable) -> dict[str, int]:
-    cells = ((table.reading.cell_of(i), number) for i, number in table.derived(_column_of).items())
-    return {cell[0]: number for cell, number in cells if cell}
-
-
-def _usual_patterns(table: PlainTable) -> dict[str, Element]:
-    """For each item, the most used of its patterns."""
-    patterns = sorted(table.patterns, key=lambda pattern: pattern.usage)
-    return {item: pattern for pattern in patterns for item in pattern.items}

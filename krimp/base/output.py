@@ -39,15 +39,6 @@ def write_atomically(path: FilePath, content: bytes) -> None:
         raise KrimpError(f"cannot write {path}: {error.strerror}") from None
 
 
-def unused_name(path: str, mark: str) -> str:
-    """The path if it names no file, else `model.MARK.json`, `model.MARK-2.json` or a later one."""
-    given, name, number = Path(path), path, 1
-    while Path(name).is_file():
-        ending = mark if number == 1 else f"{mark}-{number}"
-        name, number = str(given.with_name(f"{given.stem}.{ending}{given.suffix}")), number + 1
-    return name
-
-
 def _replace(target: Path, content: bytes) -> None:
     draft = target.with_name(f".krimp-{os.urandom(6).hex()}.tmp")
     try:

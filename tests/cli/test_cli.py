@@ -322,7 +322,7 @@ def test_an_invalid_argument_is_a_closed_pipe_on_windows(run, monkeypatch, platf
         monkeypatch.setattr(sys, "platform", platform)
         raise OSError(errno.EINVAL, "Invalid argument", name)
 
-    monkeypatch.setattr("krimp.cli.streams.write_bytes", write)
+    monkeypatch.setattr("krimp.cli.output.Output.write", write)
     assert bool(run("score model.json data.dat", status).err) == (status == 2)
 
 

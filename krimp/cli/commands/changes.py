@@ -1,7 +1,7 @@
 """`krimp changes`."""
 
-from krimp.cli.formats import ANSWER_FORMATS, format_of, write_answer
 from krimp.cli.options import DATA, Arguments, Options
+from krimp.cli.output import ANSWER_FORMATS, Output
 
 
 def add_options(add: Options) -> None:
@@ -15,10 +15,10 @@ def add_options(add: Options) -> None:
 
 
 def run(args: Arguments) -> None:
-    kind = format_of(args, ANSWER_FORMATS, args.data)
+    output = Output(args).in_one_of(ANSWER_FORMATS)
     from krimp.answers.changes import find_changes
     from krimp.answers.comparing.apart import set_apart
     from krimp.show.changes import ChangesAnswer
 
     found = find_changes(set_apart(args.data, args.by, args.reading()), args.every)
-    write_answer(ChangesAnswer(found, args.top), kind, args.output)
+    output.write_answer(ChangesAnswer(found, args.top))

@@ -1,7 +1,7 @@
 """`krimp compare`."""
 
-from krimp.cli.formats import ANSWER_FORMATS, format_of, write_answer
 from krimp.cli.options import DATA, LIMITS, Arguments, Options
+from krimp.cli.output import ANSWER_FORMATS, Output
 
 _BY = (
     "the column that holds the groups, or an item: rows with it against those without. "
@@ -28,10 +28,10 @@ def add_options(add: Options) -> None:
 
 
 def run(args: Arguments) -> None:
-    kind = format_of(args, ANSWER_FORMATS, *args.data)
+    output = Output(args).in_one_of(ANSWER_FORMATS)
     from krimp.api.comparison import comparison
     from krimp.show.comparison import ComparisonAnswer
 
     search = args.given("effort", *LIMITS)
     found = comparison(args.data, args.by, args.group, args.split, search, args.reading())
-    write_answer(ComparisonAnswer(found, args.top), kind, args.output)
+    output.write_answer(ComparisonAnswer(found, args.top))

@@ -1,11 +1,12 @@
 """`krimp compress`."""
 
+from pathlib import Path
+
 from krimp.base.errors import KrimpError
 from krimp.cli.commands.show import FORMATS
-from krimp.cli.formats import spare_name, suffix_of
 from krimp.cli.options import DATA, LIMITS, Arguments, Options
+from krimp.cli.output import Output, as_json, terminal_width
 from krimp.cli.stops import stops
-from krimp.cli.streams import as_json, check_writable, terminal_width
 
 _OBJECTIVE = (
     "evidence: bits beyond independent columns (default); total: Krimp's and Slim's bits "
@@ -40,9 +41,13 @@ def add_options(add: Options) -> None:
 
 
 def run(args: Arguments) -> None:
-    candidate_files = [] if args.candidates in (None, "all", "closed") else [args.candidates]
-    check_writable(args.output, args.data, *candidate_files)
-    _check_model_name(args.output or "")
+    files = [] if args.candidates in (None, "all", "closed") else [args.candidates]
+    output = Output(args, *files)
+    if output.path == "-":
+        raise KrimpError("-o needs a file name; --json prints the figures to standard output")
+    if Path(output.path or "").suffix and output.kind in FORMATS:
+        then = f"then run krimp show model.json -o {output.path}"
+        raise KrimpError(f"-o saves a JSON model; pass -o model.json, {then}")
     from krimp.api import patterns
     from krimp.show.report import Report
     from krimp.show.summary import figures
@@ -53,20 +58,11 @@ def run(args: Arguments) -> None:
     if stops.received and not table.itemsets:
         return
     try:
-        if args.output is not None:
-            with spare_name(args.output, "table") as path:
-                table.save(path)
+        if output.path is not None:
+            with output.saving("table"):
+                table.save(output.path)
     finally:  # A full disk should not cost the result of a long run.
         if args.json:
             print(as_json(figures(table)))
         else:
             print(Report(table, top=args.top).text(terminal_width()))
-
-
-def _check_model_name(output: str) -> None:
-    if output == "-":
-        raise KrimpError("-o needs a file name; --json prints the figures to standard output")
-    if suffix_of(output) in (*FORMATS, "txt"):
-        raise KrimpError(
-            f"-o saves a JSON model; pass -o model.json, then run krimp show model.json -o {output}"
-        )

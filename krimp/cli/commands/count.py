@@ -2,7 +2,7 @@
 
 from krimp.base.spelling import counted
 from krimp.cli.options import DATA, LIMITS, Arguments, Options
-from krimp.cli.streams import as_json
+from krimp.cli.output import as_json
 
 
 def add_options(add: Options) -> None:

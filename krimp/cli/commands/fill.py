@@ -1,9 +1,8 @@
 """`krimp fill`."""
 
 from krimp.base.errors import KrimpError
-from krimp.cli.formats import check_text_output
 from krimp.cli.options import LIMITS, MODEL, Arguments, Options
-from krimp.cli.streams import note, write_bytes
+from krimp.cli.output import Output, note
 
 
 def add_options(add: Options) -> None:
@@ -17,7 +16,7 @@ def add_options(add: Options) -> None:
 
 
 def run(args: Arguments) -> None:
-    check_text_output(args.output, args.data, *filter(None, [args.model]))
+    output = Output(args).as_text()
     if args.model and (unused := args.given("effort", "max_seconds", "bins")):
         option = next(iter(unused)).replace("_", "-")
         raise KrimpError(f"--{option} shapes the search, but --model has been searched already")
@@ -28,6 +27,6 @@ def run(args: Arguments) -> None:
     model = load(args.model) if args.model else None
     sheet = read_sheet(args.data, like=model.reading if model else None, **args.reading())
     filled = FilledFile(sheet, model, args.missing or (), **args.given("effort", *LIMITS))
-    write_bytes(filled.content(), args.output)
+    output.write(filled.content())
     for line in filled.notes():
         note(line)

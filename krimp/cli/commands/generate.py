@@ -1,8 +1,7 @@
 """`krimp generate`."""
 
-from krimp.cli.formats import check_text_output
 from krimp.cli.options import MODEL, Arguments, Options, load_rules, whole
-from krimp.cli.streams import note, write_text
+from krimp.cli.output import Output, note
 from krimp.data.reading import first_few
 
 
@@ -15,12 +14,12 @@ def add_options(add: Options) -> None:
 
 
 def run(args: Arguments) -> None:
-    check_text_output(args.output, args.model)
+    output = Output(args).as_text()
     from krimp.answers.generating import emptied_columns, made_up, made_up_text
     from krimp.data.bins import CROWD
 
     rules = load_rules(args.model)
-    write_text(made_up_text(made_up(rules, args.rows, args.seed), args.seed), args.output)
+    output.write(made_up_text(made_up(rules, args.rows, args.seed), args.seed))
     if empty := emptied_columns(rules):
         note(f"left empty, as too few rows share any value or bin: {first_few(empty)}")
     if left_out := rules.reading.exclude:

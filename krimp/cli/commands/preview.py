@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from krimp.base.spelling import counted, printable, some_of
 from krimp.cli.options import DATA, Arguments, Options
-from krimp.cli.streams import as_json
+from krimp.cli.output import as_json
 from krimp.data.reading import LEFT_OUT, first_few, shortened
 
 if TYPE_CHECKING:

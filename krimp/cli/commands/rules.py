@@ -4,10 +4,9 @@ from pathlib import Path
 
 from krimp.base.errors import KrimpError
 from krimp.cli.commands.show import ALL_RULES, CONTAINS, RULE_FORMATS, write_findings
-from krimp.cli.formats import format_of, spare_name
 from krimp.cli.options import DATA, LIMITS, Arguments, Options
+from krimp.cli.output import Output, as_json, note
 from krimp.cli.stops import stops
-from krimp.cli.streams import as_json, is_stdout, note
 
 TOP = 20
 
@@ -27,10 +26,10 @@ def add_options(add: Options) -> None:
 
 
 def run(args: Arguments) -> None:
-    kind, is_printed = format_of(args, RULE_FORMATS, args.data), is_stdout(args.output)
-    if args.all and kind != "csv":
+    output = Output(args).in_one_of(RULE_FORMATS)
+    if args.all and output.kind != "csv":
         raise KrimpError("--all is for CSV; add --format csv")
-    if args.json and args.format and is_printed:
+    if args.json and args.format and output.is_stdout:
         raise KrimpError("--json and --format cannot both be printed; add -o FILE")
     from krimp.api.rules import find_rules
     from krimp.show.summary import figures
@@ -39,15 +38,15 @@ def run(args: Arguments) -> None:
     rules = find_rules(args.data, keep_on_interrupt=True, **options)
     if stops.received and not rules:
         return
-    if args.top is None and kind == "text" and is_printed:
+    if args.top is None and output.kind == "text" and output.is_stdout:
         args.top = TOP
     title = "the data" if args.data == "-" else Path(args.data).name
-    if not is_printed:
-        with spare_name(args.output, "rules") as args.output:
-            write_findings(rules, kind, title, args)
+    if not output.is_stdout:
+        with output.saving("rules"):
+            write_findings(rules, output, title, args)
     if args.json:
         print(as_json(figures(rules)))
-    elif is_printed:
-        write_findings(rules, kind, title, args)
-    if kind == "csv" and not rules.finished:
+    elif output.is_stdout:
+        write_findings(rules, output, title, args)
+    if output.kind == "csv" and not rules.finished:
         note("the search was stopped early, so there may be more rules")

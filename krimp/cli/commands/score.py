@@ -4,9 +4,8 @@ import itertools
 from typing import Any
 
 from krimp.base.spelling import counted, spell_cover, spell_label
-from krimp.cli.formats import check_text_output
 from krimp.cli.options import DATA, MODEL, Arguments, Options
-from krimp.cli.streams import note, write_text
+from krimp.cli.output import Output, note
 from krimp.data.reading import first_few
 
 
@@ -20,7 +19,7 @@ def add_options(add: Options) -> None:
 
 
 def run(args: Arguments) -> None:
-    check_text_output(args.output, args.model, args.data)
+    output = Output(args).as_text()
     import numpy as np
 
     from krimp.codetable import load
@@ -39,7 +38,7 @@ def run(args: Arguments) -> None:
         names = [spell_cover([element.items]) for element in table.elements]
         named = named_covers(table, database, names, lambda label: spell_cover([[label]]))
         columns["cover"] = map(" ".join, named)
-    write_text(to_csv(columns), args.output)
+    output.write(to_csv(columns))
     # Unseen items are often the first sign of a wrong file, or of one read the wrong way.
     occurring = itertools.compress(database.labels, database.supports)
     if unseen := [item for item in occurring if item not in table.supports]:

@@ -1,9 +1,8 @@
 """`krimp segments`."""
 
 from krimp.base.errors import KrimpError
-from krimp.cli.formats import PICTURES, suffix_of, write_answer
 from krimp.cli.options import DATA, Arguments, Options, whole
-from krimp.cli.streams import check_writable
+from krimp.cli.output import ANSWER_FORMATS, Output, terminal_width
 
 
 def add_options(add: Options) -> None:
@@ -16,12 +15,10 @@ def add_options(add: Options) -> None:
 
 
 def run(args: Arguments) -> None:
-    check_writable(args.output, args.data)
-    kind = suffix_of(args.output)
-    if kind not in ("", "csv", "txt", *PICTURES):
-        raise KrimpError(
-            f"cannot write {args.output}; use .csv, or .png, .pdf or .svg for a picture"
-        )
+    output = Output(args)
+    if output.kind not in ANSWER_FORMATS:
+        advice = "use .csv, or .png, .pdf or .svg for a picture"
+        raise KrimpError(f"cannot write {output.path}; {advice}")
     from krimp.answers.blanks import with_written_noes
     from krimp.answers.segments.segmentation import find_segments
     from krimp.reading.source import read_sheet
@@ -29,7 +26,8 @@ def run(args: Arguments) -> None:
 
     database = with_written_noes(read_sheet(args.data, **args.reading()))
     answer = SegmentsAnswer(find_segments(database, args.count), database, args.top)
-    if args.output:
-        write_answer(answer, kind if kind in PICTURES else "csv", args.output)
-    if args.output != "-":
-        write_answer(answer, "text", "-")
+    if output.path:
+        output.kind = "csv" if output.kind == "text" else output.kind
+        output.write_answer(answer)
+    if output.path != "-":
+        print(answer.text(terminal_width()))

@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from krimp.base.errors import KrimpError
-from krimp.cli.formats import PICTURES, format_of, write_answer
 from krimp.cli.options import MODEL, Arguments, Options, whole
-from krimp.cli.streams import write_bytes, write_text
+from krimp.cli.output import PICTURES, Output
 
 if TYPE_CHECKING:
     from krimp.answers.listing.contents import Findings
@@ -36,34 +35,34 @@ def run(args: Arguments) -> None:
     from krimp.codetable import load
     from krimp.show.exports import to_ct
 
-    kind = format_of(args, RULE_FORMATS if args.rules else FORMATS, args.model)
-    if kind == "ct" and (narrowing := args.given("top", *_FILTERS)):
+    output = Output(args).in_one_of(RULE_FORMATS if args.rules else FORMATS)
+    if output.kind == "ct" and (narrowing := args.given("top", *_FILTERS)):
         option = next(iter(narrowing)).replace("_", "-")
         raise KrimpError(f"a .ct file holds the whole table; leave --{option} out")
-    if args.all and not (args.rules and kind == "csv"):
+    if args.all and not (args.rules and output.kind == "csv"):
         raise KrimpError("--all is for the rules as CSV; add --rules --format csv")
     table, title = load(args.model), args.title or Path(args.model).stem
     found = table.rule_table if args.rules else table
     if found is None:
         raise KrimpError(f"{args.model} has no rules; krimp rules DATA finds them")
-    if kind == "ct":
-        write_text(to_ct(table), args.output)
+    if output.kind == "ct":
+        output.write(to_ct(table))
     else:
-        write_findings(found, kind, title, args)
+        write_findings(found, output, title, args)
 
 
-def write_findings(found: "Findings", kind: str, title: str, args: Arguments) -> None:
+def write_findings(found: "Findings", output: Output, title: str, args: Arguments) -> None:
     from krimp.answers.listing.patterns import Filters
     from krimp.show.report import Report
 
     report = Report(found, Filters(**args.given("singletons", *_FILTERS)), args.top, args.all)
-    if kind == "html":
+    if output.kind == "html":
         from krimp.show.page import to_page
 
-        write_text(to_page(report, title), args.output)
-    elif kind == "xlsx":
+        output.write(to_page(report, title))
+    elif output.kind == "xlsx":
         from krimp.show.workbook import to_workbook
 
-        write_bytes(to_workbook(report), args.output)
+        output.write(to_workbook(report))
     else:
-        write_answer(report, kind, args.output)
+        output.write_answer(report)

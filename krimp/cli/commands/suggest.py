@@ -5,9 +5,8 @@ from typing import Any
 
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import percent, spell_label
-from krimp.cli.formats import check_text_output
 from krimp.cli.options import DATA, MODEL, Arguments, Options, load_rules
-from krimp.cli.streams import note, write_text
+from krimp.cli.output import Output, note
 from krimp.data.reading import first_few
 
 
@@ -24,7 +23,7 @@ def add_options(add: Options) -> None:
 
 
 def run(args: Arguments) -> None:
-    check_text_output(args.output, args.model, *filter(None, [args.data]))
+    output = Output(args).as_text()
     if bool(args.items) == bool(args.data):
         raise KrimpError("give either the items of one basket, or --data with a file of baskets")
     from krimp.answers.suggesting import suggestions
@@ -50,12 +49,12 @@ def run(args: Arguments) -> None:
         columns["because"] = iter(found["because"])
         if baskets.ids is not None:
             columns["transaction"] = (spell_label(baskets.ids[row]) for row in found["row"])
-        write_text(to_csv(columns), args.output)
+        output.write(to_csv(columns))
     else:
         width, lines = max(map(len, ["item", *items])), [("chance", "item", "because")]
         lines += zip(map(percent, found["chance"]), items, found["because"], strict=True)
         text = "".join(f"{a:>6}  {b:{width}}  {c}".rstrip() + "\n" for a, b, c in lines)
         legend = "chance: the rules' estimate that a basket of just your items has this one too.\n"
-        write_text(f"{text}\n{legend}", args.output, for_people=True)
+        output.write(f"{text}\n{legend}", for_people=True)
     if unseen:
         note(f"ignored what the model has never seen: {first_few(unseen, 3)}")
