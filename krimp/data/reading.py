@@ -1,15 +1,15 @@
 """How a source was turned into rows of items, as the summary tells it and a model stores it."""
 
 import json
-import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeGuard, get_args, get_origin
+from typing import Any, TypeGuard
 
 from krimp.base.errors import KrimpError
 from krimp.base.spelling import counted, quoted, some_of
+from krimp.base.typed import checked, reader
 
 LAYOUTS = ("baskets", "table", "onehot", "pairs")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -179,17 +179,10 @@ class Reading:
         if not isinstance(obj, dict):
             raise KrimpError("the reading options must be a JSON object")
         types = _TYPES if "roles" in obj else _TYPES | _TYPES_OF_VERSION_1
-        for key, value in obj.items():
-            is_typed = key in types and _is_of(types[key], value)
-            if not is_typed or (key in _RULES and not _RULES[key](value)):
-                raise KrimpError(f"the reading option {key!r} is unknown or has a wrong value")
-        stored = obj if "roles" in obj else _from_version_1(obj)
-        fields: dict[str, Any] = {"version": 2}
-        fields |= {key: tuple(v) if isinstance(v, list) else v for key, v in stored.items()}
+        fields = {key: _field(key, value, types) for key, value in obj.items()}
+        fields = {"version": 2} | (fields if "roles" in obj else _from_version_1(fields))
         if fields.pop("keeps_marks", False):  # This is how version 2 stored a reading of version 1.
             fields["version"] = 1
-        for key in ("edges", "quantiles"):
-            fields[key] = {name: tuple(values) for name, values in obj.get(key, {}).items()}
         fields["spellings"] = {case_key(label): label for label in obj.get("spellings", ())}
         fields.setdefault("keep_case", fields["version"] < 3)
         reading = cls(**fields)
@@ -253,16 +246,13 @@ def is_separator(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and len(value) == 1 and value not in '"\r\n\0'
 
 
-def _is_of(kind: Any, value: Any) -> bool:
-    """Whether a JSON value can stand for this type. Names are distinct, and numbers ascend."""
-    if get_origin(kind) is dict:
-        return isinstance(value, dict) and all(_is_of(get_args(kind)[1], v) for v in value.values())
-    if get_origin(kind) is not tuple:
-        return isinstance(value, kind) and (kind is not float or math.isfinite(value))
-    part = get_args(kind)[0]
-    if not (isinstance(value, list) and all(_is_of(part, each) for each in value)):
-        return False
-    return value == sorted(value) if part is float else len(set(value)) == len(value)
+def _field(key: str, stored: object, types: dict[str, Any]) -> Any:
+    try:
+        value = reader(types[key])(stored)
+        checked(value, types[key] != _NAMES or len(set(value)) == len(value))
+        return checked(value, key not in _RULES or _RULES[key](value))
+    except (KeyError, TypeError):
+        raise KrimpError(f"the reading option {key!r} is unknown or has a wrong value") from None
 
 
 _NAMES = tuple[str, ...]
@@ -276,7 +266,8 @@ _RULES: dict[str, Callable[[Any], bool]] = {
     "encoding": lambda name: name is None or name.isprintable(),
     "separator": lambda separator: separator is None or is_separator(separator),
     "roles": lambda roles: set(roles.values()) <= {*GIVING, *LEFT_OUT, "transaction"},
-    "edges": lambda edges: all(len(set(own)) == len(own) for own in edges.values()),
+    "edges": lambda edges: all(list(own) == sorted(set(own)) for own in edges.values()),
+    "quantiles": lambda bins: all(list(own) == sorted(own) for own in bins.values()),
     "lists": lambda lists: all(each == "\n" or is_separator(each) for each in lists.values()),
     "version": lambda version: version in (1, 2, 3),
 }

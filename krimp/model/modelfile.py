@@ -1,15 +1,12 @@
 """Tables and rules as versioned JSON, for model files and pickles. All is checked when it loads."""
 
 import json
-import math
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict
 from decimal import Decimal
-from functools import cache
 from itertools import chain, pairwise
-from operator import call
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +15,7 @@ from krimp.base.arrays import Int64s, starts_of
 from krimp.base.errors import KrimpError
 from krimp.base.output import FilePath
 from krimp.base.settings import Settings
+from krimp.base.typed import MOST, reader
 from krimp.data.reading import Reading
 from krimp.model.elements import Columns, Element, ElementArrays
 from krimp.model.plaintable import PlainTable
@@ -26,8 +24,6 @@ from krimp.model.ruletable import MOST_CONDITIONS, Rule, RuleColumn, RuleColumns
 FORMAT = "krimp-model"
 VERSION = 3
 _MAX_DIGITS = 100_000
-# Counts below this are exact as floats too.
-_MOST = 2**53
 
 # The parts of a model and of its rules, and what is said if one has a wrong type or value.
 _PARTS = {
@@ -178,7 +174,7 @@ def _table(model: dict[str, Any]) -> PlainTable:
     _require_each(
         _PARTS,
         candidates=type(found["candidates"]) is int and found["candidates"] >= 0,
-        settings=0 <= (found["settings"].min_support or 0) < _MOST,
+        settings=0 <= (found["settings"].min_support or 0) < MOST,
         noise_rows=_ascend([*found["noise_rows"], found["rows"]]),
         columns=all(found["columns"]),
         percentiles=all(len(point) == 2 for point in points)
@@ -275,46 +271,10 @@ def _typed(stored: dict[str, Any], types: dict[str, Any], parts: dict[str, str])
     for key, fault in parts.items():
         _require(key in stored, f"{key} is missing")
         try:
-            found[key] = _reader(types[key])(stored[key])
+            found[key] = reader(types[key])(stored[key])
         except TypeError:
             raise KrimpError(fault) from None
     return found
-
-
-@cache
-def _reader(kind: Any) -> Callable[[Any], Any]:
-    """What makes this type from its JSON value, or raises TypeError. An `int` is a count."""
-    if kind in _READERS:
-        return _READERS[kind]
-    if get_origin(kind) is tuple:
-        read = _reader(get_args(kind)[0])
-        return lambda value: tuple(map(read, _checked(value, type(value) is list)))
-    if types := getattr(kind, "__annotations__", None):
-        readers = list(map(_reader, types.values()))
-
-        def record(value: Any) -> Any:
-            _checked(value, type(value) in (list, dict) and len(value) == len(types))
-            fields = value if type(value) is list else [value.get(name, ...) for name in types]
-            return kind(*map(call, readers, fields))
-
-        return record
-    choices = [kind] if get_origin(kind) in (None, Literal) else get_args(kind)
-    literals = [value for choice in choices for value in get_args(choice)]
-    return lambda value: _checked(value, type(value) in choices or value in literals)
-
-
-_READERS: dict[Any, Callable[[Any], Any]] = {
-    int: lambda value: _checked(value, type(value) is int and 0 <= value < _MOST),
-    float: lambda x: x if type(x) is float and math.isfinite(x) else _READERS[int](x),
-    object: lambda value: value,
-    Reading: Reading.from_json,
-}
-
-
-def _checked(value: Any, is_valid: bool) -> Any:
-    if not is_valid:
-        raise TypeError
-    return value
 
 
 def _ascend(values: Iterable[int]) -> bool:
