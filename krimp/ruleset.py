@@ -4,7 +4,7 @@ import json
 from typing import TYPE_CHECKING, Any, Unpack
 
 from krimp.data.reading import Reading
-from krimp.model.modelfile import VERSION, rules_from_json, rules_to_text
+from krimp.model.modelfile import rules_from_json, rules_to_text
 from krimp.model.ruletable import RuleTable
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class RuleSet(RuleTable):
         return made_up_rows(self, rows, seed)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_stored, (rules_to_text(self, version=VERSION, reading=self.reading.to_json()),)
+        return from_stored, (rules_to_text(self),)
 
 
 def from_stored(text: str) -> RuleSet:

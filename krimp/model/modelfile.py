@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from decimal import Decimal
 from itertools import chain, pairwise
@@ -74,16 +74,21 @@ def to_bytes(table: PlainTable) -> bytes:
         "norms": _encode(table.norms),
         "elements": elements,
         "history": [_encode(step._asdict()) for step in table.history],
-        "rule_table": "null" if table.rule_table is None else rules_to_text(table.rule_table),
+        "rule_table": "null" if table.rule_table is None else _rule_members(table.rule_table),
     }
     # A lone surrogate has no UTF-8 form, and its backslash escape is valid JSON.
-    return f"{_laid_out(members, '')}\n".encode(errors="backslashreplace")
+    return "".join([*_laid_out(members), "\n"]).encode(errors="backslashreplace")
 
 
-def rules_to_text(table: RuleTable, **more: object) -> str:
-    """All but the reading, which the rules share with the patterns."""
-    head, columns = {name: getattr(table, name) for name in _FIGURES}, table.columns
-    members = {name: _encode(value) for name, value in (more | head).items()} | {
+def rules_to_text(table: RuleTable) -> str:
+    """Rules on their own. In a model, they share the reading with the patterns."""
+    head = {"version": VERSION, "reading": _encode(table.reading.to_json())}
+    return "".join(_laid_out(head | _rule_members(table)))
+
+
+def _rule_members(table: RuleTable) -> dict[str, Any]:
+    columns = table.columns
+    return {name: _encode(getattr(table, name)) for name in _FIGURES} | {
         "columns": _records(
             items=_lists(_labels(columns.labels), columns.item_starts),
             supports=_lists(_texts(columns.supports), columns.item_starts),
@@ -96,7 +101,6 @@ def rules_to_text(table: RuleTable, **more: object) -> str:
         "skips": _encode(table.skips),
         "singly": [_encode(rule._asdict()) for rule in table.singly],
     }
-    return _laid_out(members, "  ")
 
 
 # There may be a million records, so they are written a field at a time, as arrays of JSON texts.
@@ -112,8 +116,10 @@ def _texts(values: NDArray[Any]) -> NDArray[np.object_]:
 
 
 def _lists(texts: NDArray[np.object_], starts: Int64s) -> list[str]:
-    listed = texts.tolist()
-    return [f"[{', '.join(listed[start:end])}]" for start, end in pairwise(starts.tolist())]
+    """No list is empty, and no JSON text has a line break."""
+    parts = np.array([", "], object).repeat(2 * len(texts))
+    parts[::2], parts[2 * starts[1:] - 1] = texts, np.array("]\n[", object)
+    return ("[" + "".join(parts.tolist())).split("\n")[:-1]
 
 
 def _records(**fields: Iterable[str]) -> list[str]:
@@ -121,15 +127,18 @@ def _records(**fields: Iterable[str]) -> list[str]:
     return list(map(line.__mod__, zip(*fields.values(), strict=True)))
 
 
-def _laid_out(members: dict[str, Any], margin: str) -> str:
+def _laid_out(members: dict[str, Any], margin: str = "") -> Iterator[str]:
     """One element, step or rule to a line, so that models can be read, searched and compared."""
-    lines, newline = [], f"\n{margin}  "
-    for key, text in members.items():
-        if isinstance(text, list):
-            text = f"{newline}  " * bool(text) + f",{newline}  ".join(text)
-            text = f"[{text}{newline}]"
-        lines.append(f'{newline}"{key}": {text}')
-    return f"{{{','.join(lines)}\n{margin}}}"
+    for number, (key, value) in enumerate(members.items()):
+        yield f'{"," if number else "{"}\n{margin}  "{key}": '
+        if isinstance(value, dict):
+            yield from _laid_out(value, f"{margin}  ")
+        elif isinstance(value, list):
+            yield f"[\n{margin}    " if value else "["
+            yield from (f",\n{margin}    ".join(value), f"\n{margin}  ]")
+        else:
+            yield str(value)
+    yield f"\n{margin}}}"
 
 
 def from_bytes(content: bytes, name: FilePath) -> PlainTable:

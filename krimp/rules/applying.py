@@ -15,6 +15,7 @@ from krimp.jit.kernels import inline, kernel, routine
 
 # Multiples of 1 / GRID add up without rounding, so a row's weights do not depend on earlier rows.
 GRID = 2.0**36
+TINIEST = 5e-324
 
 
 class RuleArrays(NamedTuple):
@@ -59,7 +60,8 @@ class RowState(NamedTuple):
     log_totals: Floats
     is_touched: Bools
     touched: Int64s
-    """The columns whose weights have changed. The last entry says how many there are."""
+    touches: Int64s
+    """The first `touches[0]` of `touched` are the columns whose weights have changed."""
 
 
 class SymbolRows(NamedTuple):
@@ -101,7 +103,8 @@ def new_row_state(code: RuleArrays) -> RowState:
         priced=np.full(columns, NONE),
         log_totals=np.zeros(columns),
         is_touched=np.zeros(columns, bool),
-        touched=np.zeros(columns + 1, np.int64),
+        touched=np.zeros(columns, np.int64),
+        touches=np.zeros(1, np.int64),
     )
 
 
@@ -119,7 +122,7 @@ def price_each_row(
             total += _if_empty(empty, length, done, code.column_of[symbol] + 1)
             length, done = length + code.lengthens[symbol], code.column_of[symbol] + 1
         total += _if_empty(empty, length, done, len(code.slopes))
-        for column in row.touched[: row.touched[-1]]:
+        for column in row.touched[: row.touches[0]]:
             length = 0
             for symbol in own if code.slopes[column] else own[:0]:
                 length += code.lengthens[symbol] if symbol < code.firsts[column] else 0
@@ -193,7 +196,7 @@ def suggest_items(
                 _price_additions(code, row, column, odds)
                 for symbol in range(none - 1, first - 1, -1):
                     _rank(best, number, symbol, odds[symbol])
-                least = log(best.chances[number, -1]) if best.chances[number, -1] else -inf
+                least = log(max(best.chances[number, best.chances.shape[1] - 1], TINIEST))
         for place, symbol in enumerate(best.symbols[number]):
             if symbol != NONE:
                 best.reasons[number, place] = _reason(code, row, merits, symbol)
@@ -274,7 +277,7 @@ def _try(code: RuleArrays, row: RowState, symbol: int, longer: int) -> float:
             for other in range(code.lows[outcome], code.ends[outcome]):
                 row.changes[other] += weight
     row.shares[symbol], nats, own = 0.0, 0.0, code.column_of[symbol]
-    for column in row.touched[: row.touched[-1]]:
+    for column in row.touched[: row.touches[0]]:
         _price(code, row, column, row.lengths[column] + longer)
         total = 0.0
         for other in range(code.firsts[column], code.firsts[column + 1]):
@@ -434,12 +437,12 @@ def _softmax(values: Floats, first: int, end: int) -> float:
 @inline
 def _touch(row: RowState, column: int) -> None:
     if not row.is_touched[column]:
-        row.is_touched[column], row.touched[row.touched[-1]] = True, column
-        row.touched[-1] += 1
+        row.is_touched[column], row.touched[row.touches[0]] = True, column
+        row.touches[0] += 1
 
 
 @inline
 def _untouch(row: RowState) -> None:
-    for column in row.touched[: row.touched[-1]]:
+    for column in row.touched[: row.touches[0]]:
         row.is_touched[column] = False
-    row.touched[-1] = 0
+    row.touches[0] = 0

@@ -27,7 +27,7 @@ BRIEF = 1 << 22
 SAMPLE_ROWS = 1 << 14
 # Making, describing and saving a table takes about this long for each item, on a recent processor.
 # With many items, the search ends so much earlier, so that all of it fits the time limit.
-SECONDS_PER_ITEM, MANY_ITEMS = 4e-6, 50_000
+SECONDS_PER_ITEM, MANY_ITEMS = 5e-6, 50_000
 
 
 class Prepared(NamedTuple):
@@ -50,8 +50,6 @@ def distinct_rows(
     database: Database, order: ItemOrder, poll: Poll = carry_on
 ) -> tuple[Int64s, DistinctRows]:
     """The items in item order, and the rows over their ranks."""
-    if len(database.items) <= BRIEF and len(database.labels) <= MANY_ITEMS:
-        poll = carry_on
     poll()
     items = order_items(database, order)
     starts, values, weights, _ = merge_equal(*renumbered(database, np.argsort(items), poll), poll)
@@ -59,8 +57,12 @@ def distinct_rows(
 
 
 def prepare(database: Database, order: ItemOrder, poll: Poll = carry_on) -> Prepared:
+    if len(database.items) <= BRIEF and len(database.labels) <= MANY_ITEMS:
+        poll = carry_on
     items, rows = distinct_rows(database, order, poll)
+    poll()
     column_of = find_columns(database, items, rows)
+    poll()
     return Prepared(labels_of(database, items), rows, column_of, database.reading)
 
 

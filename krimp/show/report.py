@@ -135,7 +135,7 @@ class Report(Answer):
         if rules is not None:
             what = "goes together" if rules.target is None else f"goes with {quoted(rules.target)}"
             nothing = "Nothing was found that"
-            if any(column.slope for column in rules.columns):
+            if rules.columns.slopes.any():
                 nothing = f"Apart from length, {nothing.lower()}"
             return f"{nothing} {what} more than chance explains. A weak link needs many rows."
         assert table is not None

@@ -139,9 +139,9 @@ def _try(state: SearchState, job: Job, slot: int, rival: float) -> float:
     """Add the candidate if it pays and is near the best. If it must wait, gives its new promise."""
     candidate, progress = state.rules[slot], state.progress[0]
     outcome, cost = state.layout.sets[candidate.outcome], job.costs[candidate.size]
-    parent = candidate.parent
-    is_refined = state.rules[parent].weight and state.rules[parent].outcome == candidate.outcome
-    parent = parent if parent != NONE and is_refined else NONE
+    parent, rules = candidate.parent, state.rules
+    if parent != NONE and not (rules[parent].weight and rules[parent].outcome == candidate.outcome):
+        parent = NONE
     rows = list_rows(state, slot)
     groups, observed = count_by_group(state, job, rows, outcome)
     count, expected, variance = gather(state, job, groups, outcome, 1)
