@@ -90,6 +90,29 @@ class Request(NamedTuple):
             options[name] = (*options[name], *_several(value)) if adds else value
         return request_of(options)
 
+    def chosen(self, option: str, names: Sequence[str]) -> Sequence[str]:
+        """The columns that an option names: by name, by position, or several between commas."""
+        found = []
+        for given in getattr(self, option):
+            for name in [given] if given in names else map(str.strip, given.split(",")):
+                if name in names:
+                    found.append(name)
+                elif name.isdecimal() and len(name) < 7 and int(name) < len(names):
+                    found.append(names[int(name)])
+                elif not (self.like and option == "exclude" and name in self.like.exclude):
+                    among = first_few(names)
+                    raise KrimpError(f"there is no column {name!r} for --{option} among {among}")
+        return found
+
+    def roles(self, names: Sequence[str]) -> Roles:
+        """The roles that the options give."""
+        only = self.chosen("columns", names)
+        roles = dict.fromkeys(set(names) - set(only), "excluded") if only else {}
+        for option in ("text", "list", "item", "transaction", "exclude"):
+            role = {"text": "category", "exclude": "excluded"}.get(option, option)
+            roles |= dict.fromkeys(self.chosen(option, names), role)
+        return roles
+
 
 def request_of(options: Options) -> Request:
     """The request for these keywords; refuses impossible ones."""
@@ -127,31 +150,6 @@ def _checked(name: str, value: Any) -> Any:
 
 def _several(value: Any) -> list[Any]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-
-
-def chosen(request: Request, option: str, names: Sequence[str]) -> list[str]:
-    """The columns that an option names: by name, by position, or several between commas."""
-    found = []
-    for given in getattr(request, option):
-        for name in [given] if given in names else map(str.strip, given.split(",")):
-            if name.isdecimal() and name not in names and len(name) < 7 and int(name) < len(names):
-                name = names[int(name)]
-            if name in names:
-                found.append(name)
-            elif not (request.like and option == "exclude" and name in request.like.exclude):
-                among = first_few(names)
-                raise KrimpError(f"there is no column {name!r} for --{option} among {among}")
-    return found
-
-
-def stated(request: Request, names: Sequence[str]) -> Roles:
-    """The roles that the options give."""
-    only = chosen(request, "columns", names)
-    roles = dict.fromkeys(set(names) - set(only), "excluded") if only else {}
-    for option in ("text", "list", "item", "transaction", "exclude"):
-        role = {"text": "category", "exclude": "excluded"}.get(option, option)
-        roles |= dict.fromkeys(chosen(request, option, names), role)
-    return roles
 
 
 def words(options: Options) -> list[str]:

@@ -20,7 +20,7 @@ from krimp.reading.deciding.decide import decide
 from krimp.reading.deciding.following import follow, matched
 from krimp.reading.deciding.strays import without_skipped
 from krimp.reading.items import database_of, number_items
-from krimp.reading.request import ReadingOptions, Request, Unclear, question, request_of, stated
+from krimp.reading.request import ReadingOptions, Request, Unclear, question, request_of
 from krimp.reading.sources import objects
 from krimp.reading.sources.files import File
 from krimp.reading.sources.formats import file_cells
@@ -176,7 +176,7 @@ def _sparse_sheet(matrix: Any, request: Request) -> Sheet:
     found = dict.fromkeys(map(str, range(rows.shape[1])), "flag")
     if like:
         found = matched(Cells([Column.of([""])] * len(found)), request, like)
-    found |= stated(request, list(found))
+    found |= request.roles(list(found))
     names = (name if role == "flag" else "" for name, role in found.items())
     texts, codes = merge(names, np.where(rows.data > 0, rows.indices, EMPTY))
     cells = Cells(Grid(texts, rows.indptr.astype(np.int64), codes))

@@ -14,7 +14,7 @@ from krimp.base.spelling import names_like
 from krimp.data.labels import label, name_label
 from krimp.data.reading import first_few
 from krimp.reading.cells import EMPTY, Column
-from krimp.reading.request import Request, chosen, request_of
+from krimp.reading.request import Request, request_of
 from krimp.reading.source import Sheet, sheet_reader
 from krimp.reading.sources.objects import array_column, frame_cells
 
@@ -99,7 +99,7 @@ def _without_column(reader: Callable[..., Sheet], by: str, options: dict[str, An
         sheet = reader(**options)
     except KrimpError as error:
         raise KrimpError(str(error).replace(f"{by!r} for --exclude", f"{by!r} for --by")) from None
-    name = chosen(Request(exclude=(by,)), "exclude", sheet.names)[0]
+    name = Request(exclude=(by,)).chosen("exclude", sheet.names)[0]
     return _with_column(sheet, name, sheet.body.column(sheet.names.index(name)))
 
 

@@ -20,17 +20,7 @@ from krimp.reading.deciding import layout, orders, strays
 from krimp.reading.deciding.signs import ROW_NAMES, Signs, are_counts, is_measured, signs_of
 from krimp.reading.head import series_of
 from krimp.reading.items import decimal_commas
-from krimp.reading.request import (
-    BASKETS,
-    ONEHOT,
-    TABLE,
-    Request,
-    Roles,
-    Unclear,
-    chosen,
-    spell_options,
-    stated,
-)
+from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Roles, Unclear, spell_options
 
 
 def decide(cells: Cells, request: Request) -> tuple[Cells, Reading]:
@@ -56,7 +46,7 @@ def _of_columns(cells: Cells, request: Request, reading: Reading) -> tuple[Cells
         cells = strays.with_empty_rows(cells, len(names), request)
     columns = {name: cells.column(at) for at, name in enumerate(names)}
     index = _row_names(cells, columns, request)
-    given = _roles(index) | stated(request, names)
+    given = _roles(index) | request.roles(names)
     if request.wanted == "pairs":
         given = orders.key_and_items(columns, given)
         given = given if request.columns else dict.fromkeys(names, "unused") | given
@@ -139,14 +129,14 @@ def _of_baskets(cells: Cells, request: Request, reading: Reading) -> Reading:
     lead = [] if as_they_are else layout.leading_roles(rows, cells.names or [])
     names = _names_of_slots(cells, request, len(lead))
     found = dict.fromkeys(names, "slot") | dict(zip(names, lead, strict=False))
-    found |= dict.fromkeys(chosen(request, "columns", names), "slot")
+    found |= dict.fromkeys(request.chosen("columns", names), "slot")
     series = None if request.layout else series_of(cells.names or [])
     others = set(range(len(lead), len(names))).difference(series) if series else ()
     columns = {names[at]: cells.column(at) for at in sorted(others)}
     if columns:
         slots = dict.fromkeys(found.keys() - columns.keys(), "slot")
         found |= _roles(signs_of(columns, Request(missing=request.missing), slots))
-    found |= stated(request, names)
+    found |= request.roles(names)
     return _fitted(replace(reading, roles=found, missing=marks), columns, request)
 
 

@@ -11,7 +11,7 @@ from krimp.reading.deciding import strays
 from krimp.reading.deciding.decide import decide, marks_of, width_of
 from krimp.reading.head import Head
 from krimp.reading.numbers import is_flag, is_word
-from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Roles, Unclear, stated
+from krimp.reading.request import BASKETS, ONEHOT, TABLE, Request, Roles, Unclear
 from krimp.reading.thresholds import MANY_ROWS
 
 _FILES = ("text", "excel")
@@ -132,7 +132,7 @@ def _restated(found: Roles, request: Request, layout: str) -> Roles:
         for option in ("transaction", "item"):
             if getattr(request, option):
                 found = {name: "unused" if r == option else r for name, r in found.items()}
-        found = found | stated(request, list(found))
+        found = found | request.roles(list(found))
     if layout != "baskets" and set(GIVING).isdisjoint(found.values()):
         raise KrimpError("there is no column left to read")
     if layout == "pairs" and "transaction" not in found.values():

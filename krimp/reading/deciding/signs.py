@@ -14,7 +14,7 @@ from krimp.reading import lists, numbers
 from krimp.reading.cells import SAMPLE_ROWS, Column, NamedColumns, filled
 from krimp.reading.dates import has_clock, is_time
 from krimp.reading.numbers import FEW_VALUES, is_flag, is_mark, is_set, is_whole
-from krimp.reading.request import Request, Roles, chosen
+from krimp.reading.request import Request, Roles
 from krimp.reading.thresholds import (
     A_FEW,
     ALL_BUT_A_FEW,
@@ -88,12 +88,6 @@ class Sign(NamedTuple):
     role: str
     reason: str
     holds: Callable[[Subject], object] = lambda subject: True
-
-
-def first_sign(subject: Subject, is_wanted: bool = False) -> Sign:
-    """The sign that decides. A column that is asked for, or of declared categories, stays in."""
-    stays = is_wanted or subject.column.categorical
-    return next(s for s in SIGNS if not (stays and s.role in LEFT_OUT) and s.holds(subject))
 
 
 def _flags(subject: Subject) -> bool:
@@ -200,28 +194,33 @@ REASONS = {s.name: s.reason for s in (*SIGNS, ROW_NAMES, LONE_FLAG, COUNTS, CONS
 Signs = dict[str, Sign]
 
 
+def _first_sign(subject: Subject, is_wanted: bool) -> Sign:
+    """The sign that decides. A column that is asked for, or of declared categories, stays in."""
+    stays = is_wanted or subject.column.categorical
+    return next(s for s in SIGNS if not (stays and s.role in LEFT_OUT) and s.holds(subject))
+
+
 def signs_of(columns: NamedColumns, request: Request, given: Roles) -> Signs:
-    """The sign that decides each column whose role is not given."""
-    wanted = chosen(request, "columns", list(columns))
+    """The sign that decides each column whose role is not given. `--columns` gives all others."""
     subjects = {n: Subject(n, c, request.missing) for n, c in columns.items() if n not in given}
-    found = {name: first_sign(each, name in wanted) for name, each in subjects.items()}
-    found |= _by_company(columns, found, request, wanted)
+    found = {name: _first_sign(each, bool(request.columns)) for name, each in subjects.items()}
+    found |= _by_company(columns, found, request)
     if not given and all(s.role == "id" and not names_ids(n) for n, s in found.items()):
         # Numbers that count up are all that there is, so they are the data.
-        found |= {n: first_sign(s, True) for n, s in subjects.items() if s.is_numeric}
+        found |= {n: _first_sign(s, True) for n, s in subjects.items() if s.is_numeric}
     return found
 
 
-def _by_company(columns: NamedColumns, found: Signs, request: Request, wanted: list[str]) -> Signs:
+def _by_company(columns: NamedColumns, found: Signs, request: Request) -> Signs:
     """What the other columns change: flags are items by themselves only among many flags."""
     flags = [name for name in _having(found, "flag") if columns[name].texts]
     others = _having(found, "category", "number", "list")
     changed, first = {}, next(iter(columns))
-    if others == [first] and len(flags) > 1 and not wanted and are_distinct(columns[first]):
+    if others == [first] and flags[1:] and not request.columns and are_distinct(columns[first]):
         changed[others.pop()] = ROW_NAMES
     is_flagged = flags and (not others or len(flags) >= max(MANY_FLAGS, 2 * len(others)))
     if request.layout == "onehot" or (is_flagged and request.layout != "table"):
-        return changed | _among_flags(columns, flags, others, request, wanted)
+        return changed | _among_flags(columns, flags, others, request)
     return changed | _lone_flags(columns, _having(found, "flag"), request)
 
 
@@ -230,7 +229,7 @@ def _having(found: Signs, *roles: str) -> list[str]:
 
 
 def _among_flags(
-    columns: NamedColumns, flags: list[str], others: list[str], request: Request, wanted: list[str]
+    columns: NamedColumns, flags: list[str], others: list[str], request: Request
 ) -> Signs:
     is_onehot, found = request.layout == "onehot", {}
     is_pivot = others and not is_onehot and _are_small_counts(columns, flags)
@@ -238,7 +237,7 @@ def _among_flags(
         column = columns[name]
         if _may_count(column) if is_onehot else is_pivot and _share_set(column) <= 0.5:
             found[name] = COUNTS
-        elif len(column.values) == 1 and name not in wanted:
+        elif len(column.values) == 1 and not request.columns:
             if column.values[0].lower() in numbers.TICKS:
                 found[name] = COUNTS
             elif filled(column).all():
