@@ -88,15 +88,12 @@ def _stacked(sheets: list[Sheet], options: dict[str, Any]) -> Sheet:
 def _spelled_alike(parts: list[Column], sheets: list[Sheet], role: str) -> list[Column]:
     """Numbers get one decimal mark. Transactions stay apart, though two files number them alike."""
     if role == "transaction":
-        spelled = enumerate(part.spelled() for part in parts)
-        return [replace(part, texts=[f"{at} {t}" for t in part.texts]) for at, part in spelled]
-    pairs = zip(parts, sheets, strict=True)
-    commas = [
-        role == "number" and decimal_commas({"": p}, s.database.reading)[""] for p, s in pairs
-    ]
-    for at in np.flatnonzero(commas if not all(commas) else []).tolist():
-        texts = [label(numbers.value(text, True)) or text for text in parts[at].texts]
-        parts[at] = replace(parts[at], texts=texts)
+        return [part.spelled().relabelled(f"{at} {{}}".format) for at, part in enumerate(parts)]
+    if role == "number":
+        pairs = zip(parts, sheets, strict=True)
+        commas = [decimal_commas({"": part}, sheet.database.reading)[""] for part, sheet in pairs]
+        for at in np.flatnonzero(commas if not all(commas) else []).tolist():
+            parts[at] = parts[at].relabelled(lambda text: label(numbers.value(text, True)) or text)
     return parts
 
 
