@@ -1,1 +1,1 @@
-"""The second and third step: from `Cells` to a `Reading`, or to a question."""
+"""The second step: from `Cells` to a `Reading`, or to a question."""

@@ -8,11 +8,10 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from functools import cached_property
+from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from krimp.base.errors import KrimpError
 from krimp.data.reading import first_few
@@ -20,7 +19,8 @@ from krimp.reading import limits
 from krimp.reading.request import Unclear
 
 CHUNK = 1 << 20
-ZIP, GZIP = b"PK\x03\x04", b"\x1f\x8b"
+KEPT_BYTES = 1 << 26
+ZIP = b"PK\x03\x04"
 # So much of a file tells its format and its encoding. UTF-16 shows itself by a NUL far earlier.
 SNIFFED, NUL_BYTES = 100_000, 200
 WESTERN = "cp1252"
@@ -28,7 +28,6 @@ WESTERN = "cp1252"
 CLEAR_LEAD = 5
 # What "surrogateescape" makes of each byte, and what the byte means in Windows-1252.
 _STRAY_BYTES = {0xDC00 + n: bytes([n]).decode(WESTERN, "ignore") or chr(n) for n in range(128, 256)}
-_DAMAGED = "the packed data is cut off or damaged"
 
 
 class File:
@@ -37,6 +36,8 @@ class File:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = os.fsdecode(path)
         self.name = self.path.removesuffix(".gz")
+        self._content: bytes | None = None
+        self._keeps, self._is_unpacked = True, False
         if "\0" in self.path:
             raise KrimpError("this is not a file name")
 
@@ -52,58 +53,64 @@ class File:
 
     def blocks(self) -> Iterator[bytes]:
         try:
-            held = self._held
-            with Path(self.path).open("rb") if held is None else io.BytesIO(held) as stream:
-                yield from _blocks(stream)
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise KrimpError(_DAMAGED) from None
+            with _damage_named(EOFError, zlib.error, gzip.BadGzipFile), ExitStack() as stack:
+                stream = stack.enter_context(self._open())
+                content = stream if self._is_unpacked else self._unpacked(stream, stack)
+                if content is not stream and self._keeps:  # To unpack a small file only once.
+                    self._keeps, start = False, content.read(KEPT_BYTES)
+                    if len(start) < KEPT_BYTES:
+                        self._content, self._is_unpacked = start, True
+                        content = io.BytesIO(start)
+                    content.seek(0)
+                yield from _counted(content)
         except (OSError, RuntimeError) as error:  # zipfile's error for a password
             raise KrimpError(f"cannot be read: {getattr(error, 'strerror', 0) or error}") from None
 
-    @cached_property
-    def _held(self) -> bytes | None:
-        """A pipe or a packed file is read once, into memory. None for a plain file."""
-        if (is_input := self.path == "-") and sys.stdin is None:
-            raise KrimpError("it is closed")
-        with nullcontext(sys.stdin.buffer) if is_input else Path(self.path).open("rb") as stream:
-            start = stream.read(len(ZIP))
-            if not is_input and stream.seekable() and not start.startswith((ZIP, GZIP)):
-                return None
-            content = start + _whole(stream)
-        if start.startswith(GZIP):
-            return _whole(gzip.GzipFile(fileobj=io.BytesIO(content)))
-        return self._unzipped(content) if start == ZIP else content
+    def _open(self) -> IO[bytes]:
+        if self._content is None and self.path == "-":
+            if sys.stdin is None:
+                raise KrimpError("it is closed")
+            self._content = b"".join(_counted(sys.stdin.buffer))
+        if self._content is None:
+            stream = Path(self.path).open("rb")  # noqa: SIM115
+            if stream.seekable():
+                return stream
+            with stream:
+                self._content = b"".join(_counted(stream))
+        return io.BytesIO(self._content)
 
-    def _unzipped(self, content: bytes) -> bytes:
-        """The one file in a zip. A spreadsheet is a zip too, and stays as it is."""
-        import lzma
-        import zipfile  # Slow to import.
+    def _unpacked(self, stream: IO[bytes], stack: ExitStack) -> Any:
+        start = stream.read(4)
+        if start == ZIP:
+            import lzma
+            import zipfile  # Slow to import.
 
-        try:
-            archive = zipfile.ZipFile(io.BytesIO(content))
-            limits.check("bytes", sum(entry.file_size for entry in archive.infolist()))
+            stack.enter_context(_damage_named(zipfile.BadZipFile, lzma.LZMAError))
+            archive = stack.enter_context(zipfile.ZipFile(stream))
             names = [n for n in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", n)]
             if len(names) == 1:
                 self.name = names[0]
-                return _whole(archive.open(names[0]))
-        except (zipfile.BadZipFile, lzma.LZMAError):
-            raise KrimpError(_DAMAGED) from None
-        if {"[Content_Types].xml", "mimetype"}.isdisjoint(names):
-            raise KrimpError(f"a zip must hold one file, not {len(names)}: {first_few(names)}")
-        return content
+                return stack.enter_context(archive.open(names[0]))
+            if {"[Content_Types].xml", "mimetype"}.isdisjoint(names):
+                raise KrimpError(f"a zip must hold one file, not {len(names)}: {first_few(names)}")
+            limits.check("bytes", sum(entry.file_size for entry in archive.infolist()))
+        stream.seek(0)
+        return gzip.GzipFile(fileobj=stream) if start.startswith(b"\x1f\x8b") else stream
 
 
-def _blocks(stream: Any) -> Iterator[bytes]:
+@contextmanager
+def _damage_named(*errors: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except errors:
+        raise KrimpError("the packed data is cut off or damaged") from None
+
+
+def _counted(stream: IO[bytes]) -> Iterator[bytes]:
     size = 0
     while block := stream.read(CHUNK) + stream.readline(CHUNK):
         limits.check("bytes", size := size + len(block))
         yield block
-
-
-def _whole(stream: Any) -> bytes:
-    content = io.BytesIO()
-    content.writelines(_blocks(stream))
-    return content.getvalue()
 
 
 class Text:
