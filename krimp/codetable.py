@@ -10,6 +10,7 @@ from krimp.base.output import FilePath, write_atomically
 from krimp.base.spelling import spell
 from krimp.model.elements import Element, ElementArrays
 from krimp.model.plaintable import PlainTable, Step
+from krimp.show.printing import Printing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 __all__ = ["CodeTable", "Element", "Step", "from_model", "load"]
 
 
-class CodeTable(PlainTable):
+class CodeTable(Printing, PlainTable):
     """The itemsets that compress a database, as `krimp.compress` and `krimp.load` return them."""
 
     # The methods import what they need, so that a search does not wait for it.
@@ -39,10 +40,10 @@ class CodeTable(PlainTable):
 
         They come in cover order, followed by each item that the table has never seen.
         """
-        from krimp.model.covers import labelled_covers
+        from krimp.model.covers import named_covers
         from krimp.model.scoring import read_row
 
-        return next(labelled_covers(self, read_row(self, row).database))
+        return next(named_covers(self, read_row(self, row).database))
 
     def score(
         self, data: Any, *, cover: bool = False, **reading: "Unpack[ReadingOptions]"
@@ -57,13 +58,13 @@ class CodeTable(PlainTable):
         from pandas import DataFrame
 
         from krimp.answers.row_index import row_index
-        from krimp.model.covers import labelled_covers
+        from krimp.model.covers import named_covers
         from krimp.model.scoring import read_scored, score_columns
 
         rows = read_scored(self, data, **reading)
         scores = DataFrame(score_columns(self, rows), row_index(rows.database, data), copy=False)
         if cover:
-            scores["cover"] = fromiter(labelled_covers(self, rows.database), object, len(scores))
+            scores["cover"] = fromiter(named_covers(self, rows.database), object, len(scores))
         return scores
 
     def explain(self, row: Any) -> "DataFrame":
@@ -90,10 +91,8 @@ class CodeTable(PlainTable):
         from krimp.answers.listing.patterns import ranked
         from krimp.answers.row_index import row_index
         from krimp.model.covers import holders
-        from krimp.reading.source import read
 
-        reading.setdefault("like", self.reading)
-        database = read(data, **reading)
+        database = self._read(data, **reading)
         itemsets = [entry.items for entry in ranked(self)]
         contained, names = holders(self, database, itemsets), list(map(spell, itemsets))
         return DataFrame(contained, row_index(database, data), names, copy=False)
@@ -118,31 +117,14 @@ class CodeTable(PlainTable):
 
     def save(self, path: FilePath) -> None:
         """Write the table as a JSON model, which `krimp.load` reads."""
-        write_atomically(path, self._model())
-
-    def __repr__(self) -> str:
-        from krimp.show.summary import one_line
-
-        return f"<CodeTable of {one_line(self)}>"
-
-    def __str__(self) -> str:
-        from krimp.show.report import Report
-
-        return Report(self, top=10).text()
-
-    def _repr_html_(self) -> str:
-        from krimp.show.notebook import to_html
-        from krimp.show.report import Report
-
-        return to_html(Report(self, top=20))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return from_model, (self._model(),)
-
-    def _model(self) -> bytes:
         from krimp.model.modelfile import to_bytes
 
-        return to_bytes(self)
+        write_atomically(path, to_bytes(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from krimp.model.modelfile import to_bytes
+
+        return from_model, (to_bytes(self),)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle from before model version 2 holds the fields, and sizes cached beside them."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from krimp.data.reading import Reading
 from krimp.model.modelfile import rules_from_json, rules_to_text
 from krimp.model.ruletable import RuleTable
+from krimp.show.printing import Printing
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from krimp.reading.request import ReadingOptions
 
 
-class RuleSet(RuleTable):
+class RuleSet(Printing, RuleTable):
     """The rules that compress a database, as `krimp.find_rules` and `CodeTable.rules` give them."""
 
     # The modules behind these methods import slow libraries.
@@ -34,25 +35,13 @@ class RuleSet(RuleTable):
 
         `data` is read as the training data was, unless options of `krimp.read` say otherwise.
         """
-        from krimp.answers.rule_frames import bits_series
+        from pandas import Series
 
-        return bits_series(self, data, **reading)
+        from krimp.answers.row_index import row_index
+        from krimp.rules.chances import score
 
-    def __repr__(self) -> str:
-        from krimp.show.summary import one_line
-
-        return f"<RuleSet of {one_line(self)}>"
-
-    def __str__(self) -> str:
-        from krimp.show.report import Report
-
-        return Report(self, top=10).text()
-
-    def _repr_html_(self) -> str:
-        from krimp.show.notebook import to_html
-        from krimp.show.report import Report
-
-        return to_html(Report(self, top=20))
+        database = self._read(data, **reading)
+        return Series(score(self, database), row_index(database, data), name="bits")
 
     def suggest(
         self, baskets: Any, top: int = 5, **reading: "Unpack[ReadingOptions]"
@@ -61,16 +50,23 @@ class RuleSet(RuleTable):
 
         `baskets` are read as by `score`, so one basket is `[["bread", "butter"]]`.
         """
-        from krimp.answers.rule_frames import suggestions_frame
+        from pandas import DataFrame
 
-        return suggestions_frame(self, baskets, top, **reading)
+        from krimp.answers.row_index import row_index
+        from krimp.answers.suggesting import suggestions
+
+        database = self._read(baskets, **reading)
+        columns = suggestions(self, database, top)
+        if database.ids is not None:
+            columns["transaction"] = row_index(database, baskets).to_numpy()[columns["row"]]
+        return DataFrame(columns, copy=False)
 
     def sample(self, rows: int, seed: int = 0) -> "DataFrame | list[list[str]]":
         """Made-up rows like the real ones: a frame for a table, and lists of items for baskets.
 
         Ids, free text, rare values and extremes stay out. That is no formal guarantee of privacy.
         """
-        from krimp.answers.rule_frames import made_up_rows
+        from krimp.answers.generating import made_up_rows
 
         return made_up_rows(self, rows, seed)
 

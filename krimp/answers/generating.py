@@ -1,14 +1,16 @@
 """Made-up rows, drawn by the rules and laid out as their source was."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from krimp.answers.binned import BinnedColumn
+from krimp.answers.binned import BinnedColumn, plain_number
 from krimp.answers.filling.gaps import item_supports
 from krimp.base.arrays import Floats, counts_of, row_of_each, starts_of
 from krimp.base.errors import KrimpError
-from krimp.base.settings import is_integer
+from krimp.base.settings import is_integer, must_be
 from krimp.base.spelling import csv_cell
 from krimp.data.bins import CROWD
 from krimp.data.database import Database
@@ -18,26 +20,29 @@ from krimp.reading import limits
 from krimp.reading.cells import EMPTY, Column, narrowest, used
 from krimp.rules.chances import sample
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 # With a smaller share of baskets that are not empty, drawing them again would take too long.
 LEAST_SHARE = 0.01
+_WITH_COLUMNS = ("table", "onehot")
 
 
 def made_up(table: RuleTable, rows: int, seed: int) -> Database:
     """Rows without any rare item. An empty basket is drawn again, as no line could hold it."""
     for name, value, least in ("rows", rows, 1), ("seed", seed, 0):
-        if not is_integer(value) or value < least:
-            raise KrimpError(f"{name} must be a whole number from {least}, not {value!r}")
+        must_be(name, value, f"a whole number from {least}", is_integer(value) and value >= least)
     if table.target is not None:
         raise KrimpError("these rules only predict their target; find the rules without one")
     reading, supports = table.reading, item_supports(table)
     hidden = _hidden(table)
     if not supports.keys() - hidden:
         raise KrimpError(f"no value occurs in {CROWD} rows or more, so none may be given away")
-    cells = len(reading.kept) if has_columns(reading) else sum(supports.values()) / table.rows
     limits.check("rows", rows, "the result")
-    limits.check("cells", int(rows * cells), "the result")
-    if has_columns(reading):
+    if reading.layout in _WITH_COLUMNS:
+        limits.check("cells", rows * len(reading.kept), "the result")
         return sample(table, rows, [seed], hidden)
+    limits.check("cells", rows * sum(supports.values()) // table.rows, "the result")
     # Order lines may have further columns, whose items make no basket by themselves.
     is_product = np.array([item not in hidden and not reading.cell_of(item) for item in supports])
     if is_product @ list(supports.values()) < LEAST_SHARE * table.rows:
@@ -63,13 +68,9 @@ def _hidden(table: RuleTable) -> set[str]:
     return rare | (table.reading.means.keys() - table.reading.quantiles.keys())
 
 
-def has_columns(reading: Reading) -> bool:
-    return reading.layout in ("table", "onehot")
-
-
-def made_up_columns(database: Database, seed: int) -> dict[str, Column]:
+def _columns(database: Database, seed: int) -> dict[str, Column]:
     """The cells of each column that was kept, with a number drawn within each bin."""
-    reading, random = database.reading, np.random.default_rng(seed)
+    reading, random, count = database.reading, np.random.default_rng(seed), len(database)
     names, texts = zip(*(_cell(reading, label) for label in database.labels), strict=True)
     places = {name: at for at, name in enumerate(reading.kept)}
     column_of = np.array([places[name] for name in names], narrowest(len(places)))[database.items]
@@ -78,24 +79,19 @@ def made_up_columns(database: Database, seed: int) -> dict[str, Column]:
     columns = {}
     for name, own in zip(places, np.split(by_column, ends), strict=False):
         rows, items = row_of[own], database.items[own]
-        if name in reading.lists:
-            parts = np.split(
-                np.array(texts, object)[items], np.searchsorted(rows, range(1, len(database)))
-            )
-            columns[name] = Column.of(map(reading.lists[name].join, parts))
-            continue
-        codes = np.full(len(database), EMPTY, np.int32)
+        codes, role = np.full(count, EMPTY, np.int32), reading.roles[name]
         codes[rows] = items
-        if reading.roles[name] == "flag":
+        if role == "list":
+            parts = np.split(np.array(texts, object)[items], np.searchsorted(rows, range(1, count)))
+            columns[name] = Column.of(map(reading.lists[name].join, parts))
+        elif role == "flag":
             columns[name] = Column(["0", "1"], (codes != EMPTY).astype(np.int8))
-        elif reading.roles[name] == "transaction":
-            columns[name] = Column(
-                [str(row + 1) for row in range(len(database))], np.arange(len(database))
-            )
+        elif role == "transaction":
+            columns[name] = Column([str(row + 1) for row in range(count)], np.arange(count))
         else:
             columns[name] = Column(*used(list(texts), codes))
         if name in reading.edges:
-            columns[name] = _within_bins(reading, name, columns[name], random.random(len(database)))
+            columns[name] = _within_bins(reading, name, columns[name], random.random(count))
         if (name,) == reading.having("item")[:1]:
             ordered = name, rows, Column(list(texts), items)
     if reading.layout == "pairs":  # Order lines have a line for each item.
@@ -110,11 +106,34 @@ def made_up_text(database: Database, seed: int) -> str:
     if reading.layout == "baskets" and not reading.lists:
         labels = tuple(csv_cell(label, separator) for label in database.labels)
         return "\n".join(map(separator.join, replace(database, labels=labels))) + "\n"
-    columns = made_up_columns(database, seed)
+    columns = _columns(database, seed)
     cells = [_texts(reading, name, column, separator) for name, column in columns.items()]
     header = [separator.join(csv_cell(name, separator) for name in columns)]
-    lines = map(separator.join, zip(*cells, strict=True))
+    lines = map(separator.join, zip(*map(np.ndarray.tolist, cells), strict=True))
     return "\n".join([*header, *lines] if reading.header else lines) + "\n"
+
+
+def made_up_rows(table: RuleTable, rows: int, seed: int) -> "pd.DataFrame | list[list[str]]":
+    import pandas as pd  # Slow to import, and the command does without it.
+
+    database, reading = made_up(table, rows, seed), table.reading
+    if reading.layout not in _WITH_COLUMNS:
+        return list(map(list, database))
+    columns = _columns(database, seed).items()
+    return pd.DataFrame({name: _typed(reading, name, c) for name, c in columns}).infer_objects()
+
+
+def _typed(reading: Reading, name: str, column: Column) -> NDArray[Any]:
+    """The cells in the type that pandas would read from a file of them."""
+    values: list[Any] = column.texts
+    if reading.roles[name] in ("number", "flag"):
+        values = [plain_number(text, reading) for text in column.texts]
+    values = [{"True": True, "False": False}.get(value, value) for value in values]
+    if column.numbers is not None and (column.codes == EMPTY).all():
+        are_whole = ((column.numbers % 1 == 0) & (abs(column.numbers) < 2**53)).all()
+        return column.numbers.astype(int if are_whole else float)
+    cells = np.array([*values, np.nan], object)[column.codes]
+    return cells if column.numbers is None else np.where(column.codes < 0, column.numbers, cells)
 
 
 def _cell(reading: Reading, label: str) -> tuple[str, str]:
@@ -144,7 +163,7 @@ def _within_bins(reading: Reading, name: str, column: Column, uniform: Floats) -
     return Column(column.texts, np.where(np.isnan(numbers), column.codes, EMPTY), numbers)
 
 
-def _texts(reading: Reading, name: str, column: Column, separator: str) -> list[str]:
+def _texts(reading: Reading, name: str, column: Column, separator: str) -> NDArray[Any]:
     texts, codes = [*column.texts, ""], column.codes.astype(int) % (len(column.texts) + 1)
     if column.numbers is not None:
         numbers, places = np.unique(column.numbers, return_inverse=True)
@@ -152,7 +171,4 @@ def _texts(reading: Reading, name: str, column: Column, separator: str) -> list[
         texts += map(BinnedColumn(reading, name).text, numbers.tolist())
     # White space would swallow an empty cell, and an empty line would be skipped.
     empty = '""' if separator == " " or len(reading.kept) == 1 else ""
-    cells: list[str] = np.array([csv_cell(t, separator) or empty for t in texts], object)[
-        codes
-    ].tolist()
-    return cells
+    return np.array([csv_cell(text, separator) or empty for text in texts], object).take(codes)

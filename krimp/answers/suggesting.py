@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from krimp.answers.listing.rules import condition_labels, set_label
+from krimp.answers.listing.rules import set_label
 from krimp.base.arrays import NONE
 from krimp.base.errors import KrimpError
-from krimp.base.settings import is_integer
+from krimp.base.settings import is_integer, must_be
 from krimp.base.spelling import spell, spell_label
 from krimp.data.database import Database
 from krimp.model.ruletable import RuleTable
@@ -18,12 +18,10 @@ from krimp.rules.chances import likeliest_additions
 
 def suggestions(table: RuleTable, baskets: Database, top: int) -> dict[str, NDArray[Any]]:
     """The columns of `RuleSet.suggest` and `krimp suggest`."""
-    if not is_integer(top) or top < 1:
-        raise KrimpError(f"top must be a whole number from 1, not {top!r}")
+    must_be("top", top, "a whole number from 1", is_integer(top) and top >= 1)
     if table.reading.layout == "table":
         raise KrimpError("suggestions are for baskets; to complete a table's rows, use krimp fill")
-    labels = table.columns.labels
-    top = min(top, len(labels) + 1)
+    top = min(top, len(table.columns.labels) + 1)
     limits.check("rows", len(baskets) * top, "the list of suggestions")
     best = likeliest_additions(table, baskets, top)
     is_found = best.symbols != NONE
@@ -31,7 +29,7 @@ def suggestions(table: RuleTable, baskets: Database, top: int) -> dict[str, NDAr
     reasons = np.array([_reason(table, rule) for rule in rules.tolist()], object)
     return {
         "row": is_found.nonzero()[0],
-        "item": labels[best.symbols[is_found]],
+        "item": table.columns.labels[best.symbols[is_found]],
         "chance": best.chances[is_found],
         "because": reasons[places],
     }
@@ -41,5 +39,5 @@ def _reason(table: RuleTable, number: int) -> str:
     if number == NONE:
         return ""
     rule = table.rules[number]
-    outcome = spell_label(set_label(table, rule.outcome))
-    return f"{spell(condition_labels(table, rule.conditions))} -> {outcome}"
+    *conditions, outcome = (set_label(table, each) for each in (*rule.conditions, rule.outcome))
+    return f"{spell(conditions)} -> {spell_label(outcome)}"

@@ -1,6 +1,5 @@
 """The two codes: how the usages of a table's elements become lengths and sizes in bits."""
 
-from abc import ABC, abstractmethod
 from math import inf, log2
 from typing import Any, NamedTuple
 
@@ -24,17 +23,19 @@ class Lengths(NamedTuple):
     """An item that no symbol can write."""
 
 
-class Code(ABC):
-    """The sizes of a table. `rows` are all rows, and `kept` those that the usages count."""
+class Code:
+    """The talk's code: one distribution over all elements.
 
-    lengths: Lengths
-    """The optimal lengths for the table's own rows. That of an unused symbol means nothing."""
-    own_lengths: Floats
-    """What each item costs in a row where there are no patterns."""
+    `rows` are all rows, and `kept` those that the usages count.
+    """
 
     def __init__(self, arrays: ElementArrays, rows: int, kept: int) -> None:
         self.arrays, self.rows, self.kept = arrays, rows, kept
         self.standard_code = optimal_lengths(arrays.item_supports, arrays.item_supports.sum())
+        # What each item costs in a row where there are no patterns.
+        self.own_lengths = self.standard_code
+        # The optimal lengths for the table's own rows. That of an unused symbol means nothing.
+        self.lengths = Lengths(optimal_lengths(arrays.usages, arrays.usages.sum()))
 
     def saves(self) -> Floats:
         """What each used element gains on being spelled out, less its table entry."""
@@ -44,28 +45,12 @@ class Code(ABC):
     def data_bits(self) -> float:
         return float((self.arrays.usages * self.lengths.elements).sum())
 
-    @abstractmethod
-    def table_bits(self) -> float: ...
-
-    @abstractmethod
-    def smoothed(self) -> Lengths:
-        """Lengths that give any row a finite size."""
-
-
-class TalkCode(Code):
-    """The talk's code: one distribution over all elements."""
-
-    def __init__(self, arrays: ElementArrays, rows: int, kept: int) -> None:
-        super().__init__(arrays, rows, kept)
-        self.lengths = Lengths(optimal_lengths(arrays.usages, arrays.usages.sum()))
-        self.own_lengths = self.standard_code
-
     def table_bits(self) -> float:
         entries = self.lengths.elements + self.arrays.over_items(self.standard_code)
         return float(entries[self.arrays.usages > 0].sum())
 
     def smoothed(self) -> Lengths:
-        """Add 1 to each usage, and an escape code of usage 1 that announces an unseen item."""
+        """Finite for any row: 1 more for each usage, and 1 for the escape of an unseen item."""
         usages = self.arrays.usages + 1
         total, items = int(usages.sum()) + 1, len(self.arrays.labels)
         return Lengths(optimal_lengths(usages, total), escape=log2(total * (items + 1)))

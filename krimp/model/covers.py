@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, filterfalse, pairwise
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from krimp.base.arrays import Bools, Floats, Int64s, blocks, starts_of, take_rows
+from krimp.base.arrays import Bools, Floats, Int64s, blocks, counts_of, starts_of, take_rows
 from krimp.data.database import Database
 from krimp.engine.covering import (
     BATCH,
@@ -20,8 +20,6 @@ from krimp.engine.covering import (
 )
 from krimp.model.code import Lengths
 from krimp.model.plaintable import PlainTable
-
-Name = TypeVar("Name")
 
 
 class Prices(NamedTuple):
@@ -73,24 +71,21 @@ def covers(table: PlainTable, database: Database) -> Output:
     return out._replace(elements=out.elements[:end], escaped=out.escaped[:end])
 
 
-def labelled_covers(table: PlainTable, database: Database) -> Iterator[list[tuple[str, ...]]]:
-    """Each row's elements in cover order, then its unseen items."""
-    return named_covers(table, database, table.derived(_itemsets), lambda label: (label,))
-
-
 def named_covers(
-    table: PlainTable, database: Database, names: Sequence[Name], name: Callable[[str], Name]
-) -> Iterator[list[Name]]:
-    """As `labelled_covers`, with these names for the elements, and `name` for an unseen item."""
-    found, by_element = covers(table, database), np.fromiter(names, object, len(names))
+    table: PlainTable, database: Database, name: Callable[[tuple[str, ...]], Any] = tuple
+) -> Iterator[list[Any]]:
+    """The names of each row's elements in cover order, then those of its unseen items."""
+    found, names = covers(table, database), np.empty(len(table.elements), object)
+    for number in np.flatnonzero(counts_of(found.elements, len(names))).tolist():
+        names[number] = name(table.elements[number].items)
     for first, end in blocks(found.starts):
         starts = found.starts[first : end + 1]
-        named = by_element[found.elements[starts[0] : starts[-1]]].tolist()
+        named = names[found.elements[starts[0] : starts[-1]]].tolist()
         rows = [named[a:b] for a, b in pairwise((starts - starts[0]).tolist())]
         for row in np.flatnonzero(found.unseen[first:end]).tolist():
             items = database.items[database.starts[first + row] : database.starts[first + row + 1]]
             labels = map(database.labels.__getitem__, items.tolist())
-            rows[row] += map(name, sorted(filterfalse(table.supports.__contains__, labels)))
+            rows[row] += map(name, zip(sorted(filterfalse(table.supports.__contains__, labels))))
         yield from rows
 
 
@@ -132,7 +127,3 @@ def _patterns(table: PlainTable) -> Patterns:
     column_of = np.arange(table.items, dtype=np.int32) if is_talks else arrays.column_of
     starts, ranks = take_rows(arrays.starts, arrays.ranks, coded)
     return Patterns(starts, ranks, coded, len(arrays.itemsets), column_of)
-
-
-def _itemsets(table: PlainTable) -> list[tuple[str, ...]]:
-    return [element.items for element in table.elements]

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, Self, TypeVar
 
+from krimp.data.database import Database
+
 Derived = TypeVar("Derived")
 
 
@@ -19,3 +21,9 @@ class Deriving:
         if derive not in known:
             known[derive] = derive(self)
         return known[derive]
+
+    def _read(self: Any, data: object, **options: Any) -> Database:
+        """As the training data was read, unless the options say otherwise."""
+        from krimp.reading.source import read
+
+        return read(data, **{"like": self.reading} | options)

@@ -8,7 +8,7 @@ import numpy as np
 
 from krimp.base.settings import Settings
 from krimp.data.reading import Reading
-from krimp.model.code import Code, EvidenceCode, TalkCode
+from krimp.model.code import Code, EvidenceCode
 from krimp.model.deriving import Deriving
 from krimp.model.elements import Columns, Element, ElementArrays
 
@@ -93,7 +93,7 @@ class PlainTable(Deriving):
 
     @cached_property
     def code(self) -> Code:
-        kind = EvidenceCode if self.settings.objective == "evidence" else TalkCode
+        kind = EvidenceCode if self.settings.objective == "evidence" else Code
         return kind(self.arrays, self.rows, self.rows - len(self.noise_rows))
 
     @cached_property

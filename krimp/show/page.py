@@ -73,7 +73,7 @@ def to_page(report: Report, title: str) -> str:
         summary=summary,
         report=report,
         title=legible(title),
-        patterns=0 if table is None else telling_patterns(table),
+        patterns=0 if table is None else len(telling_patterns(table)),
         twins=[] if table is None else twin_columns(table),
         rules=0 if rules is None else len(rules.derived(listed_rules)),
         strongest=[] if rules is None or report.top == 0 else filtered_rules(rules, report.filters),

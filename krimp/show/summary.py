@@ -130,7 +130,7 @@ def _blanks(table: RuleTable) -> Iterator[str]:
 
 def _about_patterns(table: PlainTable) -> dict[str, str]:
     found = f"{counted(table.itemsets, 'pattern')} among {counted(table.candidates, 'candidate')}"
-    found += _of_them(telling_patterns(table), table.itemsets)
+    found += _of_them(len(telling_patterns(table)), table.itemsets)
     lines = {
         "Search": _search(table.settings),
         "Found": f"{found}; {counted(table.singletons, 'singleton')} in use",

@@ -15,7 +15,7 @@ import krimp
 from helpers.findings import cafe, crossed, listed, smokers
 from krimp.answers.listing.contents import contents
 from krimp.answers.listing.patterns import Filters
-from krimp.answers.listing.rules import condition_labels, set_label
+from krimp.answers.listing.rules import set_label
 from krimp.data.reading import Reading
 from krimp.model.elements import ElementArrays
 from krimp.model.ruletable import Crosstab, Rule, RuleColumn, RuleColumns, SymbolSet
@@ -202,6 +202,7 @@ def test_sets_are_named_as_people_would():
         (0, 0, 0): "age <= 6",
         (0, 0, 1): "age <= 20",
         (0, 1, 1): "6 < age <= 20",
+        (0, 1, 2): "6 < age <= 40",
         (0, 2, 3): "age > 20",
         (0, 4, 4): "age is blank",
         (1, 0, 0): "kids=0",
@@ -210,7 +211,6 @@ def test_sets_are_named_as_people_would():
         (2, 2, 2): "none of tea, coffee",
     }
     assert {symbols: set_label(table, SymbolSet(*symbols)) for symbols in labels} == labels
-    assert condition_labels(table, [SymbolSet(0, 0, 2), SymbolSet(0, 1, 3)]) == ("6 < age <= 40",)
 
 
 def test_skipped_questions_become_one_sentence():

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from krimp.answers.listing.names import Names, names_of
-from krimp.answers.listing.patterns import Filters, ListedPattern, is_telling, ranked, surprisals
+from krimp.answers.listing.names import names_of
+from krimp.answers.listing.patterns import Filters, ListedPattern, surprisals, telling_patterns
 from krimp.answers.listing.rules import LISTS, ListedRule, code_rules, listed_rules
 from krimp.base.arrays import row_of_each, starts_of, take_rows
 from krimp.model.plaintable import PlainTable
@@ -28,7 +28,6 @@ class Family(NamedTuple):
 
 
 class Contents(NamedTuple):
-    names: Names
     families: list[Family]
     more: int
     """How many patterns pass the filters and are in none of these families."""
@@ -49,10 +48,9 @@ def tables_in(found: Findings) -> tuple[PlainTable | None, RuleTable | None]:
 def contents(found: Findings, filters: Filters, top: int | None) -> Contents:
     """Each of the three lists has `top` entries at most."""
     table, rule_table = tables_in(found)
-    shown: list[Family] = []
-    more = 0
+    shown, more = list[Family](), 0
     if table is not None:
-        entries = [entry for entry in ranked(table, filters) if is_telling(table, entry)]
+        entries = telling_patterns(table, filters)
         shown = list(islice(families(table, entries), len(entries[:top])))
         more = len(entries) - sum(1 + len(family.variants) for family in shown)
     lists = defaultdict[str, list[ListedRule]](list)
@@ -61,7 +59,7 @@ def contents(found: Findings, filters: Filters, top: int | None) -> Contents:
             lists[rule.kind].append(rule)
     first = {kind: lists[kind][:top] for kind in LISTS if lists[kind]}
     more_rules = {kind: len(lists[kind]) - len(rules) for kind, rules in first.items()}
-    return Contents(found.derived(names_of), shown, more, first, more_rules)
+    return Contents(shown, more, first, more_rules)
 
 
 def filtered_rules(table: RuleTable, filters: Filters, *, every: bool = False) -> list[ListedRule]:

@@ -86,14 +86,12 @@ def ranked(table: PlainTable, filters: Filters = ALL_PATTERNS) -> list[ListedPat
     return [entry for entry in entries if filters.admit(entry.items, entry.usage, names)]
 
 
-def is_telling(table: PlainTable, entry: ListedPattern) -> bool:
+def telling_patterns(table: PlainTable, filters: Filters = ALL_PATTERNS) -> list[ListedPattern]:
     """Under the evidence code, a pattern without lift or saving only corrects other patterns."""
-    is_exempt = table.settings.objective != "evidence" or len(entry.items) == 1
-    return is_exempt or (entry.log_lift > MARGIN and entry.saves > 0)
-
-
-def telling_patterns(table: PlainTable) -> int:
-    return sum(is_telling(table, entry) for entry in ranked(table))
+    entries = ranked(table, filters)
+    if table.settings.objective != "evidence":
+        return entries
+    return [e for e in entries if len(e.items) == 1 or (e.log_lift > MARGIN and e.saves > 0)]
 
 
 def surprisals(table: PlainTable) -> Floats:

@@ -5,7 +5,6 @@ listed if its counts alone bear it out. The other rules correct the listed ones.
 """
 
 import re
-from collections.abc import Iterable
 from functools import cache, partial
 from math import log10, nan
 from typing import NamedTuple
@@ -113,12 +112,8 @@ class _Voice:
     def natural(self, rule: Rule) -> Rule:
         """Towards the target; failing that, what is likelier; failing that, the rarer outcome."""
         sets, said, weight, saves, (rows, met, has, both), _ = rule
-        sets = merged(sets)
-        if (
-            not sets[1:]
-            and self._table.target is None
-            and self._is_backwards(sets[0], said, met > has)
-        ):
+        may_turn = not sets[1:] and self._table.target is None
+        if may_turn and self._is_backwards(sets[0], said, met > has):
             sets, said, met, has = (said,), sets[0], has, met
         forms = [(sets, said, met, has, both)]
         if other := self._opposite(said):
@@ -201,19 +196,6 @@ def set_label(table: RuleTable, symbols: SymbolSet) -> str:
     if symbols.last == column.ordered - 1:
         return f"{name} {above} {low}"
     return f"{low} {below} {name} <= {high}"
-
-
-def condition_labels(table: RuleTable, conditions: Iterable[SymbolSet]) -> tuple[str, ...]:
-    return tuple(set_label(table, symbols) for symbols in merged(conditions))
-
-
-def merged(conditions: Iterable[SymbolSet]) -> tuple[SymbolSet, ...]:
-    """Two runs of one column, such as "above 20" and "up to 40", become one."""
-    by_column: dict[int, SymbolSet] = {}
-    for column, first, last in conditions:
-        other = by_column.get(column, SymbolSet(column, first, last))
-        by_column[column] = SymbolSet(column, max(first, other.first), min(last, other.last))
-    return tuple(by_column.values())
 
 
 def column_name(table: RuleTable, column: int) -> str:

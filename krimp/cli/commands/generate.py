@@ -7,9 +7,9 @@ from krimp.data.reading import first_few
 
 def add_options(add: Options) -> None:
     add.usage("MODEL.json --rows N [--seed S] [-o FILE]")
-    add("model", metavar="MODEL.json", help=MODEL)
-    add("--rows", type=whole, required=True, metavar="N", help="how many rows to make up")
-    add("--seed", type=whole, default=0, metavar="S", help="another seed gives other rows")
+    add("model", MODEL, metavar="MODEL.json")
+    add("--rows N", "how many rows to make up", type=whole, required=True)
+    add("--seed S", "another seed gives other rows", type=whole, default=0)
     add.output("write to FILE, as text")
 
 

@@ -13,13 +13,13 @@ TOP = 20
 
 def add_options(add: Options) -> None:
     add.usage("DATA [--target COLUMN-OR-ITEM] [-o FILE] [options]")
-    add("data", metavar="DATA", help=DATA)
-    add("--target", metavar="COLUMN-OR-ITEM", help="find only the rules that predict this")
+    add("DATA", DATA)
+    add("--target COLUMN-OR-ITEM", "find only the rules that predict this")
     add.formats(RULE_FORMATS)
-    add("--json", action="store_true", help="print the figures as one JSON object")
+    add("--json", "print the figures as one JSON object", action="store_true")
     add.top(f"N of each list (default: all; {TOP} if printed)")
-    add("--contains", action="append", metavar="TEXT", help=CONTAINS)
-    add("--all", action="store_true", help=ALL_RULES)
+    add("--contains TEXT", CONTAINS, action="append")
+    add("--all", ALL_RULES, action="store_true")
     add.effort("scale the most work that the search may do")
     add.limits("stop after S seconds with the rules found so far")
     add.reading()

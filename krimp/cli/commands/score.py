@@ -35,8 +35,7 @@ def run(args: Arguments) -> None:
     if database.ids is not None:
         columns["transaction"] = map(spell_label, database.ids)
     if args.cover:
-        names = [spell_cover([element.items]) for element in table.elements]
-        named = named_covers(table, database, names, lambda label: spell_cover([[label]]))
+        named = named_covers(table, database, lambda items: spell_cover([items]))
         columns["cover"] = map(" ".join, named)
     output.write(to_csv(columns))
     # Unseen items are often the first sign of a wrong file, or of one read the wrong way.

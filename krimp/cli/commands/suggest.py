@@ -1,5 +1,6 @@
 """`krimp suggest`."""
 
+from functools import cache
 from itertools import compress
 from typing import Any
 
@@ -12,11 +13,9 @@ from krimp.data.reading import first_few
 
 def add_options(add: Options) -> None:
     add.usage("MODEL.json (ITEM... | --data FILE) [--top N] [-o FILE] [options]")
-    add("model", metavar="MODEL.json", help=MODEL)
-    add("items", metavar="ITEM", nargs="*", help="the items of one basket")
-    add(
-        "--data", metavar="FILE", help=f"many baskets, whose suggestions are written as CSV: {DATA}"
-    )
+    add("model", MODEL, metavar="MODEL.json")
+    add("items", "the items of one basket", metavar="ITEM", nargs="*")
+    add("--data FILE", f"many baskets, whose suggestions are written as CSV: {DATA}")
     add.top("items for each basket (default: 5)", 5)
     add.output("write to FILE, as CSV")
     add.reading("As the model's data was read, unless given.", bins=False)
@@ -33,22 +32,22 @@ def run(args: Arguments) -> None:
     rules = load_rules(args.model)
     options = args.reading() if args.data else {"layout": "baskets", "header": False}
     baskets = read(args.data or [args.items], like=rules.reading, **options)
-    known = {item for column in rules.columns for item in column.items}
-    occurring = compress(baskets.labels, baskets.supports)
-    unseen = [item for item in occurring if item not in known]
+    known = set(rules.columns.labels)
+    unseen = [item for item in compress(baskets.labels, baskets.supports) if item not in known]
     if unseen and len(unseen) == len(baskets.items) and not args.data:
         raise KrimpError(
             f"the model has never seen {first_few(unseen)}; "
             f"it has items such as {first_few(sorted(known), 3)}"
         )
     found = suggestions(rules, baskets, args.top)
-    items = list(map(spell_label, found["item"]))
+    items = list(map(cache(spell_label), found["item"].tolist()))
     if args.data or args.output:
         columns: dict[str, Any] = {"row": found["row"] + 1, "item": items}
-        columns["chance"] = map("{:.6g}".format, found["chance"])
-        columns["because"] = iter(found["because"])
+        columns["chance"] = map("{:.6g}".format, found["chance"].tolist())
+        columns["because"] = found["because"].tolist()
         if baskets.ids is not None:
-            columns["transaction"] = (spell_label(baskets.ids[row]) for row in found["row"])
+            ids = list(map(spell_label, baskets.ids))
+            columns["transaction"] = map(ids.__getitem__, found["row"].tolist())
         output.write(to_csv(columns))
     else:
         width, lines = max(map(len, ["item", *items])), [("chance", "item", "because")]

@@ -86,15 +86,17 @@ class _Search:
         for number, rule in enumerate(rules if self._slopes.any() else ()):
             if not self._may_slope[rule.outcome.column]:  # Such a column may need a slope, too.
                 rules[number] = rule._replace(by_length=is_by_length(rule, columns, layout))
-        return replace(
+        table = replace(
             self._start,
             columns=columns.weighted(self._bases, self._slopes),
             rules=tuple(rules),
             data_bits=float(self._nats.sum() / log(2)),
             skips=counter.skips(rules),
-            singly=self._single_links(rules) if target else (),
             finished=not self._run.stopped(),
         )
+        if target is None:
+            return table
+        return replace(table, singly=single_links(table, layout, self._outcomes(len(columns) - 1)))
 
     def _search(self, numbers: list[int], others: int, share: float) -> None:
         """Search these columns, supposing that there are this many rules in all."""
@@ -120,30 +122,20 @@ class _Search:
         odds = state.odds[: len(bases) * groups].reshape(len(bases), groups)
         has_room = groups >= min(len(state.rows_of_length), len(state.rows))
         may_slope, work = bool(self._may_slope[number] and has_room), share * self._work[number]
-        job = Job(number, *self._outcomes(number), may_slope, work, costs, bases, odds)
+        outcomes = self._outcomes(number)
+        job = Job(number, outcomes.start, outcomes.stop, may_slope, work, costs, bases, odds)
         self._nats[number] = search_column(state, job)
         self._slopes[number] = state.progress[0]["slope"]
         self._rules[number] = list(_rules_in(state))
         self._run.found |= bool(self._rules[number])
 
-    def _outcomes(self, number: int) -> tuple[int, int]:
-        """The first and the end of the sets that a column's rules may have as their outcome."""
+    def _outcomes(self, number: int) -> range:
+        """The sets that a column's rules may have as their outcome."""
         columns, target = self._start.columns, self._start.target
         first, count = int(self._layout.set_starts[number]), int(columns.outcome_counts[number])
         if target and count > 1 and target in columns[number].items:
             first, count = first + columns[number].items.index(target), 1
-        return first, first + count
-
-    def _single_links(self, rules: list[Rule]) -> tuple[Rule, ...]:
-        columns = self._start.columns
-        said = {
-            rule.conditions[0].column
-            for rule in rules
-            if len(rule.conditions) == 1 and rule.outcome.first < columns[-1].none
-        }
-        outcomes = range(*self._outcomes(len(columns) - 1))
-        links = single_links(columns, self._layout, outcomes, self._costs[1])
-        return tuple(link for link in links if link.conditions[0].column not in said)
+        return range(first, first + count)
 
 
 def _rules_in(state: SearchState) -> Iterator[Rule]:

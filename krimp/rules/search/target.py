@@ -10,7 +10,7 @@ from krimp.base.settings import MARGIN
 from krimp.base.spelling import names_like
 from krimp.data.reading import LEFT_OUT, Reading, first_few
 from krimp.model.code import optimal_lengths
-from krimp.model.ruletable import Crosstab, Rule, RuleColumns
+from krimp.model.ruletable import Crosstab, Rule, RuleColumns, RuleTable
 from krimp.rules.search.layout import Layout, holding, sum_by_set, symbol_set
 
 
@@ -56,12 +56,13 @@ def _full_name(asked: str, columns: list[str], items: list[str], reading: Readin
     raise KrimpError(f"the target {first_few([asked])} is no column or item; the {known}")
 
 
-def single_links(columns: RuleColumns, layout: Layout, outcomes: range, cost: float) -> list[Rule]:
-    """For each other column, its best rule for the target, if that would pay as the only rule.
+def single_links(table: RuleTable, layout: Layout, outcomes: range) -> tuple[Rule, ...]:
+    """For each column that has no rule of its own, the best link that would pay as the only rule.
 
     Of two columns that say much the same, the code needs one. A crosstab would show both. Like a
     crosstab, this counts only the rows that answered: else the best link would be between blanks.
     """
+    columns, cost = table.columns, table.columns.costs(has_target=True)[1]
     rows, sets, best = layout.rows, layout.sets[: layout.set_starts[-2]], dict[int, Rule]()
     # A column's *none* is its last single set. Where it is a blank, its rows do not count.
     nones = layout.set_starts[:-1] + columns.sizes
@@ -86,7 +87,10 @@ def single_links(columns: RuleColumns, layout: Layout, outcomes: range, cost: fl
                 counts = Crosstab._make(int(each[at]) for each in (count, inside, support, both))
                 sign = float(np.sign(counts.excess()))
                 best[condition.column] = Rule((condition,), outcome, sign, gain, counts)
-    return list(best.values())
+    for (condition, *further), outcome, *_ in table.rules:
+        if not further and outcome.first < columns[-1].none:
+            best.pop(condition.column, None)
+    return tuple(best.values())
 
 
 def _bits(some: Any, rows: Any) -> Any:
