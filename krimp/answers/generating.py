@@ -109,7 +109,7 @@ def made_up_text(database: Database, seed: int) -> str:
     columns = _columns(database, seed)
     cells = [_texts(reading, name, column, separator) for name, column in columns.items()]
     header = [separator.join(csv_cell(name, separator) for name in columns)]
-    lines = map(separator.join, zip(*map(np.ndarray.tolist, cells), strict=True))
+    lines = map(separator.join, zip(*cells, strict=True))
     return "\n".join([*header, *lines] if reading.header else lines) + "\n"
 
 
@@ -163,7 +163,7 @@ def _within_bins(reading: Reading, name: str, column: Column, uniform: Floats) -
     return Column(column.texts, np.where(np.isnan(numbers), column.codes, EMPTY), numbers)
 
 
-def _texts(reading: Reading, name: str, column: Column, separator: str) -> NDArray[Any]:
+def _texts(reading: Reading, name: str, column: Column, separator: str) -> list[str]:
     texts, codes = [*column.texts, ""], column.codes.astype(int) % (len(column.texts) + 1)
     if column.numbers is not None:
         numbers, places = np.unique(column.numbers, return_inverse=True)
@@ -171,4 +171,5 @@ def _texts(reading: Reading, name: str, column: Column, separator: str) -> NDArr
         texts += map(BinnedColumn(reading, name).text, numbers.tolist())
     # White space would swallow an empty cell, and an empty line would be skipped.
     empty = '""' if separator == " " or len(reading.kept) == 1 else ""
-    return np.array([csv_cell(text, separator) or empty for text in texts], object).take(codes)
+    cells = np.array([csv_cell(text, separator) or empty for text in texts], object)
+    return list(cells[codes].tolist())

@@ -74,6 +74,12 @@ class PlainTable(Deriving):
         """Each item's support in the whole database, in item order."""
         return dict(zip(self.arrays.labels, self.arrays.item_supports.tolist(), strict=True))
 
+    @cached_property
+    def standard_code(self) -> dict[str, float]:
+        """Each item's length in bits under the standard code; infinite if it is in no row."""
+        lengths = np.where(self.arrays.item_supports, self.code.standard_code, np.inf)
+        return dict(zip(self.arrays.labels, lengths.tolist(), strict=True))
+
     @property
     def patterns(self) -> list[Element]:
         """The used elements of two or more items, in cover order."""
