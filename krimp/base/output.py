@@ -1,7 +1,6 @@
 """Writing a file so that it is either complete or untouched."""
 
 import os
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -47,7 +46,7 @@ def _replace(target: Path, content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
-            shutil.copymode(target, draft)
+            draft.chmod(target.stat().st_mode & 0o7777)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

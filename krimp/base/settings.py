@@ -3,11 +3,13 @@
 import math
 import re
 from dataclasses import dataclass
-from fractions import Fraction
 from numbers import Integral, Rational, Real
-from typing import Any, Final, Literal, get_args
+from typing import TYPE_CHECKING, Any, Final, Literal, get_args
 
 from krimp.base.errors import KrimpError
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 MinSupport = int | float | str
 ItemOrder = Literal["frequent", "rare"] | int
@@ -46,16 +48,23 @@ def must_be(name: str, value: object, needed: str, holds: bool) -> None:
         raise KrimpError(f"{name} must be {needed}, not {value!r}")
 
 
-def parse_min_support(value: MinSupport) -> int | Fraction:
+def parse_min_support(value: MinSupport) -> "int | Fraction":
     """A number of rows, or an exact share of them."""
     text = str(value).strip()
     if re.fullmatch(r"[0-9]{1,18}", text) and int(text) > 0:
         return int(text)
+    from fractions import Fraction  # Slow to import.
+
     share = Fraction(0)
     if percent := re.fullmatch(r"([0-9]{1,18}(\.[0-9]{0,18})?|\.[0-9]{1,18}) ?%", text):
         share = Fraction(percent[1]) / 100
-    elif isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
-        share = _as_fraction(value)
+    elif isinstance(value, Rational) and not isinstance(value, bool):
+        share = Fraction(int(value.numerator), int(value.denominator))
+    elif isinstance(value, Real) and not isinstance(value, bool) and 0 < float(value) <= 1:
+        # A float stands for any number that rounds to it, so 2 / 11 of 11 rows is 2, no more.
+        # NumPy's narrow floats have fewer digits; 1 - 0.9 and the like are off by a few last ones.
+        slack = Fraction(1, 2**23 if getattr(value, "itemsize", 8) < 8 else 2**48)
+        share = Fraction(float(value)) * (1 - slack)
     if not 0 < share <= 1:
         is_share = re.fullmatch(r"0?\.[0-9]{0,9}[1-9]0*", text)
         hint = f"; for that share, write {float(text) * 100:.10g}%" if is_share else ""
@@ -66,15 +75,6 @@ def parse_min_support(value: MinSupport) -> int | Fraction:
     return share
 
 
-def _as_fraction(share: Real) -> Fraction:
-    """A float stands for any number that rounds to it, so 2 / 11 of 11 rows is 2, no more."""
-    if isinstance(share, Rational):
-        return Fraction(int(share.numerator), int(share.denominator))
-    # NumPy's narrow floats have fewer digits; 1 - 0.9 and the like are off by a few last ones.
-    slack = Fraction(1, 2**23 if getattr(share, "itemsize", 8) < 8 else 2**48)
-    return Fraction(float(share)) * (1 - slack if float(share) <= 1 else 1)
-
-
 def min_support_rows(value: MinSupport, rows: int) -> int:
     """The min-support as a number of rows; a share is rounded up.
 
@@ -82,7 +82,7 @@ def min_support_rows(value: MinSupport, rows: int) -> int:
     (7, 7, 3)
     """
     parsed = parse_min_support(value)
-    if isinstance(parsed, Fraction):
+    if not isinstance(parsed, int):
         return math.ceil(parsed * rows)
     if parsed > rows:
         raise KrimpError(f"min-support {parsed:,} is more than the {rows:,} rows of the data")

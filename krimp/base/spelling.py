@@ -4,15 +4,31 @@ import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from typing import Any, cast
+
+
+class _Regex:
+    def __init__(self, pattern: str) -> None:
+        self._pattern = pattern
+
+    def __getattr__(self, name: str) -> Any:
+        setattr(self, name, method := getattr(re.compile(self._pattern), name))
+        return method
+
+
+def regex(pattern: str) -> re.Pattern[str]:
+    """As `re.compile`, but on first use: a run needs few patterns, and all would take 10 ms."""
+    return cast(re.Pattern[str], _Regex(pattern))
+
 
 # A start that makes a spreadsheet compute, or a character that this notation itself uses.
-_NEEDS_QUOTES = re.compile(r'^[=+\-@\s"]|^$|\s$|, |[{}]')
+_NEEDS_QUOTES = regex(r'^[=+\-@\s"]|^$|\s$|, |[{}]')
 # Controls, marks that reorder the text around them, halves of characters, and what XML forbids.
 # Joiners and wide or narrow spaces are not among them, as they belong to emoji and many scripts.
-_UNPRINTABLE = re.compile(
+_UNPRINTABLE = regex(
     r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_BREAK = re.compile(r"[ \t]*(?:\r\n?|[\n\t\u2028\u2029])\s*")
+_BREAK = regex(r"[ \t]*(?:\r\n?|[\n\t\u2028\u2029])\s*")
 
 
 def printable(text: str) -> str:

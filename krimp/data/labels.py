@@ -1,7 +1,6 @@
 """How Python values become the text of cells."""
 
 import json
-import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -11,8 +10,9 @@ from enum import Enum
 import numpy as np
 
 from krimp.base.errors import KrimpError
+from krimp.base.spelling import regex
 
-_STAMP = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(\.\d+)?(Z|[-+]\d\d:\d\d)?")
+_STAMP = regex(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(\.\d+)?(Z|[-+]\d\d:\d\d)?")
 
 
 def label(item: object) -> str:

@@ -1,14 +1,13 @@
 """How a source was turned into rows of items, as the summary tells it and a model stores it."""
 
 import json
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeGuard
 
 from krimp.base.errors import KrimpError
-from krimp.base.spelling import counted, quoted, some_of
+from krimp.base.spelling import counted, quoted, regex, some_of
 from krimp.base.typed import checked, reader
 
 LAYOUTS = ("baskets", "table", "onehot", "pairs")
@@ -18,7 +17,7 @@ GIVING = ("category", "number", "flag", "list", "slot", "item")
 """The roles of the columns that give items."""
 LEFT_OUT = ("id", "time stamp", "free text", "count of items", "constant", "unused", "excluded")
 """The other roles but "transaction". Each is the reason why its column gives no item."""
-_WORD = re.compile(r"(?!inf[,)])[^\W\d_]{3}")  # The inf of a bin is no word.
+_WORD = regex(r"(?!inf[,)])[^\W\d_]{3}")  # The inf of a bin is no word.
 _ORIGINS = {
     "text": None,
     "rows": "from Python rows",

@@ -1,6 +1,5 @@
 """The one grammar of dates and times of day. Times are taken as written, whatever their zone."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
@@ -9,24 +8,25 @@ import numpy as np
 
 from krimp.base.arrays import Floats
 from krimp.base.errors import KrimpError
+from krimp.base.spelling import regex
 from krimp.data.reading import first_few
 
 DAY = 86_400
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # A point stands between hours and minutes only after a whole date, as in 5.3.2024 10.30.
-_CLOCK = re.compile(
+_CLOCK = regex(
     r"(?:^|[T, ]+(?:at )?)(\d\d?)(?::|(?<=\d, \d\d|\d\d \d\d)\.)(\d\d)(?:[:.](\d\d)[.,\d]*)?"
     r"\s?(?:([AaPp])\.? ?[Mm]\.?)?(?: ?(?:Z|UTC|[A-Z]{2,3}T))?(?: ?[-+]\d\d?(?::?\d\d)?)?"
     r"(?=$|,? \d)"
 )
 _PART = rf"(\d{{4}}|\d\d?|(?:{'|'.join(_MONTHS)})[a-z]*)(?:st|nd|rd|th)?"
-_DATE = re.compile(rf"(?i)(?:[a-z]{{3,9}},? )??{_PART}([-/. ]) ?{_PART}(?:\2|[,.] ) ?{_PART}")
-_SHORT = re.compile(r"((?:19|20)\d\d)(?:[-/](0[1-9]|1[0-2])|(0[1-9]|1[0-2])([0-3]\d)(?:\.0)?)")
+_DATE = regex(rf"(?i)(?:[a-z]{{3,9}},? )??{_PART}([-/. ]) ?{_PART}(?:\2|[,.] ) ?{_PART}")
+_SHORT = regex(r"((?:19|20)\d\d)(?:[-/](0[1-9]|1[0-2])|(0[1-9]|1[0-2])([0-3]\d)(?:\.0)?)")
 
 
 def is_time(text: str) -> bool:
     """Whether the text is a date, a time of day, or both."""
-    return has_clock(text) or _days(text) is not None
+    return not text.isdigit() and (has_clock(text) or _days(text) is not None)
 
 
 def has_clock(text: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, groupby, pairwise, takewhile, zip_longest
 
+from krimp.base.spelling import regex
 from krimp.reading import lists
 from krimp.reading.numbers import is_flag, is_fraction, is_mark, is_number, is_word
 from krimp.reading.thresholds import A_FEW, ENOUGH_ROWS, GLANCE
@@ -13,7 +14,7 @@ from krimp.reading.thresholds import A_FEW, ENOUGH_ROWS, GLANCE
 # So many numbers in a row, each one more or less than the last, are years or item numbers.
 RUN = 4
 _THINGS = "(item|product|basket|transaction|article|good)s?|v|x|col(umn)?"
-_HEADING, _DIGITS = rf"(?i)({_THINGS})[ _.]?(\(s\)|[0-9]*)", re.compile("[0-9]+")
+_HEADING, _DIGITS = rf"(?i)({_THINGS})[ _.]?(\(s\)|[0-9]*)", regex("[0-9]+")
 
 
 class Head(list[list[str]]):

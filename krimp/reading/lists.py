@@ -8,13 +8,12 @@ from contextlib import suppress
 from itertools import chain, filterfalse, pairwise
 from math import comb
 
+from krimp.base.spelling import regex
 from krimp.data.labels import clean
 from krimp.reading.numbers import is_fraction, is_mark, is_number
 from krimp.reading.thresholds import CLEAR_MAJORITY, ENOUGH_ROWS, MANY_ROWS, MOST, NEARLY_ALL
 
-_BRACKETS = re.compile(
-    r"(?s)(?:frozenset|set|array|list|c)?(?:\(?\[(.*)\]\)?|\(?\{(.*)\}\)?|\((.*)\))"
-)
+_BRACKETS = regex(r"(?s)(?:frozenset|set|array|list|c)?(?:\(?\[(.*)\]\)?|\(?\{(.*)\}\)?|\((.*)\))")
 _QUOTED = r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'"""
 # Lists of more lengths than this need little other evidence: this share of parts that recur.
 MANY_LENGTHS, SOME_RECUR = 5, 0.2

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from krimp.base.arrays import Floats
+from krimp.base.spelling import regex
 from krimp.data.bins import FEW_VALUES as FEW_VALUES
 from krimp.data.labels import label
 from krimp.reading.thresholds import A_FEW
@@ -16,7 +17,7 @@ MARKS = {"na", "n/a", "nan", "null", "#n/a", "?"}
 _TRUE, _FALSE = ("true", "wahr", "vrai", "verdadero"), ("false", "falsch", "faux", "falso")
 TICKS = {*_TRUE, "t", "yes", "y", "x", "✓", "✔"}
 _NOT_SET = {*_FALSE, "f", "no", "n", "-", "none", *MARKS}
-_FLAG = re.compile(f"(?i)|{'|'.join(_TRUE + _FALSE)}|[01]([.,]0*)?(e[-+]?0+)?")
+_FLAG = regex(f"(?i)|{'|'.join(_TRUE + _FALSE)}|[01]([.,]0*)?(e[-+]?0+)?")
 UNITS = "$€£¥%"
 _OF_AMOUNTS = {"(", *UNITS}
 
@@ -25,7 +26,7 @@ MANY_CODES = 8
 # They are also codes if this share is like 12E3, and nothing has a point or a sign.
 SOME_CODES = 0.05
 
-_DIGIT, _PADDED = re.compile("[0-9]"), re.compile("0[0-9]+")
+_DIGIT, _PADDED = regex("[0-9]"), regex("0[0-9]+")
 _SIGN = "[-+\u2212]"
 _UNIT = f"[{UNITS}] ?"
 _DIGITS = (
@@ -36,14 +37,16 @@ _DIGITS = (
 _AMOUNT = (
     rf"(?:{_SIGN}?(?:{_UNIT})?|{_UNIT}{_SIGN}){_DIGITS}(?: ?[{UNITS}])?|\((?:{_UNIT})?{_DIGITS}\)"
 )
-_WITH_POINT = re.compile(_AMOUNT.format(group=",", mark="."))
-_WITH_COMMA = re.compile(_AMOUNT.format(group=".", mark=","))
+_WITH_POINT = regex(_AMOUNT.format(group=",", mark="."))
+_WITH_COMMA = regex(_AMOUNT.format(group=".", mark=","))
 _FROM_POINT = str.maketrans("\u2212(", "--", f"), '\u202f{UNITS}")
 _FROM_COMMA = str.maketrans("\u2212(,", "--.", f"). '\u202f{UNITS}")
 
 
 def is_number(text: str) -> bool:
     """Whether the text is a number, with either decimal mark. A code such as 007 is not."""
+    if text.isascii() and text.isdigit():
+        return text == "0" or text[0] != "0"
     return bool(_WITH_POINT.fullmatch(text) or _WITH_COMMA.fullmatch(text))
 
 

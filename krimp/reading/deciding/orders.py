@@ -8,6 +8,7 @@ import numpy as np
 
 from krimp.base.arrays import Int64s
 from krimp.base.errors import KrimpError
+from krimp.base.spelling import regex
 from krimp.data.reading import LEFT_OUT, first_few
 from krimp.reading import dates, numbers
 from krimp.reading.cells import EMPTY, SAMPLE_ROWS, Column, NamedColumns, filled, grouped_by
@@ -36,8 +37,8 @@ _BUYERS = f"(customer|member|user|client|visitor|patient|household|card)( name|.
 _GOODS = "(line)?item|product|article|sku|stock|description|good|title|movie|page|tag|track"
 _ITEMS = f"((.* )?({_GOODS})s?( ?name| ?purchased|{_ID})?|code)"
 _AMOUNTS = r".*\b(qty|quantity|count|price|amount|total|cost|line|type|rating|year|age)\b.*"
-_HAS_DIGIT, _YEAR = re.compile("[0-9]"), re.compile("(18|19|20)[0-9]{2}")
-_CODE = re.compile(r"(?=.*[0-9])[-+#/.\w]+")
+_HAS_DIGIT, _YEAR = regex("[0-9]"), regex("(18|19|20)[0-9]{2}")
+_CODE = regex(r"(?=.*[0-9])[-+#/.\w]+")
 
 
 def _is_named(pattern: str, name: str) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from krimp.base.spelling import regex
 from krimp.data.labels import plain_stamp
 from krimp.data.reading import LEFT_OUT
 from krimp.reading import lists, numbers
@@ -37,9 +38,9 @@ UNEVEN = 1.63
 # A table is one of flags if it has at least this many, and twice as many as other columns.
 MANY_FLAGS = 4
 
-_PREFIX = re.compile(r"(?<=.)[\W_]")
+_PREFIX = regex(r"(?<=.)[\W_]")
 ORDER_WORDS = "tid|trans|transaction|txn|order|basket|invoice|receipt|bill|billno|cart|session"
-_IDS = re.compile(
+_IDS = regex(
     "(.* )?(id|uuid|nr|#|no|zip)|(id|uuid) .+|index|unnamed 0"
     r"|(?!.*\b(years|age|total)\b).+(?<! of)(?<! per) (number|key|code)"
     f"|({ORDER_WORDS}|user)(id)?"

@@ -11,6 +11,7 @@ import numpy as np
 
 from krimp.base.arrays import Int64s
 from krimp.base.errors import KrimpError
+from krimp.base.spelling import regex
 from krimp.data.reading import Reading
 from krimp.reading import limits
 from krimp.reading.cells import EMPTY, SAMPLE_CELLS, Cells, Column, filled
@@ -24,7 +25,7 @@ MAX_TITLE_ROWS = 20
 MAX_OFFERED_LINES = 100
 # Units, questions and the like take up at most this many lines below a header.
 MAX_FURTHER_HEADERS = 3
-_IMPORT_ID = re.compile(r"""\{["']ImportId["']:""")
+_IMPORT_ID = regex(r"""\{["']ImportId["']:""")
 _RESPONSES = {"Response", "Open-Ended Response"}
 _TOTAL = r"(?i)((grand |sub)?totals?|summe|gesamt|sum):?"
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from krimp.base.errors import KrimpError
-from krimp.base.spelling import csv_cell
+from krimp.base.spelling import csv_cell, regex
 from krimp.data.reading import SEPARATORS, Reading, first_few
 from krimp.reading import limits
 from krimp.reading.cells import Cells, cells_of_lines
@@ -25,8 +25,8 @@ LARGE = 1 << 19
 # A separator is in doubt if this share of the lines has spaces in its place.
 SPACED = 0.7
 DELIMITERS = "\t;|,"
-_QUOTED = re.compile(r'"[^"]*"')
-_PRINTED_LIST = re.compile(r"(?:^|(?<=[\t;|,])) *(\[.*\]|\{.*\})(?= *(?:[\t;|,]|$))")
+_QUOTED = regex(r'"[^"]*"')
+_PRINTED_LIST = regex(r"(?:^|(?<=[\t;|,])) *(\[.*\]|\{.*\})(?= *(?:[\t;|,]|$))")
 
 
 def delimited_cells(text: Text, request: Request) -> Cells:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from krimp.base.errors import KrimpError
+from krimp.base.spelling import regex
 from krimp.data.labels import clean, label
 from krimp.data.reading import Reading, first_few
 from krimp.reading import limits
@@ -19,7 +20,7 @@ from krimp.reading.sources.delimited import Records, delimited_cells, words
 from krimp.reading.sources.files import SNIFFED, ZIP, File, Text
 from krimp.reading.sources.objects import row_cells
 
-_COMMENT = re.compile(r"(?m)^[ \t]*[#%@].*")
+_COMMENT = regex(r"(?m)^[ \t]*[#%@].*")
 _NOT_DATA = {
     r"fic(fis|ct)-": "this file holds itemsets, not data; the data is in the .db file",
     r"fic-(?![0-9.]+\s+mi:)": "of the authors' .db files, only the text of version 1.5 on is read",
@@ -29,10 +30,10 @@ _NOT_DATA = {
     r"(?=[0-9 :.\n]*[0-9] [0-9]+:)([0-9 ]+:[0-9.]+:[0-9. ]+\n)+": "SPMF's utilities are not read",
 }
 # A line of the authors' files: `length: item item ... (support)`.
-_COUNTED = re.compile(r"\s*([0-9]+):((?:\s+[0-9]{1,18})*)(?:\s+\([0-9,]+\))?\s*")
+_COUNTED = regex(r"\s*([0-9]+):((?:\s+[0-9]{1,18})*)(?:\s+\([0-9,]+\))?\s*")
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_VALUE = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^,\s{{}}%]+")
-_ATTRIBUTE = re.compile(rf"(?i)\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{.*|\w+)")
+_VALUE = regex(rf"{_QUOTED}|%.*|[{{}}]|[^,\s{{}}%]+")
+_ATTRIBUTE = regex(rf"(?i)\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{.*|\w+)")
 _NUMERIC = ("numeric", "real", "integer")
 # An ARFF column has a type such as "real", or a list of its values.
 Kind = str | list[str]
