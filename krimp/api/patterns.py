@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 from os import PathLike
 from threading import Thread
-from typing import NamedTuple, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from krimp.base.errors import KrimpError
 from krimp.base.settings import (
@@ -25,13 +25,15 @@ from krimp.base.settings import (
 from krimp.codetable import CodeTable
 from krimp.engine.lanes import Task
 from krimp.model.plaintable import PlainTable
-from krimp.model.ruletable import RuleTable
 from krimp.reading.request import ReadingOptions
 from krimp.reading.source import read
 from krimp.search import denoising
 from krimp.search.frequent import FrequentSets
 from krimp.search.run import Run, StoppedError
 from krimp.search.select import Prepared, distinct_rows, prepare, search_seconds, select, unsearched
+
+if TYPE_CHECKING:
+    from krimp.model.ruletable import RuleTable
 
 Candidates = str | PathLike[str] | Iterable[Iterable[object]]
 
@@ -130,7 +132,7 @@ def compress(
     return denoising.sanitize(table, database) if sanitize else table
 
 
-def _rules(data: Prepared, effort: float, run: Run) -> RuleTable:
+def _rules(data: Prepared, effort: float, run: Run) -> "RuleTable":
     from krimp.rules.search.table import search_rules  # Krimp starts sooner.
 
     return search_rules(data, run, effort)

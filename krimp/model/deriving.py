@@ -5,11 +5,14 @@ from dataclasses import fields
 from typing import Any, Self, TypeVar
 
 from krimp.data.database import Database
+from krimp.data.reading import Reading
 
 Derived = TypeVar("Derived")
 
 
 class Deriving:
+    reading: Reading
+
     @classmethod
     def of(cls, table: Any) -> Self:
         """The same table as an instance of this class, which adds methods but no fields."""
@@ -22,8 +25,9 @@ class Deriving:
             known[derive] = derive(self)
         return known[derive]
 
-    def _read(self: Any, data: object, **options: Any) -> Database:
+    def _read(self, data: object, **options: Any) -> Database:
         """As the training data was read, unless the options say otherwise."""
         from krimp.reading.source import read
 
-        return read(data, **{"like": self.reading} | options)
+        options.setdefault("like", self.reading)
+        return read(data, **options)

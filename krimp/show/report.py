@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING
 from krimp.answers.listing.contents import Contents, Family, Findings, contents, tables_in
 from krimp.answers.listing.names import names_of
 from krimp.answers.listing.patterns import ALL_PATTERNS, Filters, ListedPattern
-from krimp.answers.listing.rules import ListedRule, judged_rules
 from krimp.base.spelling import counted, percent, power_of_ten, quoted
-from krimp.model.ruletable import RuleTable
+from krimp.model.plaintable import PlainTable
 from krimp.show.layout import BARS, BELOW, Answer, Line, Section, check_bars, so_many_more
 from krimp.show.summary import is_finished, one_line, summary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from krimp.answers.listing.rules import ListedRule
 
 BELOW_CHANCE = "A lift below 1 means that the items meet less often than independent ones would."
 ANSWERED = "A rule's figures leave out the rows in which one of its columns is blank."
@@ -80,7 +81,7 @@ class Report(Answer):
     def csv(self) -> str:
         from krimp.show.exports import patterns_export, rules_export
 
-        if isinstance(self.found, RuleTable):
+        if not isinstance(self.found, PlainTable):
             return rules_export(self.found, self.filters, self.top, every=self.every_rule).csv()
         return patterns_export(self.found, self.filters, self.top).csv()
 
@@ -147,6 +148,8 @@ class Report(Answer):
         return f"No pattern was found that makes this data shorter. {hint}"
 
     def _why_unlisted(self, subject: str) -> Iterator[str]:
+        from krimp.answers.listing.rules import judged_rules
+
         rules = self.rules
         target = rules.target if rules and rules.finished else None
         if rules and target and all(rule.blanks for rule in rules.derived(judged_rules)):
@@ -177,7 +180,7 @@ def _cells(entry: ListedPattern) -> tuple[str, ...]:
     return *counts, percent(entry.share), times(entry.log_lift)
 
 
-def rule_cells(rule: ListedRule) -> tuple[str, ...]:
+def rule_cells(rule: "ListedRule") -> tuple[str, ...]:
     lift = times(log10(rule.lift) if rule.lift else -inf)
     return f"{rule.counts.conditions:,}", percent(rule.share), percent(rule.otherwise), lift
 
@@ -193,7 +196,7 @@ def times(log_lift: float) -> str:
     return "over 1,000" if log_lift > 0 else "under 0.001" if log_lift > -inf else "0"
 
 
-def against(rule: ListedRule) -> str:
+def against(rule: "ListedRule") -> str:
     return f"{percent(rule.share)} against {percent(rule.otherwise)}"
 
 

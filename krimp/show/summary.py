@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from krimp.answers.listing.contents import Findings, tables_in
 from krimp.answers.listing.patterns import telling_patterns, twin_columns
-from krimp.answers.listing.rules import column_name, judged_rules, listed_rules
 from krimp.base.settings import Settings
 from krimp.base.spelling import counted, percent, printable, quoted
 from krimp.data.reading import first_few
 from krimp.model.plaintable import PlainTable
-from krimp.model.ruletable import RuleTable
+
+if TYPE_CHECKING:  # Krimp has no rules, and starts sooner without their modules.
+    from krimp.model.ruletable import RuleTable
 
 _CANDIDATES = {
     "slim": "itemsets grown step by step",
@@ -32,7 +34,7 @@ def figures(found: Findings) -> dict[str, object]:
     """The object that `--json` prints."""
     sizes = {name: getattr(found, name) for name in _SIZES}
     state = {"finished": is_finished(found), "layout": found.reading.layout}
-    if isinstance(found, RuleTable):
+    if not isinstance(found, PlainTable):
         counts = {"rules": len(found), "listed_rules": _listed(found)}
         return {"rows": found.rows, "target": found.target, **counts, **sizes, **state}
     rules = found.rule_table
@@ -69,10 +71,10 @@ def is_finished(found: Findings) -> bool:
 
 
 def item_count(found: Findings) -> int:
-    return len(found.columns.labels) if isinstance(found, RuleTable) else found.items
+    return found.items if isinstance(found, PlainTable) else len(found.columns.labels)
 
 
-def asides(rules: RuleTable) -> dict[str, str]:
+def asides(rules: "RuleTable") -> dict[str, str]:
     """What the rules know besides those that are listed, by heading."""
     items = (rules.rows - rules.columns.empty_rows) * ~rules.columns.has_blanks
     longer = items[rules.columns.slopes > 0].sum()
@@ -83,12 +85,14 @@ def asides(rules: RuleTable) -> dict[str, str]:
 
 
 def one_line(found: Findings) -> str:
-    count = (len(found), "rule") if isinstance(found, RuleTable) else (found.itemsets, "pattern")
+    count = (found.itemsets, "pattern") if isinstance(found, PlainTable) else (len(found), "rule")
     line = f"{counted(*count)}: {found.total_bits:,.0f} bits, {_against_nothing(found)}"
     return line if is_finished(found) else f"{line}, unfinished"
 
 
-def _listed(rules: RuleTable) -> int:
+def _listed(rules: "RuleTable") -> int:
+    from krimp.answers.listing.rules import listed_rules
+
     return sum(rule.kind != "singly" for rule in rules.derived(listed_rules))
 
 
@@ -96,7 +100,7 @@ def _of_them(listed: int, found: int) -> str:
     return f", {listed:,} of them listed" if listed < found else ""
 
 
-def _rules_found(rules: RuleTable) -> str:
+def _rules_found(rules: "RuleTable") -> str:
     line = counted(len(rules), "rule") + _of_them(_listed(rules), len(rules))
     if rules.target is None:
         return f"{line}; {rules.total_bits:,.0f} bits, {_against_nothing(rules)}"
@@ -105,8 +109,10 @@ def _rules_found(rules: RuleTable) -> str:
     return f"{line}; {quoted(rules.target)} takes {bits:,.0f} bits, and {alone:,.0f} without rules"
 
 
-def _blanks(table: RuleTable) -> Iterator[str]:
+def _blanks(table: "RuleTable") -> Iterator[str]:
     """What answers make people skip, then the strongest of the other rules about blanks."""
+    from krimp.answers.listing.rules import column_name, judged_rules
+
     explained: set[int] = set()
     for answer, rows, columns in table.skips[:_MOST_ON_BLANKS]:
         if new := set(columns) - explained:
@@ -151,7 +157,7 @@ def _about_patterns(table: PlainTable) -> dict[str, str]:
 
 
 def _independent(found: Findings) -> str:
-    if isinstance(found, RuleTable):
+    if not isinstance(found, PlainTable):
         has_columns = len(found.columns) < item_count(found)
     else:
         has_columns = 0 < found.arrays.column_of.max(initial=-1) + 1 < found.items

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from krimp.base.spelling import legible, spell_label
 from krimp.data.reading import Reading
+from krimp.model.deriving import Deriving
 from krimp.model.plaintable import PlainTable
-from krimp.model.ruletable import RuleTable
 
 # With a column name longer than this, items are sentences, and each gets a line of its own.
 LONGEST_NAME = 32
@@ -87,7 +87,7 @@ class Names:
         return Name(question, answer) if answer else Name("", label)
 
 
-def names_of(table: PlainTable | RuleTable) -> Names:
+def names_of(table: Deriving) -> Names:
     return Names(table.reading, table.supports if isinstance(table, PlainTable) else {})
 
 

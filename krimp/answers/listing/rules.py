@@ -21,10 +21,6 @@ _YES_OR_NO = {"", "0", "1", "no", "yes", "n", "y", "false", "true"}
 _BIN = re.compile(r"\((.+),(.+)[\])]")
 _MOST_NAMED = 3
 
-# The kinds of rule that have a list each: what goes together, what rarely does, and what is linked
-# to a target on its own. The other kinds are "blanks" and "correction".
-LISTS = ("together", "apart", "singly")
-
 
 class ListedRule(NamedTuple):
     """A rule, as every listing shows it."""
@@ -35,6 +31,7 @@ class ListedRule(NamedTuple):
     log_p: float
     """Of Fisher's test, to base 10."""
     kind: str
+    """There are lists of "together", "apart" and "singly", and none of "blanks" or "correction"."""
     source: Rule
     items: tuple[str, ...]
     """The items that it names, or nothing if it also names a run of bins or a lack."""
@@ -65,7 +62,7 @@ def listed_rules(table: RuleTable) -> list[ListedRule]:
     """
     first: dict[object, ListedRule] = {}
     for rule in table.derived(judged_rules):
-        if rule.kind in LISTS:
+        if rule.kind not in ("blanks", "correction"):
             first.setdefault((rule.conditions, rule.outcome), rule)
     may_repeat = table.reading.layout == "table" and table.target is None
     return sorted(first.values(), key=lambda r: may_repeat and abs(r.share - r.otherwise) == 1)

@@ -1,7 +1,7 @@
 """Find the candidates that promise a gain, and keep the best of them in a small table."""
 
 from math import log, log1p
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from numpy import uint64
 
@@ -10,7 +10,7 @@ from krimp.jit.instructions import add_vector, popcount
 from krimp.jit.kernels import inline, routine
 from krimp.rules.search.fitting import TINY
 from krimp.rules.search.groups import group_of, holder, holdings, list_rows
-from krimp.rules.search.state import CANDIDATES, Job, SearchState
+from krimp.rules.search.state import CANDIDATES, SearchState
 
 # Estimates are rough, so a candidate is tried if it promises this share of its cost.
 PROMISE = 0.8
@@ -63,9 +63,7 @@ def whole_variance(state: SearchState, parent: int, outcome: int) -> float:
 
 
 @routine
-def _offer(
-    state: SearchState, job: Job, offer: tuple[int, int, int], sums: Sums, step: int
-) -> None:
+def _offer(state: SearchState, offer: tuple[int, int, int], sums: Sums, step: int) -> None:
     """A parent's conditions and one more, by the sums of every `step`-th row.
 
     Each candidate has one slot. Where two have the same, the better one stays.
@@ -77,7 +75,7 @@ def _offer(
             return
         key += _scrambled(state.conditions[parent, i])
     slot = _scrambled(key + outcome) % CANDIDATES
-    candidate, least = state.rules[slot], PROMISE * job.costs[size + 1]
+    candidate, least = state.rules[slot], PROMISE * state.costs[size + 1]
     if _may_gain(sums, least + candidate.gain / step) and not _is_mirror(state, offer, sums.excess):
         gain = (estimate_gain(sums) - least) * step
         if gain > candidate.gain:
@@ -111,19 +109,19 @@ def _scrambled(number: int) -> int:
 
 
 @routine
-def screen(state: SearchState, job: Job, outcome: int) -> None:
+def screen(state: SearchState, outcome: int) -> None:
     """Offer single conditions by their crosstabs alone, which takes only the outcome's rows.
 
     This stands in for the first scan of all rows where that would cost too much.
     """
     layout, target, count = state.layout, state.layout.sets[outcome], 0
-    rows, before = layout.row_count, layout.set_starts[job.column]
+    rows, before = layout.row_count, layout.set_starts[state.column]
     counted = rows - target.support if target.is_none else target.support
     # A condition that never meets the outcome says something only if it is common.
     bitmaps = layout.bitmaps
     least = 0 if len(bitmaps) or counted > before / 64 else rows / (counted + 1)
     for own in range(target.first, target.end if len(bitmaps) else 0):
-        for other in range(layout.item_starts[job.column]):
+        for other in range(layout.item_starts[state.column]):
             shared = 0
             for word in range(bitmaps.shape[1]):
                 shared += popcount(bitmaps[uint64(own), word] & bitmaps[other, word])
@@ -142,6 +140,7 @@ def screen(state: SearchState, job: Job, outcome: int) -> None:
             break
         state.touched[count], count = condition, count + (condition < before)
     overall, slope = counted / rows, min(state.progress[0].slope, 1)
+    whole = counted * (1 - overall)
     for i in range(count):
         given, both = layout.sets[uint64(state.touched[i])], 0.0
         for at in range(given.first, given.end):
@@ -150,27 +149,25 @@ def screen(state: SearchState, job: Job, outcome: int) -> None:
         share = min(overall * (1 + slope * (given.stretch - 1)), 1 - TINY)
         expected = given.support * share
         excess = (counted - both if given.is_none else both) - expected
-        sums = Sums(
-            given.support, excess, expected, expected * (1 - share), counted * (1 - overall)
-        )
-        if _may_gain(sums, PROMISE * job.costs[1]):
-            _offer(state, job, (NONE, int(state.touched[i]), outcome), sums, 1)
+        sums = Sums(given.support, excess, expected, expected * (1 - share), whole)
+        if _may_gain(sums, PROMISE * state.costs[1]):
+            _offer(state, (NONE, int(state.touched[i]), outcome), sums, 1)
     for i in range(count):
         state.item_counts[uint64(layout.sets[uint64(state.touched[i])].first)] = 0
 
 
 @routine
-def scan_rows(state: SearchState, job: Job, parent: int, work: float, may_sample: bool) -> bool:
+def scan_rows(state: SearchState, parent: int, work: float, may_sample: bool) -> bool:
     """Offer the parent's conditions plus any one more, unless that takes more than this work.
 
     Each row adds three numbers for every symbol to a line of sums for each of its items: see
     `Sums`. The two lines after those are for the row itself, and for all the parent's rows.
     """
     layout, lines, progress = state.layout, state.lines, state.progress[0]
-    symbols = len(job.bases) - int(not layout.can_be_empty[job.column])
-    width, before = (3 * symbols + VECTOR - 1) // VECTOR * VECTOR, layout.item_starts[job.column]
+    symbols = len(state.bases) - int(not layout.can_be_empty[state.column])
+    width, before = (3 * symbols + VECTOR - 1) // VECTOR * VECTOR, layout.item_starts[state.column]
     own, whole = uint64(before * width), uint64((before + 1) * width)
-    fixed = before * (width + 6 * (job.end_outcome - job.first_outcome))
+    fixed = before * (width + 6 * (state.outcomes[1] - state.outcomes[0]))
     each = 10 + 3 * symbols + layout.rows.holder_starts[before] / len(state.rows) * (2 + width / 8)
     rows = len(state.rows) if parent == NONE else state.rules[parent].distinct_rows
     step = int(rows * each / max(work - fixed, 1)) + 1
@@ -181,50 +178,44 @@ def scan_rows(state: SearchState, job: Job, parent: int, work: float, may_sample
     for place in range(progress.rules % step, list_rows(state, parent), step):
         number = uint64(state.found[place])
         row, start = state.rows[number], layout.rows.starts[number]
-        group, taken = group_of(state, job, row), min(row.item - before, len(job.bases) - 1)
+        group, taken = group_of(state, row), min(row.item - before, len(state.bases) - 1)
         scale, weight = 1 / state.totals[group], row.weight
         for symbol in range(symbols):
-            share, at = job.odds[uint64(symbol), group] * scale, own + uint64(3 * symbol)
+            share, at = state.odds[uint64(symbol), group] * scale, own + uint64(3 * symbol)
             lines[at] = weight * ((symbol == taken) - share)
             lines[at + uint64(1)] = weight * share
             lines[at + uint64(2)] = weight * share * (1 - share)
-        _add_line(state, whole, own, width)
-        for item in range(start, start + row.prefix):
-            _add_line(state, layout.rows.items[uint64(item)] * width, own, width)
+        for lane in range(0, width, VECTOR):
+            add_vector(lines, whole + lane, own + lane)
+            for item in range(start, start + row.prefix):
+                add_vector(lines, layout.rows.items[uint64(item)] * width + lane, own + lane)
         progress.work += 10 + 3 * symbols + row.prefix * (2 + width // VECTOR)
     progress.work += fixed
     for slot in range(CANDIDATES):  # If these still promise as much, they are offered again.
-        if (
-            state.rules[slot].parent == parent
-            and state.rules[slot].gain > (step - 1) * job.costs[1]
-        ):
-            state.rules[slot].gain = 0
-    for condition in range(layout.set_starts[job.column]):
+        candidate = state.rules[slot]
+        if candidate.parent == parent and candidate.gain > (step - 1) * state.costs[1]:
+            candidate.gain = 0
+    for condition in range(layout.set_starts[state.column]):
         given = layout.sets[condition]
         for i in range(width):
             lines[own + uint64(i)] = 0
         for item in range(given.first, given.end):
-            _add_line(state, own, item * width, width)
+            for lane in range(0, width, VECTOR):
+                add_vector(lines, own + lane, item * width + lane)
         for i in range(width if given.is_none else 0):
             lines[own + uint64(i)] = lines[whole + uint64(i)] - lines[own + uint64(i)]
-        _offer_outcomes(state, job, (parent, condition), before * width, symbols, step)
+        _offer_outcomes(state, (parent, condition), before * width, symbols, step)
     return True
 
 
 @inline
-def _add_line(state: SearchState, target: Any, source: Any, width: int) -> None:
-    for i in range(0, width, VECTOR):
-        add_vector(state.lines, target + i, source + i)
-
-
-@inline
 def _offer_outcomes(
-    state: SearchState, job: Job, offer: tuple[int, int], line: int, symbols: int, step: int
+    state: SearchState, offer: tuple[int, int], line: int, symbols: int, step: int
 ) -> None:
     (parent, condition), rows = offer, 0.0
     for symbol in range(symbols):
         rows += state.lines[uint64(line + 3 * symbol + 1)]
-    for outcome in range(job.first_outcome, job.end_outcome if rows > 1.5 else 0):
+    for outcome in range(state.outcomes[0], state.outcomes[1] if rows > 1.5 else 0):
         target, excess, expected, variance = state.layout.sets[outcome], 0.0, 0.0, 0.0
         for at in range(line + 3 * target.low, line + 3 * target.high, 3):
             excess += state.lines[uint64(at)]
@@ -232,5 +223,5 @@ def _offer_outcomes(
             variance += state.lines[uint64(at + 2)]
         variance = min(variance, expected * (1 - expected / rows))  # A run's symbols never meet.
         sums = Sums(rows, excess, expected, variance, whole_variance(state, parent, outcome) / step)
-        if _may_gain(sums, PROMISE * job.costs[1]):
-            _offer(state, job, (parent, condition, outcome), sums, step)
+        if _may_gain(sums, PROMISE * state.costs[1]):
+            _offer(state, (parent, condition, outcome), sums, step)

@@ -12,8 +12,7 @@ from krimp.rules.search.candidates import (
     screen,
     whole_variance,
 )
-from krimp.rules.search.dropping import drop
-from krimp.rules.search.fitting import best_change, data_size, fit, gather, move, step_slope
+from krimp.rules.search.fitting import best_change, data_size, drop, fit, gather, move, step_slope
 from krimp.rules.search.groups import (
     count_by_group,
     first_groups,
@@ -23,7 +22,7 @@ from krimp.rules.search.groups import (
     split,
     step_back,
 )
-from krimp.rules.search.state import CANDIDATES, Job, SearchState, is_spent
+from krimp.rules.search.state import CANDIDATES, SearchState, is_spent
 
 # A candidate is taken if it gains this share of what the next best promises. Otherwise it waits.
 GOOD_ENOUGH = 0.6
@@ -41,8 +40,8 @@ LAST_SWEEPS, CLOSELY = 30, 0.02
 
 
 @kernel
-def search_column(state: SearchState, job: Job) -> float:
-    """Leave the column's rules in the state and its bases in the job. Gives its data's size."""
+def search_column(state: SearchState) -> float:
+    """Leave the column's rules in the state and its bases in the state. Gives its data's size."""
     progress = state.progress[0]
     for rule in range(progress.rules - CANDIDATES):
         for word in range(progress.groups // 64 + 1):
@@ -50,58 +49,58 @@ def search_column(state: SearchState, job: Job) -> float:
     for slot in range(CANDIDATES):
         state.rules[slot].gain = 0
     progress.rules, progress.work = CANDIDATES, 0
-    step_back(state, job.column)
-    _start(state, job)
-    if not scan_rows(state, job, NONE, SHARE_FOR_SCAN * job.max_work, False):
-        for outcome in range(job.first_outcome, job.end_outcome):
+    step_back(state)
+    _start(state)
+    if not scan_rows(state, NONE, SHARE_FOR_SCAN * state.max_work, False):
+        for outcome in range(state.outcomes[0], state.outcomes[1]):
             if state.layout.sets[outcome].high == state.layout.sets[outcome].low + 1:
-                screen(state, job, outcome)
+                screen(state, outcome)
     is_fresh = True
     for _ in range(MOST_ROUNDS):
-        is_stuck = _take_best(state, job)
+        is_stuck = _take_best(state)
         if not is_stuck:
-            fit(state, job, SWEEPS, ROUGHLY)
-            drop(state, job, False)
-        if (is_fresh and is_stuck) or is_spent(state, job):
+            fit(state, SWEEPS, ROUGHLY)
+            drop(state, False)
+        if (is_fresh and is_stuck) or is_spent(state):
             break
         is_fresh = is_stuck
-        _scan_again(state, job, is_fresh)
+        _scan_again(state, is_fresh)
     if progress.rules > CANDIDATES:
-        if progress.slope and progress.slope_gain < job.costs[0]:
-            step_slope(state, job, True)
-        fit(state, job, SWEEPS if is_spent(state, job) else LAST_SWEEPS, CLOSELY)
-        drop(state, job, True)
-        fit(state, job, 1 if is_spent(state, job) else LAST_SWEEPS, CLOSELY)
-    return data_size(state, job)
+        if progress.slope and progress.slope_gain < state.costs[0]:
+            step_slope(state, True)
+        fit(state, SWEEPS if is_spent(state) else LAST_SWEEPS, CLOSELY)
+        drop(state, True)
+        fit(state, 1 if is_spent(state) else LAST_SWEEPS, CLOSELY)
+    return data_size(state)
 
 
 @inline
-def _start(state: SearchState, job: Job) -> None:
+def _start(state: SearchState) -> None:
     """Independent columns, with a slope if that pays."""
-    first_groups(state, job, job.may_slope)
-    if job.may_slope:
-        before = data_size(state, job)
-        step_slope(state, job, False)
-        fit(state, job, LAST_SWEEPS, CLOSELY)
-        if before - data_size(state, job) < job.costs[0]:
-            first_groups(state, job, False)
+    first_groups(state, state.may_slope)
+    if state.may_slope:
+        before = data_size(state)
+        step_slope(state, False)
+        fit(state, LAST_SWEEPS, CLOSELY)
+        if before - data_size(state) < state.costs[0]:
+            first_groups(state, False)
 
 
 @inline
-def _scan_again(state: SearchState, job: Job, every_rule: bool) -> None:
+def _scan_again(state: SearchState, every_rule: bool) -> None:
     """Offer single conditions, and those of each new rule or of every rule with one more."""
-    end, left = state.progress[0].rules, job.max_work - state.progress[0].work
-    scan_rows(state, job, NONE, SHARE_FOR_SCAN * left, True)
+    end, left = state.progress[0].rules, state.max_work - state.progress[0].work
+    scan_rows(state, NONE, SHARE_FOR_SCAN * left, True)
     for number in range(CANDIDATES, end):
         rule = state.rules[number]
         is_due = rule.weight and rule.size < MOST_CONDITIONS and (every_rule or not rule.scanned)
-        if is_due and not is_spent(state, job):
+        if is_due and not is_spent(state):
             rule.scanned = 1
-            scan_rows(state, job, number, SHARE_FOR_RULES * left / (end - CANDIDATES + 10), True)
+            scan_rows(state, number, SHARE_FOR_RULES * left / (end - CANDIDATES + 10), True)
 
 
 @inline
-def _take_best(state: SearchState, job: Job) -> bool:
+def _take_best(state: SearchState) -> bool:
     """Add up to half as many rules again as there are, plus three. True if none is left to add."""
     progress = state.progress[0]
     before = progress.rules
@@ -113,10 +112,10 @@ def _take_best(state: SearchState, job: Job) -> bool:
             gain = state.rules[slot].gain
             if gain > second:
                 best, most, second = (slot, gain, most) if gain > most else (best, most, gain)
-        may_try = progress.rules == CANDIDATES or not is_spent(state, job)
+        may_try = progress.rules == CANDIDATES or not is_spent(state)
         if best == NONE or stopped(state.signals) or not may_try:
             break
-        state.rules[best].gain = 0 if _is_known(state, best) else _try(state, job, best, second)
+        state.rules[best].gain = 0 if _is_known(state, best) else _try(state, best, second)
         progress.work, tries = progress.work + CANDIDATES, tries - 1
     return bool(progress.rules == before)
 
@@ -135,33 +134,34 @@ def _is_known(state: SearchState, slot: int) -> bool:
 
 
 @routine
-def _try(state: SearchState, job: Job, slot: int, rival: float) -> float:
+def _try(state: SearchState, slot: int, rival: float) -> float:
     """Add the candidate if it pays and is near the best. If it must wait, gives its new promise."""
     candidate, progress = state.rules[slot], state.progress[0]
-    outcome, cost = state.layout.sets[candidate.outcome], job.costs[candidate.size]
+    outcome, cost = state.layout.sets[candidate.outcome], state.costs[candidate.size]
     parent, rules = candidate.parent, state.rules
     if parent != NONE and not (rules[parent].weight and rules[parent].outcome == candidate.outcome):
         parent = NONE
     rows = list_rows(state, slot)
-    groups, observed = count_by_group(state, job, rows, outcome)
-    count, expected, variance = gather(state, job, groups, outcome, 1)
+    groups, observed = count_by_group(state, rows, outcome)
+    count, expected, variance = gather(state, groups, outcome, 1)
     whole = whole_variance(state, parent, candidate.outcome)
-    promise = (
-        estimate_gain(Sums(count, observed - expected, expected, variance, whole)) - PROMISE * cost
-    )
-    if min(progress.groups + len(groups), len(state.rows)) > job.odds.shape[1]:
+    sums = Sums(count, observed - expected, expected, variance, whole)
+    promise = estimate_gain(sums) - PROMISE * cost
+    if min(progress.groups + len(groups), len(state.rows)) > state.odds.shape[1]:
         promise = 0.0  # There might be no room for its groups.
     if promise > GOOD_ENOUGH * rival:
         inner, gain = best_change(state, len(groups), observed)
         outer = 0.0
         if variance > LARGE_PART * whole:
-            outer, more = _rest_of_parent(state, job, parent, candidate.outcome, observed)
+            outer, more = _rest_of_parent(state, parent, candidate.outcome, observed)
             gain += more
         promise = gain - PROMISE * cost if gain > cost else 0.0
         if promise > GOOD_ENOUGH * rival:
-            split(state, job, rows, groups, progress.rules)
-            _add(state, job, slot, parent, inner - outer, outer)
-            rule = state.rules[progress.rules - 1]
+            split(state, rows, groups, progress.rules)
+            rule = state.rules[progress.rules]
+            _add(state, slot, inner - outer)
+            if outer:
+                move(state, parent, members(state, parent), outcome.low, outcome.high, outer)
             rule.rows, rule.observed, rule.variance = count, observed, variance
             rule.distinct_rows, rule.gain, promise = rows, gain - cost, 0.0
     for at in groups:
@@ -171,33 +171,27 @@ def _try(state: SearchState, job: Job, slot: int, rival: float) -> float:
 
 @inline
 def _rest_of_parent(
-    state: SearchState, job: Job, parent: int, outcome: int, inside: float
+    state: SearchState, parent: int, outcome: int, inside: float
 ) -> tuple[float, float]:
     """The best change for the parent's other rows, and its gain beyond a change for all of them."""
     symbols, groups = state.layout.sets[outcome], members(state, parent)
     observed = 0.0 if parent == NONE else state.rules[parent].observed
     for symbol in range(symbols.low, symbols.high if parent == NONE else 0):
         observed += state.observed[symbol]
-    gather(state, job, groups, symbols, 0)
+    gather(state, groups, symbols, 0)
     _, anyway = best_change(state, len(groups), observed)
-    gather(state, job, groups, symbols, -1)
+    gather(state, groups, symbols, -1)
     change, gain = best_change(state, len(groups), observed - inside)
     return change, gain - anyway
 
 
 @inline
-def _add(state: SearchState, job: Job, slot: int, parent: int, weight: float, outer: float) -> None:
+def _add(state: SearchState, slot: int, weight: float) -> None:
     number = state.progress[0].rules
     state.progress[0].rules += 1
     rule, outcome = state.rules[number], state.layout.sets[state.rules[slot].outcome]
     rule.outcome, rule.size = state.rules[slot].outcome, state.rules[slot].size
-    rule.weight, rule.scanned = weight, 0
+    rule.weight = rule.scanned = 0
     for i in range(rule.size):
         state.conditions[number, i] = state.conditions[slot, i]
-    move(state, job, members(state, number), outcome.low, outcome.high, weight)
-    if outer:
-        move(state, job, members(state, parent), outcome.low, outcome.high, outer)
-        if parent != NONE:
-            state.rules[parent].weight += outer
-        for symbol in range(outcome.low, outcome.high if parent == NONE else 0):
-            job.bases[symbol] += outer
+    move(state, number, members(state, number), outcome.low, outcome.high, weight)

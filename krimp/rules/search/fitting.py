@@ -1,4 +1,4 @@
-"""Fit one weight at a time.
+"""Fit one weight at a time, and take out the rules that have stopped paying.
 
 Moving a weight by x multiplies the variance of its outcome's count by at most exp(|x|). So if the
 count is d away from the expected one, a move of log(1 + |d| / variance) never goes too far.
@@ -13,7 +13,7 @@ from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline, routine
 from krimp.model.ruletable import UNSEEN
 from krimp.rules.search.groups import listed, members, sum_odds
-from krimp.rules.search.state import CANDIDATES, Job, SearchState
+from krimp.rules.search.state import CANDIDATES, SearchState, is_spent
 
 # A weak Gaussian prior, as one over its variance, keeps weights finite where rules never fail.
 PRECISION = 1 / 3**2
@@ -21,95 +21,87 @@ PRECISION = 1 / 3**2
 OVERSHOOT = 1.4
 MOST_STEPS = 12
 TINY = 1e-9
+# Other rules may make up for one that seems to save less than this many times its cost.
+DOUBTFUL = 4
+# They give up once a sweep leaves this share of what the rule saves.
+SETTLED = 0.8
+# Past this share of the work, that test waits for the end of the search.
+SHARE_FOR_DOUBTS = 0.1
+# At the end it is also made for each rule that holds in this share of the rows.
+BROAD = 0.1
 
 
 @inline
-def chance(state: SearchState, job: Job, group: uint64, low: int, high: int) -> float:
+def chance(state: SearchState, group: uint64, low: int, high: int) -> float:
     """That of the symbols from `low` up to `high`."""
     at = uint64(group)
-    odds = job.odds[uint64(low), at]
+    odds = state.odds[uint64(low), at]
     for symbol in range(low + 1, high):
-        odds += job.odds[uint64(symbol), at]
+        odds += state.odds[uint64(symbol), at]
     return float(min(odds / state.totals[at], 1.0))
 
 
 @routine
-def move(state: SearchState, job: Job, groups: range, low: int, high: int, change: float) -> None:
-    """Add `change` to the weight of these symbols in these groups."""
+def move(state: SearchState, rule: int, groups: range, low: int, high: int, change: float) -> None:
+    """Add `change` to a rule's weight, or for NONE to these symbols' bases. It has these groups."""
+    if rule != NONE:
+        state.rules[rule].weight += change
     factor = exp(change)
     for symbol in range(low, high):
+        state.bases[symbol] += change if rule == NONE else 0.0
         for at in groups:
             group = listed(state, at)
-            before = job.odds[uint64(symbol), group]
-            job.odds[uint64(symbol), group] = before * factor
+            before = state.odds[uint64(symbol), group]
+            state.odds[uint64(symbol), group] = before * factor
             state.totals[group] += before * factor - before
     state.progress[0].work += len(groups) * (high - low)
 
 
 @routine
-def step(
-    state: SearchState,
-    job: Job,
-    groups: range,
-    low: int,
-    high: int,
-    observed: float,
-    precision: float,
-) -> tuple[float, float, float]:
-    """Move a weight towards its best. Gives the change, its least gain, and the variance."""
-    expected = variance = 0.0
+def step(state: SearchState, rule: int, low: int, high: int, count: float) -> tuple[float, float]:
+    """Move a weight to expect about this count. Gives the least gain, and the count's variance."""
+    groups, expected, variance = members(state, rule), 0.0, 0.0
     for at in groups:
         group = listed(state, at)
-        share = chance(state, job, group, low, high)
+        share = chance(state, group, low, high)
         expected += state.sizes[group] * share
         variance += state.sizes[group] * share * (1 - share)
     state.progress[0].work += 2 * len(groups) + 20
-    excess, curvature = abs(observed - expected), variance + precision + TINY
+    excess, curvature = abs(count - expected), variance + PRECISION * (rule != NONE) + TINY
     change = log1p(OVERSHOOT * excess / curvature)
     gain = change * excess - curvature * (expm1(change) - change)
     if gain < 1e-4:
-        return 0.0, 0.0, variance
-    change = copysign(change, observed - expected)
-    move(state, job, groups, low, high, change)
-    return change, gain, variance
+        return 0.0, variance
+    move(state, rule, groups, low, high, copysign(change, count - expected))
+    return gain, variance
 
 
-@routine
-def step_rule(state: SearchState, job: Job, number: int) -> float:
+@inline
+def step_rule(state: SearchState, number: int) -> float:
     rule = state.rules[number]
     outcome, pulled = state.layout.sets[rule.outcome], rule.observed - PRECISION * rule.weight
-    groups = members(state, number)
-    change, gain, rule.variance = step(
-        state, job, groups, outcome.low, outcome.high, pulled, PRECISION
-    )
-    rule.weight += change
+    gain, rule.variance = step(state, number, outcome.low, outcome.high, pulled)
     return gain
 
 
-@routine
-def step_bases(state: SearchState, job: Job, low: int, high: int) -> float:
+@inline
+def step_bases(state: SearchState, low: int, high: int) -> float:
     total = 0.0
     for symbol in range(low, high):
         observed = max(state.observed[symbol], UNSEEN)
-        change, gain, state.variances[symbol] = step(
-            state, job, members(state, NONE), symbol, symbol + 1, observed, 0.0
-        )
-        job.bases[symbol] += change
+        gain, state.variances[symbol] = step(state, NONE, symbol, symbol + 1, observed)
         total += gain
     return total
 
 
 @routine
-def step_slope(state: SearchState, job: Job, to_zero: bool) -> float:
+def step_slope(state: SearchState, to_zero: bool) -> float:
     """The slope turns about the mean length, so that the bases need not follow it step by step."""
-    progress, none = state.progress[0], len(job.bases) - 1
+    progress, none = state.progress[0], len(state.bases) - 1
     excess, length_excess = 0.0, progress.observed_lengths
     variance, first_moment, second_moment = TINY, 0.0, 0.0
     for group in range(progress.groups):
-        share, log_length = (
-            chance(state, job, uint64(group), none, none + 1),
-            state.log_lengths[group],
-        )
+        share, log_length = chance(state, uint64(group), none, none + 1), state.log_lengths[group]
         own = state.sizes[group] * share * (1 - share)
         excess += state.sizes[group] * share
         length_excess -= state.sizes[group] * (1 - share) * log_length
@@ -124,35 +116,35 @@ def step_slope(state: SearchState, job: Job, to_zero: bool) -> float:
     for group in range(progress.groups):
         factor = exp(change * (state.log_lengths[group] - mean))
         for symbol in range(none):
-            job.odds[symbol, group] *= factor
+            state.odds[symbol, group] *= factor
     for symbol in range(none):
-        job.bases[symbol] -= change * mean
+        state.bases[symbol] -= change * mean
     progress.slope += change
     progress.slope_gain = curvature * progress.slope**2 / 2
     progress.work += 12 * progress.groups
-    sum_odds(state, job)
+    sum_odds(state)
     return float(abs(change * pull) / 2)
 
 
 @routine
-def fit(state: SearchState, job: Job, sweeps: int, enough: float) -> None:
+def fit(state: SearchState, sweeps: int, enough: float) -> None:
     """Step every weight in turn, until a whole sweep gains less than `enough`."""
-    progress, symbols = state.progress[0], len(job.bases)
+    progress, symbols = state.progress[0], len(state.bases)
     for _ in range(sweeps):
-        sum_odds(state, job)  # Anew, so that no rounding error builds up.
-        gain = step_bases(state, job, 0, 1 if symbols == 2 else symbols)
+        sum_odds(state)  # Anew, so that no rounding error builds up.
+        gain = step_bases(state, 0, 1 if symbols == 2 else symbols)
         if progress.slope:
-            gain += step_slope(state, job, False)
+            gain += step_slope(state, False)
         for rule in range(CANDIDATES, progress.rules):
             if state.rules[rule].weight and not stopped(state.signals):
-                gain += step_rule(state, job, rule)
+                gain += step_rule(state, rule)
         if gain < enough or stopped(state.signals):
             return
 
 
 @routine
 def gather(
-    state: SearchState, job: Job, groups: range, outcome: Record, part: int
+    state: SearchState, groups: range, outcome: Record, part: int
 ) -> tuple[float, float, float]:
     """List the groups' sizes and chances. Gives their rows, expected count and variance.
 
@@ -162,7 +154,7 @@ def gather(
     for i in range(len(groups)):
         group = listed(state, groups.start + i)
         count = state.sizes[group] * (part < 1) + state.inside[group] * part
-        share = chance(state, job, group, outcome.low, outcome.high)
+        share = chance(state, group, outcome.low, outcome.high)
         state.counts[i], state.chances[i] = count, share
         rows, expected = rows + count, expected + count * share
         variance += count * share * (1 - share)
@@ -203,15 +195,70 @@ def best_change(state: SearchState, groups: int, observed: float) -> tuple[float
 
 
 @routine
-def data_size(state: SearchState, job: Job) -> float:
+def data_size(state: SearchState) -> float:
     """What the column takes under the present weights."""
     progress = state.progress[0]
     size = -progress.slope * progress.observed_lengths
     for group in range(progress.groups):
         size += state.sizes[group] * log(state.totals[group])
-    for symbol in range(len(job.bases)):
-        size -= state.observed[symbol] * job.bases[symbol]
+    for symbol in range(len(state.bases)):
+        size -= state.observed[symbol] * state.bases[symbol]
     for rule in range(CANDIDATES, progress.rules):
         size -= state.rules[rule].observed * state.rules[rule].weight
     progress.work += 8 * progress.groups
     return float(size)
+
+
+@routine
+def drop(state: SearchState, is_last: bool) -> None:
+    """Take out each rule that no longer pays. The others note what they save."""
+    most_work = state.max_work * (1 if is_last else SHARE_FOR_DOUBTS)
+    for number in range(CANDIDATES, state.progress[0].rules):
+        rule = state.rules[number]
+        if rule.weight and not stopped(state.signals):
+            outcome, cost = state.layout.sets[rule.outcome], state.costs[rule.size]
+            groups = members(state, number)
+            gather(state, groups, outcome, 0)
+            rule.gain = -gain_of(state, len(groups), rule.observed, -rule.weight) - cost
+            is_broad = is_last and rule.rows > BROAD * state.layout.row_count
+            if rule.gain < 0:
+                _set_weight(state, number, 0.0)
+            elif is_broad or (rule.gain < DOUBTFUL * cost and state.progress[0].work < most_work):
+                _try_without(state, number)
+
+
+@inline
+def _try_without(state: SearchState, number: int) -> None:
+    """Take a rule out, and put it back unless other weights for its symbols make up for it."""
+    rule, end = state.rules[number], state.progress[0].rules
+    outcome, size = state.layout.sets[rule.outcome], data_size(state)
+    for other in range(CANDIDATES, end):
+        state.rules[other].kept = state.rules[other].weight
+    for symbol in range(outcome.low, outcome.high):
+        state.kept_bases[symbol] = state.bases[symbol]
+    _set_weight(state, number, 0.0)
+    while True:
+        step_bases(state, outcome.low, outcome.high)
+        for other in range(CANDIDATES, 0 if is_spent(state) else end):
+            its = state.layout.sets[state.rules[other].outcome]
+            if state.rules[other].weight and its.low < outcome.high and outcome.low < its.high:
+                step_rule(state, other)
+        before, rule.gain = rule.gain, data_size(state) - size - state.costs[rule.size]
+        if rule.gain < 0:
+            return
+        if not rule.gain < SETTLED * before:
+            break
+    for other in range(CANDIDATES, end):
+        if state.rules[other].weight != state.rules[other].kept:
+            _set_weight(state, other, state.rules[other].kept)
+    for symbol in range(outcome.low, outcome.high):
+        change = state.kept_bases[symbol] - state.bases[symbol]
+        move(state, NONE, members(state, NONE), symbol, symbol + 1, change)
+
+
+@routine
+def _set_weight(state: SearchState, number: int, weight: float) -> None:
+    rule = state.rules[number]
+    outcome, change = state.layout.sets[rule.outcome], weight - rule.weight
+    move(state, number, members(state, number), outcome.low, outcome.high, change)
+    rule.weight = weight

@@ -8,7 +8,7 @@ from krimp.base.arrays import NONE, Record
 from krimp.jit.instructions import lowest_bit
 from krimp.jit.kernels import inline, routine
 from krimp.model.ruletable import UNSEEN
-from krimp.rules.search.state import CANDIDATES, Job, SearchState
+from krimp.rules.search.state import CANDIDATES, SearchState
 
 
 @inline
@@ -30,9 +30,9 @@ def listed(state: SearchState, at: int) -> uint64:
 
 
 @routine
-def step_back(state: SearchState, column: int) -> None:
+def step_back(state: SearchState) -> None:
     """Take the items from this column on out of the rows' prefixes."""
-    layout, progress = state.layout, state.progress[0]
+    layout, progress, column = state.layout, state.progress[0], state.column
     for item in range(layout.item_starts[progress.column] - 1, layout.item_starts[column] - 1, -1):
         counted = layout.can_be_empty[layout.column_of[item]]
         for at in holdings(state, item, item + 1):
@@ -48,51 +48,43 @@ def step_back(state: SearchState, column: int) -> None:
 
 
 @routine
-def first_groups(state: SearchState, job: Job, by_length: bool) -> None:
+def first_groups(state: SearchState, by_length: bool) -> None:
     """Start from independent columns, with all rows in one group or a group for each length."""
-    layout, progress, none = state.layout, state.progress[0], len(job.bases) - 1
-    first, rows, progress.groups = layout.item_starts[job.column], 0.0, 0
+    layout, progress, none = state.layout, state.progress[0], len(state.bases) - 1
+    first, rows, progress.groups = layout.item_starts[state.column], layout.row_count, 0
     for length in range(progress.longest + 1):
-        size = state.rows_of_length[length]
-        if size and (not rows or by_length):
-            state.sizes[progress.groups], state.log_lengths[progress.groups] = 0, log1p(length)
+        if state.rows_of_length[length] and (by_length or not progress.groups):
+            state.sizes[progress.groups] = state.rows_of_length[length] if by_length else rows
+            state.log_lengths[progress.groups] = log1p(length)
             progress.groups += 1
-        if size:
-            state.group_of_length[length] = progress.groups - 1
-            state.sizes[progress.groups - 1] += size
-            rows += size
-    empty = rows
-    for symbol in range(none):
-        state.observed[symbol] = layout.supports[first + symbol]
-        empty -= state.observed[symbol]
-    state.observed[none] = empty
+        state.group_of_length[length] = progress.groups - 1
     for symbol in range(none + 1):
-        job.bases[symbol] = log(max(state.observed[symbol], UNSEEN) / rows)
+        state.bases[symbol] = log(max(state.observed[symbol], UNSEEN) / rows)
         state.variances[symbol] = state.observed[symbol] * (1 - state.observed[symbol] / rows)
         for group in range(progress.groups):
-            job.odds[symbol, group] = exp(job.bases[symbol])
+            state.odds[symbol, group] = exp(state.bases[symbol])
     progress.slope, progress.observed_lengths = 0, 0
     if by_length:
         for at in holdings(state, first, first + none):
             row = state.rows[holder(state, at)]
             log_length = state.log_lengths[state.group_of_length[row.length]]
             progress.observed_lengths += row.weight * log_length
-    sum_odds(state, job)
+    sum_odds(state)
 
 
 @routine
-def sum_odds(state: SearchState, job: Job) -> None:
+def sum_odds(state: SearchState) -> None:
     for group in range(state.progress[0].groups):
         state.totals[group] = 0
-    for symbol in range(len(job.bases)):
+    for symbol in range(len(state.bases)):
         for group in range(state.progress[0].groups):
-            state.totals[group] += job.odds[symbol, group]
+            state.totals[group] += state.odds[symbol, group]
 
 
 @inline
-def group_of(state: SearchState, job: Job, row: Record) -> uint64:
+def group_of(state: SearchState, row: Record) -> uint64:
     return uint64(
-        row.group if row.column == job.column else state.group_of_length[uint64(row.length)]
+        row.group if row.column == state.column else state.group_of_length[uint64(row.length)]
     )
 
 
@@ -134,15 +126,13 @@ def _narrow(state: SearchState, found: int, condition: Record) -> int:
 
 
 @inline
-def count_by_group(
-    state: SearchState, job: Job, found: int, outcome: Record
-) -> tuple[range, float]:
+def count_by_group(state: SearchState, found: int, outcome: Record) -> tuple[range, float]:
     """Count the found rows into `inside`. Gives their groups, and how many have the outcome."""
     start = end = 2 * len(state.sizes)
     observed, low, high, is_none = 0, outcome.first, outcome.end, bool(outcome.is_none)
     for i in range(found):
         row = state.rows[uint64(state.found[i])]
-        group = state.lists[uint64(end)] = group_of(state, job, row)
+        group = state.lists[uint64(end)] = group_of(state, row)
         end += state.inside[group] == 0
         state.inside[group] += row.weight
         observed += row.weight * (((row.item >= low) & (row.item < high)) != is_none)
@@ -151,7 +141,7 @@ def count_by_group(
 
 
 @inline
-def split(state: SearchState, job: Job, found: int, groups: range, rule: int) -> None:
+def split(state: SearchState, found: int, groups: range, rule: int) -> None:
     """Give the tallied rows groups of their own, in which the new rule holds."""
     progress, bitmaps, own = state.progress[0], state.members, rule - CANDIDATES
     before = progress.groups
@@ -163,8 +153,8 @@ def split(state: SearchState, job: Job, found: int, groups: range, rule: int) ->
             state.sizes[old] -= state.inside[old]
             state.sizes[new], state.sources[new] = state.inside[old], old
             state.totals[new], state.log_lengths[new] = state.totals[old], state.log_lengths[old]
-            for symbol in range(len(job.bases)):
-                job.odds[symbol, new] = job.odds[symbol, old]
+            for symbol in range(len(state.bases)):
+                state.odds[symbol, new] = state.odds[symbol, old]
         state.successors[old] = new
         bitmaps[own, new >> 6] |= 1 << (new & 63)
     for other in range(own):
@@ -174,8 +164,8 @@ def split(state: SearchState, job: Job, found: int, groups: range, rule: int) ->
             bitmaps[other, uint64(new >> 6)] |= holds << (new & 63)
     for i in range(found):
         row = state.rows[uint64(state.found[i])]
-        row.group, row.column = state.successors[group_of(state, job, row)], job.column
-    progress.work += 2 * found + (progress.groups - before) * (own + len(job.bases))
+        row.group, row.column = state.successors[group_of(state, row)], state.column
+    progress.work += 2 * found + (progress.groups - before) * (own + len(state.bases))
 
 
 @routine

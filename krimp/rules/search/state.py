@@ -31,31 +31,16 @@ MOST_SUMS = 1 << 22
 ROW = np.dtype([(name, "i4") for name in ("weight", "prefix", "length", "item", "column", "group")])
 # `gain` is what a candidate promises beyond its cost, or what a rule saves beyond it.
 # A candidate's `parent` is the rule that it adds a condition to, or NONE if it has only one.
+# `kept` is a rule's weight before the trial of doing without some rule.
 # A rule that was dropped stays, with the weight 0, so that it is not added again.
 RULE = np.dtype(
-    [(name, "f8") for name in ("gain", "weight", "rows", "observed", "variance")]
+    [(name, "f8") for name in ("gain", "weight", "rows", "observed", "variance", "kept")]
     + [(name, "i4") for name in ("outcome", "size", "parent", "distinct_rows", "scanned")]
 )
 PROGRESS = np.dtype(
     [(name, "i8") for name in ("column", "longest", "groups", "rules", "work", "stamp")]
     + [(name, "f8") for name in ("slope", "observed_lengths", "slope_gain")]
 )
-
-
-class Job(NamedTuple):
-    """The search of one column."""
-
-    column: int
-    first_outcome: int
-    end_outcome: int
-    """The sets that its rules may have as their outcome."""
-    may_slope: bool
-    max_work: float
-    costs: Floats
-    """What a rule with this many conditions costs; in the first place, what a slope does."""
-    bases: Floats
-    odds: Floats
-    """At [symbol, group], a number in proportion to the symbol's chance."""
 
 
 class SearchState(NamedTuple):
@@ -76,7 +61,6 @@ class SearchState(NamedTuple):
     """How many of its rows the candidate under trial has; all 0 between trials."""
     successors: Int32s
     # By symbol.
-    observed: Floats
     variances: Floats
     kept_bases: Floats
     # By candidate or rule.
@@ -84,7 +68,6 @@ class SearchState(NamedTuple):
     conditions: Int32s
     members: Int64s
     """For each rule, a bitmap of the groups in which it holds."""
-    kept: Floats
     # Scratch space.
     found: Int32s
     marks: Int32s
@@ -95,6 +78,17 @@ class SearchState(NamedTuple):
     touched: Int32s
     lines: NDArray[np.float32]
     odds: Floats
+    """At [symbol, group], a number in proportion to the symbol's chance. Flat between columns."""
+    # The column that is being searched.
+    observed: Floats = np.zeros(0)
+    bases: Floats = np.zeros(0)
+    column: int = 0
+    outcomes: tuple[int, int] = (0, 0)
+    """The first and the end of the sets that its rules may have as their outcome."""
+    may_slope: bool = False
+    max_work: float = 0.0
+    costs: Floats = np.zeros(0)
+    """What a rule with this many conditions costs; in the first place, what a slope does."""
 
 
 def new_search_state(layout: Layout, signals: Int64s) -> SearchState:
@@ -107,8 +101,6 @@ def new_search_state(layout: Layout, signals: Int64s) -> SearchState:
     rows_of_length = np.bincount(rows["length"], weights).astype(float)
     groups = min(len(weights), MOST_GROUPS)
     symbols = int(np.diff(layout.item_starts).max(initial=0)) + 1
-    lists = np.zeros(3 * groups + 1, np.int32)
-    lists[:groups] = np.arange(groups)
     progress = np.zeros(1, PROGRESS)
     progress["column"], progress["longest"] = len(layout.can_be_empty), len(rows_of_length) - 1
     return SearchState(
@@ -118,7 +110,7 @@ def new_search_state(layout: Layout, signals: Int64s) -> SearchState:
         rows=rows,
         rows_of_length=rows_of_length,
         group_of_length=np.zeros(len(rows_of_length), np.int32),
-        lists=lists,
+        lists=np.pad(np.arange(groups, dtype=np.int32), (0, 2 * groups + 1)),
         sizes=np.zeros(groups),
         totals=np.zeros(groups),
         log_lengths=np.zeros(groups),
@@ -127,13 +119,11 @@ def new_search_state(layout: Layout, signals: Int64s) -> SearchState:
         counts=np.zeros(groups),
         successors=np.zeros(groups, np.int32),
         sources=np.zeros(groups, np.int32),
-        observed=np.zeros(symbols),
-        kept_bases=np.zeros(symbols),
         variances=np.zeros(symbols),
+        kept_bases=np.zeros(symbols),
         rules=np.zeros(CANDIDATES + MOST_RULES, RULE),
         conditions=np.zeros((CANDIDATES + MOST_RULES, MOST_CONDITIONS), np.int32),
         members=np.zeros((MOST_RULES, groups // 64 + 1), np.int64),
-        kept=np.zeros(CANDIDATES + MOST_RULES),
         found=np.zeros(len(weights) + 1, np.int32),
         marks=np.zeros(len(weights), np.int32),
         item_counts=np.zeros(items, np.int32),
@@ -144,5 +134,5 @@ def new_search_state(layout: Layout, signals: Int64s) -> SearchState:
 
 
 @routine
-def is_spent(state: SearchState, job: Job) -> bool:
-    return bool(state.progress[0].work > job.max_work or stopped(state.signals))
+def is_spent(state: SearchState) -> bool:
+    return bool(state.progress[0].work > state.max_work or stopped(state.signals))

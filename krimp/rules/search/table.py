@@ -13,7 +13,7 @@ from krimp.model.ruletable import Crosstab, Rule, RuleColumns, RuleTable
 from krimp.rules.search.column import search_column
 from krimp.rules.search.crosstabs import Counter, is_by_length
 from krimp.rules.search.layout import in_coding_order, lay_out, symbol_set
-from krimp.rules.search.state import CANDIDATES, Job, SearchState, new_search_state
+from krimp.rules.search.state import CANDIDATES, SearchState, new_search_state
 from krimp.rules.search.target import single_links
 from krimp.search.run import Run, StoppedError
 from krimp.search.select import Prepared
@@ -117,31 +117,40 @@ class _Search:
             run.on_lanes(search_lane, min(run.threads, len(numbers)))
 
     def _search_column(self, state: SearchState, number: int, costs: Floats, share: float) -> None:
-        bases = self._bases[slice(*self._start.columns.symbol_starts[number : number + 2])]
+        columns = self._start.columns
+        symbols = slice(*columns.symbol_starts[number : number + 2])
+        bases = self._bases[symbols]
         groups = min(len(state.odds) // len(bases), len(state.sizes))
         odds = state.odds[: len(bases) * groups].reshape(len(bases), groups)
         has_room = groups >= min(len(state.rows_of_length), len(state.rows))
-        may_slope, work = bool(self._may_slope[number] and has_room), share * self._work[number]
-        outcomes = self._outcomes(number)
-        job = Job(number, outcomes.start, outcomes.stop, may_slope, work, costs, bases, odds)
-        self._nats[number] = search_column(state, job)
+        state = state._replace(
+            odds=odds,
+            observed=columns.counts[symbols].astype(float),
+            bases=bases,
+            column=number,
+            outcomes=self._outcomes(number),
+            may_slope=bool(self._may_slope[number] and has_room),
+            max_work=share * self._work[number],
+            costs=costs,
+        )
+        self._nats[number] = search_column(state)
         self._slopes[number] = state.progress[0]["slope"]
         self._rules[number] = list(_rules_in(state))
         self._run.found |= bool(self._rules[number])
 
-    def _outcomes(self, number: int) -> range:
-        """The sets that a column's rules may have as their outcome."""
+    def _outcomes(self, number: int) -> tuple[int, int]:
+        """The first and the end of the sets that a column's rules may have as their outcome."""
         columns, target = self._start.columns, self._start.target
         first, count = int(self._layout.set_starts[number]), int(columns.outcome_counts[number])
         if target and count > 1 and target in columns[number].items:
             first, count = first + columns[number].items.index(target), 1
-        return range(first, first + count)
+        return first, first + count
 
 
 def _rules_in(state: SearchState) -> Iterator[Rule]:
     layout, symbols = state.layout, partial(symbol_set, state.layout)
     for number in range(CANDIDATES, state.progress[0]["rules"]):
-        gain, weight, rows, both, _, outcome, size, *_ = state.rules[number].item()
+        gain, weight, rows, both, _, _, outcome, size, *_ = state.rules[number].item()
         if weight:
             counts = layout.row_count, int(rows), int(layout.sets["support"][outcome]), int(both)
             conditions = tuple(map(symbols, state.conditions[number, :size].tolist()))

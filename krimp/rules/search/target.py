@@ -56,7 +56,7 @@ def _full_name(asked: str, columns: list[str], items: list[str], reading: Readin
     raise KrimpError(f"the target {first_few([asked])} is no column or item; the {known}")
 
 
-def single_links(table: RuleTable, layout: Layout, outcomes: range) -> tuple[Rule, ...]:
+def single_links(table: RuleTable, layout: Layout, outcomes: tuple[int, int]) -> tuple[Rule, ...]:
     """For each column that has no rule of its own, the best link that would pay as the only rule.
 
     Of two columns that say much the same, the code needs one. A crosstab would show both. Like a
@@ -78,7 +78,7 @@ def single_links(table: RuleTable, layout: Layout, outcomes: range) -> tuple[Rul
     if has_blanks[-1]:
         weights = weights * ~holding(layout, symbol_set(layout, nones[-1]))
     inside, count = counted(weights)
-    for outcome in (symbol_set(layout, number) for number in outcomes):
+    for outcome in (symbol_set(layout, number) for number in range(*outcomes)):
         both, support = counted(weights * holding(layout, outcome))
         saves = _bits(support, count) - _bits(both, inside) - _bits(support - both, count - inside)
         for at in np.flatnonzero(saves > cost).tolist():
