@@ -7,7 +7,6 @@ from math import log2
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint32
 
 from krimp.base.arrays import Int32s, Int64s, Record, Records
 from krimp.base.settings import MARGIN
@@ -114,7 +113,7 @@ def estimate(ledger: Ledger, trial: Trial, growth: Growth, first: int, partners:
     usage, fewest, rows = own.counted, own.fewest, len(ledger.log2) - 1
     for i in range(len(partners)):
         second, joint = partners[i], growth.joints[i]
-        other = growth.parts[uint32(second)]
+        other = growth.parts[second]
         # Fewer rows can gain only by using a pattern up, which saves its entry.
         enough = (joint >= max(fewest, other.fewest)) | (joint == min(usage, other.counted))
         promising = stands_out(joint, usage, other.counted, rows) | (not evidence)

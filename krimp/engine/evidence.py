@@ -20,7 +20,7 @@ def evidence_change(
         element, new = ledger.elements[number], number == ledger.totals[0].elements
         after = element.usage + (trial.tally[number] >> 1)
         if new or element.length > 1:
-            entry = ledger.log2[-1] + (standard if new else element.standard)
+            entry = _log_rows(ledger) + (standard if new else element.standard)
             table += (int(after > 0) - int(element.usage > 0)) * entry
         data -= _growth(ledger, element.usage, after)
         trial.written[column if new else element.column] += after - element.usage
@@ -37,11 +37,11 @@ def evidence_estimate(ledger: Ledger, first: int, second: int, joint: int) -> fl
     a, b = ledger.elements[first], ledger.elements[second]
     skipped = ledger.written[max(a.column, b.column)]
     data = _growth(ledger, 0, joint) - _growth(ledger, skipped, skipped - joint)
-    table = ledger.log2[-1] + a.standard + b.standard
+    table = _log_rows(ledger) + a.standard + b.standard
     for element in (a, b):
         data += _growth(ledger, element.usage, element.usage - joint)
         if element.length > 1 and element.usage == joint:
-            table -= ledger.log2[-1] + element.standard
+            table -= _log_rows(ledger) + element.standard
     return float(data - ledger.totals[0].table_weight * table)
 
 
@@ -73,6 +73,11 @@ def fewest_joint_rows(ledger: Ledger, element: int) -> int:
         else:
             low = joint + 1
     return low
+
+
+@inline
+def _log_rows(ledger: Ledger) -> float:
+    return float(ledger.log2[len(ledger.log2) - 1])
 
 
 @inline

@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy import uint64
 from numpy.typing import NDArray
 
 from krimp.base.arrays import Floats, Int32s, Int64s
@@ -174,8 +173,8 @@ def compare_itemsets(a: Int32s, b: Int32s, length: int) -> int:
 @inline
 def precedes(ledger: Ledger, element: int, other: int) -> bool:
     """Whether the element goes before the other in cover order."""
-    if ledger.keys[uint64(element)] != ledger.keys[uint64(other)]:
-        return bool(ledger.keys[uint64(element)] > ledger.keys[uint64(other)])
+    if ledger.keys[element] != ledger.keys[other]:
+        return bool(ledger.keys[element] > ledger.keys[other])
     if ledger.totals[0].ties_listed:
         return element < other
     items = ledger.element_items[span(ledger, element)]
@@ -185,7 +184,7 @@ def precedes(ledger: Ledger, element: int, other: int) -> bool:
 @inline
 def trial_precedes(ledger: Ledger, trial: Trial, length: int, support: int, element: int) -> bool:
     """Whether the itemset under trial goes before the element."""
-    key, other = order_key(length, support), ledger.keys[uint64(element)]
+    key, other = order_key(length, support), ledger.keys[element]
     if key != other or ledger.totals[0].ties_listed:
         return bool(key > other)
     return compare_itemsets(trial.itemset, ledger.element_items[span(ledger, element)], length) < 0
@@ -194,9 +193,9 @@ def trial_precedes(ledger: Ledger, trial: Trial, length: int, support: int, elem
 @inline
 def tally(trial: Trial, touched: int, element: int, weight: int) -> int:
     """Add to the element's change in usage, and return the new length of `trial.touched`."""
-    before = trial.tally[uint64(element)]
-    trial.tally[uint64(element)] = before + 2 * weight | 1
-    trial.touched[uint64(touched)] = element
+    before = trial.tally[element]
+    trial.tally[element] = before + 2 * weight | 1
+    trial.touched[touched] = element
     return touched + int(before == 0)
 
 

@@ -1,7 +1,5 @@
 """Count the rows that use each pair of elements, from a list of all covers."""
 
-from numpy import uint32
-
 from krimp.base.arrays import Int32s
 from krimp.engine.estimates import Growth, estimate
 from krimp.engine.ledger import Ledger, Trial
@@ -26,7 +24,7 @@ def count_listed(ledger: Ledger, trial: Trial, growth: Growth, size: int) -> Non
         parts[element].end = 0
     for at in range(size - 1):
         if covers[at] >= 0:
-            part = parts[uint32(covers[at])]
+            part = parts[covers[at]]
             part.end += (covers[at + 1] >= 0) & part.changed
     high = start = 0
     trial.work[0] += size // STEPS_PER_ROW
@@ -40,16 +38,16 @@ def count_listed(ledger: Ledger, trial: Trial, growth: Growth, size: int) -> Non
             prefetch(covers, growth.by_element[use + AHEAD, 0])
             at, weight = growth.by_element[use, 0] + 1, growth.by_element[use, 1]
             steps -= at - 1
-            while covers[uint32(at)] >= 0:
-                second = uint32(covers[uint32(at)])
-                trial.touched[uint32(partners)] = second
+            while covers[at] >= 0:
+                second = covers[at]
+                trial.touched[partners] = second
                 partners += trial.tally[second] == 0
                 trial.tally[second] += weight
                 at += 1
             steps += at
         start = parts[first].end
         for i in range(partners):
-            second = uint32(trial.touched[i])
+            second = trial.touched[i]
             growth.joints[i], trial.tally[second] = trial.tally[second], 0
         if partners:
             trial.work[0] += steps // STEPS_PER_ROW
@@ -68,8 +66,8 @@ def _index(growth: Growth, covers: Int32s, low: int, elements: int) -> int:
         element = covers[at]
         if element < 0:
             weight = -element
-        elif low <= element < high and parts[uint32(element)].changed and covers[at + 1] >= 0:
-            part = parts[uint32(element)]
+        elif low <= element < high and parts[element].changed and covers[at + 1] >= 0:
+            part = parts[element]
             growth.by_element[part.end, 0], growth.by_element[part.end, 1] = at, weight
             part.end += 1
     return high

@@ -153,10 +153,11 @@ def _heapify(heap: Int64s) -> None:
 @routine
 def _pop(heap: Int64s) -> int:
     """Move the largest key to the end, where it is no longer part of the heap, and return it."""
-    last, heap[-1] = heap[-1], heap[0]
-    if len(heap) > 1:
-        _sift_down(heap[:-1], 0, last)
-    return int(heap[-1])
+    end = len(heap) - 1
+    last, heap[end] = heap[end], heap[0]
+    if end:
+        _sift_down(heap[:end], 0, last)
+    return int(heap[end])
 
 
 @inline

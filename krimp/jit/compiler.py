@@ -20,6 +20,7 @@ from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.registry import cpu_target
 from numba.core.types.misc import unliteral
 from numba.extending import intrinsic, typeof_impl
+from numba.np import arrayobj
 
 from krimp.jit.child import ANSWER
 from krimp.jit.entry import entry_module, numba_type
@@ -146,9 +147,14 @@ def _need_only_c_and_python(module: Any) -> None:
 
 def serve() -> None:
     gc.disable()  # Nearly all that numba makes stays in use.
+    llvm.set_option("", "-unroll-runtime=false")  # Most loops are too short to gain by it.
     generator = cpu_target.target_context.codegen()
     generator._library_class = _Translation
     generator.set_env = lambda name, environment: None
+    # No index counts from the end, which spares a test at each access.
+    arrayobj.fix_integer_index = lambda at, builder, kind, i, _: at.cast(
+        builder, i, kind, types.intp
+    )
     typeof_impl.register(Compiled)(_type_of)
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         code = pickle.dumps(object_files(*pickle.load(sys.stdin.buffer)))

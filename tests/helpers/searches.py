@@ -44,6 +44,8 @@ SQUEEZES = {
     "short windows": {"search.frequent.FIRST_STEPS": 50},
     "small stack": {"engine.mining.mining.FIRST_STACK": 8},
     "ceilings at once": {"engine.mining.scanner.CEILING_STEPS": 0},
+    "few holders": {"engine.mining.holders.MOST_ROWS": 40},
+    "no holders": {"engine.mining.holders.HIGHEST_SUPPORT": 0},
     "in parts": {"engine.mining.mining.PAGES": 4, "engine.mining.mining.PAGE_CUBES": 8},
 }
 squeezes = st.sampled_from(sorted(SQUEEZES))

@@ -5,8 +5,6 @@ with such a *flipped* item can change, and if it does, it flips its other items 
 looks at few patterns, however long the rows are.
 """
 
-from numpy import uint32
-
 from krimp.base.arrays import NONE, Int32s, Int64s, Record
 from krimp.engine.bits.find import WORDS_PER_ROW
 from krimp.engine.bits.state import BitScratch, BitState
@@ -123,9 +121,9 @@ def _flip(state: BitState, scratch: BitScratch, items: Int32s, rows: Int64s, pla
             chunk.flipped += 1
             link = state.links[item].next
             while link != NONE:
-                at = state.seats[uint32(state.links[uint32(link)].element)].place
+                at = state.seats[state.links[link].element].place
                 scratch.queue[at >> 6] |= int(at >= place) << (at & 63)
-                link, steps = state.links[uint32(link)].next, steps + 8
+                link, steps = state.links[link].next, steps + 8
         flipped = scratch.pool[_part(scratch, note.flipped)]
         for j in range(len(rows)):
             flipped[j] ^= rows[j]
@@ -182,29 +180,29 @@ def _allot(scratch: BitScratch) -> int:
 
 @inline
 def _part(scratch: BitScratch, at: int) -> slice:
-    return slice(uint32(at), uint32(at + scratch.chunk[0].size))
+    return slice(at, at + scratch.chunk[0].size)
 
 
 @inline
 def _gather(scratch: BitScratch, bitmap: Int64s, words: Int64s) -> bool:
     """Copy the chunk's rows of a bitmap, and return whether any is set."""
-    start, alive = uint32(scratch.chunk[0].start), 0
+    start, alive = scratch.chunk[0].start, 0
     index, rows = scratch.packed[start:], scratch.rows[start:]
     for j in range(len(words)):
-        words[j] = bitmap[uint32(index[j])] & rows[j]
+        words[j] = bitmap[index[j]] & rows[j]
         alive |= words[j]
     return alive != 0
 
 
 @inline
 def _weigh(state: BitState, scratch: BitScratch, rows: Int64s, within: Int64s) -> int:
-    index, weight = scratch.packed[uint32(scratch.chunk[0].start) :], 0
+    index, weight = scratch.packed[scratch.chunk[0].start :], 0
     if state.weights[index[0]] == state.weights[index[len(rows) - 1]]:
         for j in range(len(rows)):
             weight += popcount(rows[j] & within[j])
         return int(weight * state.weights[index[0]])
     for j in range(len(rows)):
-        weight += popcount(rows[j] & within[j]) * state.weights[uint32(index[j])]
+        weight += popcount(rows[j] & within[j]) * state.weights[index[j]]
     return weight
 
 
@@ -229,4 +227,4 @@ def _change(
 def _toggle(state: BitState, scratch: BitScratch, element: int, rows: Int64s) -> None:
     uses, index = state.uses[state.seats[element].slot], scratch.packed[scratch.chunk[0].start :]
     for j in range(len(rows)):
-        uses[uint32(index[j])] ^= rows[j]
+        uses[index[j]] ^= rows[j]

@@ -1,7 +1,5 @@
 """Which rows hold an itemset, and which of those would take it. Both end up in `scratch.rows`."""
 
-from numpy import uint32, uint64
-
 from krimp.base.arrays import NONE, Int32s
 from krimp.engine.bits.state import BitScratch, BitState
 from krimp.engine.ledger import trial_precedes
@@ -33,7 +31,7 @@ def pack(scratch: BitScratch) -> int:
     count = 0
     for w in range(len(scratch.rows) - 1):
         word = scratch.rows[w]
-        scratch.packed[uint64(count)], scratch.rows[uint64(count)] = w, word
+        scratch.packed[count], scratch.rows[count] = w, word
         count += word != 0
     return count
 
@@ -66,8 +64,8 @@ def keep_takers(state: BitState, scratch: BitScratch, length: int, place: int) -
                 uses, kept = state.uses[state.seats[element].slot], 0
                 for j in range(count):
                     w = scratch.packed[j]
-                    word = scratch.rows[j] & ~uses[uint32(w)]
-                    scratch.packed[uint64(kept)], scratch.rows[uint64(kept)] = w, word
+                    word = scratch.rows[j] & ~uses[w]
+                    scratch.packed[kept], scratch.rows[kept] = w, word
                     kept += word != 0
                 count, steps = kept, steps + 8 + count
     scratch.work[0] += steps // WORDS_PER_ROW

@@ -1,7 +1,5 @@
 """The bit engine's part in growth: counting the rows that use two elements, and pricing a union."""
 
-from numpy import uint32
-
 from krimp.base.arrays import Int64s, Record
 from krimp.base.settings import MARGIN
 from krimp.engine.bits.commit import insert, prune
@@ -65,10 +63,10 @@ def _list_covers(state: BitState, scratch: BitScratch, growth: Growth) -> int:
             for w in range(len(bitmap)):
                 word = bitmap[w]
                 while word:
-                    row = uint32(64 * w + lowest_bit(word))
+                    row = 64 * w + lowest_bit(word)
                     word &= word - 1
                     if not measuring:
-                        growth.covers[uint32(ends[row])] = element
+                        growth.covers[ends[row]] = element
                     ends[row] += 1
         for bit in range(len(ends) if measuring else 0):
             length, ends[bit] = ends[bit], size
@@ -86,7 +84,7 @@ def _count_by_words(state: BitState, scratch: BitScratch, growth: Growth) -> Non
     for i in range(len(used)):
         bitmap = state.uses[state.seats[used[i]].slot]
         for w in range(len(bitmap)):
-            scratch.by_word[uint32(w * len(used) + i)] = bitmap[w]
+            scratch.by_word[w * len(used) + i] = bitmap[w]
     steps = 8 * len(used) * (len(state.weights) + 3)
     for i in range(growth.round[0].changed):
         if stopped(state.signals):

@@ -8,20 +8,20 @@ from math import log, log2
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint64
 
-from krimp.base.arrays import Floats, Int32s, Int64s, Records
+from krimp.base.arrays import Bools, Floats, Int32s, Int64s, Records
 from krimp.base.settings import MARGIN
 from krimp.engine.ledger import compare_itemsets, tally
-from krimp.engine.rows.cover import fits, gather_fitting, prefetch_row, release_shorter
-from krimp.engine.rows.state import PADDING, WORD, Scratch, State
+from krimp.engine.mining.cubes import Cubes, unpack
+from krimp.engine.rows.cover import PREFETCHED_ROWS, fitting_run, prefetch_row, release_shorter
+from krimp.engine.rows.state import PADDING, RUN, WORD, Scratch, State
 from krimp.engine.sizes import price
-from krimp.jit.instructions import lowest_bit
+from krimp.jit.instructions import add_where, lowest_bit
 from krimp.jit.kernels import inline, routine
 
 BATCH = 64
-BITS = (1 << np.arange(32)).astype(np.int32)
-PREFETCHED_ROWS = 4
+# The usage of an element changes by `amount` under each of the `candidates`.
+NOTE = np.dtype([("candidates", "i8"), ("element", "i4"), ("amount", "i4")])
 
 STATUS = np.dtype(
     [
@@ -33,6 +33,7 @@ STATUS = np.dtype(
         ("gain", "i8"),  # Whether `Batch.best` is set.
         ("gain_cube", "i8"),
         ("ceilings_at", "i8"),  # After this many steps the ceilings are worth setting.
+        ("least_entry", "i8"),
         ("most_saved", "i8"),  # What `set_ceilings` returned, or NONE before that.
     ]
 )
@@ -42,58 +43,60 @@ class Batch(NamedTuple):
     """A thread's memory for pricing. Each set of candidates is a word; most are 0 between uses."""
 
     status: Records
-    itemsets: Int32s
-    """Each candidate's items, in any order."""
     cubes: Int64s
     """Which cube each candidate came from."""
+    items: Int32s
+    """Those of one cube."""
     having: Int64s
-    """By item, the candidates that have it."""
+    """By item, the candidates that have it. The bits beyond the last are those of the next."""
     rows: Int32s
     taken: Int64s
     """By row, the candidates that it would take."""
     uncovered: Int64s
     """For each item of the row at hand, the candidates under which it is still uncovered."""
-    losing: Int64s
-    """By pattern, the candidates under which the row at hand stops using it."""
-    slot_of: Int32s
-    """By element, its place in the next three arrays, or 0 if no usage of it has changed."""
-    elements: Int32s
-    changed: Int64s
-    """The candidates that may change the element's usage."""
+    used: Int64s
+    """By pattern, all that the row at hand takes if it uses the pattern today."""
+    notes: Records
+    """What changes in the row at hand."""
+    is_changed: Bools
+    """By element, whether any candidate may change its usage."""
+    changed: Int32s
+    """Those elements."""
     changes: Int32s
-    """For each candidate, by how much."""
+    """For each element and candidate, the change in usage. The candidate is the next element."""
     bounds: Floats
-    growth: Int64s
+    """By candidate, its standard length, and later a bound on its price."""
+    growth: Floats
     """By candidate, the change in the sum of all usages."""
     best: Int32s
     """The first gain."""
 
 
 def new_batch(state: State, longest: int) -> Batch:
-    items, rows, slots = len(state.bitmap_of), len(state.blocks), len(state.elements) + 1
+    items, rows, elements = len(state.bitmap_of), len(state.blocks), len(state.elements)
     return Batch(
         status=np.zeros(PADDING, STATUS),
-        itemsets=np.empty((BATCH, longest), np.int32),
         cubes=np.empty(BATCH, np.int64),
+        items=np.empty(longest + PADDING, np.int32),
         having=np.zeros(items, np.int64),
         rows=np.empty(rows + 1, np.int32),
         taken=np.zeros(rows, np.int64),
         uncovered=np.empty(longest + PADDING, np.int64),
-        losing=np.zeros(slots, np.int64),
-        slot_of=np.zeros(slots, np.int32),
-        elements=np.empty(slots, np.int32),
-        changed=np.zeros(slots, np.int64),
-        changes=np.zeros(slots * BATCH, np.int32),
+        used=np.zeros(elements, np.int64),
+        notes=np.empty(2 * longest + PADDING, NOTE),
+        is_changed=np.zeros(elements, bool),
+        changed=np.empty(elements, np.int32),
+        changes=np.zeros(elements * BATCH, np.int32),
         bounds=np.empty(BATCH),
-        growth=np.empty(BATCH, np.int64),
+        growth=np.empty(BATCH),
         best=np.empty(longest, np.int32),
     )
 
 
 @routine
-def price_batch(state: State, scratch: Scratch, batch: Batch) -> None:
+def price_batch(state: State, scratch: Scratch, batch: Batch, cubes: Cubes) -> None:
     """Empty the batch, and note its first gain if that comes before `batch.best`."""
-    status, slots, ahead = batch.status[0], 1, 0
+    status, changed, ahead = batch.status[0], 0, 0
     for i in range(status.rows):
         while ahead < min(status.rows, i + PREFETCHED_ROWS):
             prefetch_row(state, batch.rows[ahead])
@@ -102,163 +105,169 @@ def price_batch(state: State, scratch: Scratch, batch: Batch) -> None:
         words = state.blocks[row].words
         # As in `cover_rows`, a constant lets the compiler drop the loops over words.
         if words == 1:
-            slots = _cover_row(state, scratch, batch, row, 1, slots)
+            notes = _cover_row(state, scratch, batch, row, 1)
         elif words == 2:
-            slots = _cover_row(state, scratch, batch, row, 2, slots)
+            notes = _cover_row(state, scratch, batch, row, 2)
         else:
-            slots = _cover_row(state, scratch, batch, row, words, slots)
-    _bound_prices(state, batch, slots)
+            notes = _cover_row(state, scratch, batch, row, words)
+        changed = _count(state, batch, row, notes, changed)
+    batch.changed[changed] = state.totals[0].elements
+    _bound_prices(state, batch, changed)
     for candidate in range(status.size):
-        for item in batch.itemsets[candidate, : status.length]:
-            batch.having[uint64(item)] = 0
         # The evidence code has no bound.
         if batch.bounds[candidate] < 0 or len(state.written):
-            _price_exactly(state, scratch, batch, slots, candidate)
-    for slot in range(1, slots):
-        batch.slot_of[batch.elements[slot]] = batch.changed[slot] = 0
-    for i in range(BATCH, slots * BATCH):
-        batch.changes[uint64(i)] = 0
+            items = batch.items[: unpack(cubes, batch.cubes[candidate], batch.items)]
+            _price_exactly(state, scratch, batch, items, changed, candidate)
+    for candidate in range(status.size):
+        if not candidate or batch.cubes[candidate] != batch.cubes[candidate - 1]:
+            for item in batch.items[: unpack(cubes, batch.cubes[candidate], batch.items)]:
+                batch.having[item] >>= BATCH - 1
+    for element in batch.changed[: changed + 1]:
+        batch.is_changed[element] = False
+        for candidate in range(BATCH):
+            batch.changes[element * BATCH + candidate] = 0
     status.tried += status.size
     status.steps += status.size + status.rows
     status.size = status.rows = 0
 
 
 @inline
-def _cover_row(
-    state: State, scratch: Scratch, batch: Batch, row: int, words: int, slots: int
-) -> int:
-    """Cover the row under each candidate that it takes, and count the usages that change.
-
-    `scratch.mask` has the row's residual, and `scratch.residual` those of its items that are
-    still uncovered under at least one candidate.
-    """
-    arena, block, weight = state.arena, state.blocks[row], state.rows.weights[row]
-    length, start = batch.status[0].length, state.rows.starts[row]
-    taken, batch.taken[row] = batch.taken[row], 0
-    cover, stride = block.start + words, words + 1
-    kept = release_shorter(state, scratch.mask, row, words, length)
+def _cover_row(state: State, scratch: Scratch, batch: Batch, row: int, words: int) -> int:
+    """Cover the row under each candidate that it takes. Returns the number of `batch.notes`."""
+    arena, block, taken = state.arena, state.blocks[row], batch.taken[row]
+    items = state.rows.items[state.rows.starts[row] : state.rows.starts[row + 1]]
+    residual, cover, notes = scratch.residual, block.start + words, 0
+    kept = release_shorter(state, residual, row, words, batch.status[0].length)
     for i in range(kept, block.taken):
-        batch.losing[arena[uint64(cover + i * stride)]] = taken
+        batch.used[arena[cover + i * (words + 1)]] = taken
+    # An item that all the candidates have leaves the residual.
     for w in range(words):
-        bits, residual = scratch.mask[w], 0
-        while bits:
-            at = WORD * w + lowest_bit(bits)
-            left = taken & ~batch.having[uint64(state.rows.items[uint64(start + at)])]
-            batch.uncovered[uint64(at)] = left
-            residual |= int(left != 0) << lowest_bit(bits)
-            bits &= bits - 1
-        scratch.residual[w] = residual
-    for i in range(gather_fitting(state, scratch, row, words, length - 1) - 1, -1, -1):
-        entry = scratch.fitting[uint64(i)]
-        if fits(arena, entry + 1, scratch.residual, words):
-            pattern, using = arena[uint64(entry)], _take(state, scratch, batch, entry, words)
-            if batch.losing[pattern]:
-                batch.losing[pattern] ^= using
-            elif using:
-                slots = _count(batch, slots, pattern, using, weight)
+        some = 0
+        for i in range(min(len(items), WORD * (w + 1)) - 1, WORD * w - 1, -1):
+            left = batch.uncovered[i] = taken & ~batch.having[items[i]]
+            some = 2 * some + (left != 0)
+        residual[w] &= some
+    for first in range(0, block.listed, RUN):
+        fitting = fitting_run(state, residual, row, words, first)
+        while fitting:
+            entry = block.list_start + first + lowest_bit(fitting)
+            pattern, fitting = arena[entry], fitting & fitting - 1
+            using = _take(state, batch, entry, block.room, words)
+            if using:
+                notes = _note(batch, notes, pattern, batch.used[pattern], using)
+                batch.used[pattern] = 0
     for i in range(kept, block.taken):
-        pattern = arena[uint64(cover + i * stride)]
-        slots = _count(batch, slots, pattern, batch.losing[pattern], -weight)
-        batch.losing[pattern] = 0
+        pattern = arena[cover + i * (words + 1)]
+        notes = _note(batch, notes, pattern, batch.used[pattern], 0)
+        batch.used[pattern] = 0
     for w in range(words):
-        leftover = np.int64(arena[uint64(block.start + w)])
-        bits = scratch.residual[w] | leftover
+        leftover = np.int64(arena[block.start + w])
+        bits = residual[w] | leftover
         while bits:
-            at, was_left = WORD * w + lowest_bit(bits), leftover >> lowest_bit(bits) & 1
-            differing = batch.uncovered[uint64(at)] ^ taken & -was_left
-            if differing:
-                item = state.rows.items[uint64(start + at)]
-                slots = _count(batch, slots, item, differing, (1 - 2 * was_left) * weight)
+            at, before = WORD * w + lowest_bit(bits), taken & -(leftover >> lowest_bit(bits) & 1)
+            notes = _note(batch, notes, items[at], before, batch.uncovered[at])
             bits &= bits - 1
-    return _count(batch, slots, state.totals[0].elements, taken, weight)
+    return notes
 
 
 @inline
-def _take(state: State, scratch: Scratch, batch: Batch, entry: int, words: int) -> int:
-    """Cover the entry's items under the candidates that leave them all uncovered. Returns those."""
-    using = -1
+def _take(state: State, batch: Batch, entry: int, room: int, words: int) -> int:
+    """Cover a list entry's items under the candidates that leave all uncovered. Returns those."""
+    using = -int(state.keys[state.arena[entry]] != 0)
     for w in range(words):
-        bits = np.int64(state.arena[uint64(entry + 1 + w)])
+        bits = np.int64(state.arena[entry + (1 + w) * room])
         while bits:
-            using &= batch.uncovered[uint64(WORD * w + lowest_bit(bits))]
+            using &= batch.uncovered[WORD * w + lowest_bit(bits)]
             bits &= bits - 1
     for w in range(words if using else 0):
-        bits, covered = np.int64(state.arena[uint64(entry + 1 + w)]), 0
+        bits = np.int64(state.arena[entry + (1 + w) * room])
         while bits:
-            at = uint64(WORD * w + lowest_bit(bits))
-            batch.uncovered[at] &= ~using
-            covered |= int(batch.uncovered[at] == 0) << lowest_bit(bits)
+            batch.uncovered[WORD * w + lowest_bit(bits)] &= ~using
             bits &= bits - 1
-        scratch.residual[w] ^= covered
     return using
 
 
 @inline
-def _count(batch: Batch, slots: int, element: int, candidates: int, change: int) -> int:
-    """Change the element's usage under these candidates. Returns the number of slots in use."""
-    known = batch.slot_of[uint64(element)]
-    slot = uint64(known if known else slots)
-    batch.slot_of[uint64(element)], batch.elements[slot] = slot, element
-    batch.changed[slot] |= candidates
-    # In 32-bit halves, this loop becomes a few vector instructions.
-    for half in range(2):
-        bits, first = np.int32(candidates >> 32 * half), slot * uint64(BATCH) + uint64(32 * half)
-        for i in range(32):
-            batch.changes[first + uint64(i)] += np.int32(change) if bits & BITS[i] else np.int32(0)
-    return slots + int(known == 0)
+def _note(batch: Batch, notes: int, element: int, before: int, after: int) -> int:
+    """Note under which candidates the row uses the element: `before` has all of them or none."""
+    note = batch.notes[notes]
+    note.candidates, note.element, note.amount = before ^ after, element, -1 if before else 1
+    return notes + int(before != after)
 
 
 @inline
-def _bound_prices(state: State, batch: Batch, slots: int) -> None:
-    """Set `batch.bounds` to just below the candidates' prices in the talk's code.
+def _count(state: State, batch: Batch, row: int, notes: int, changed: int) -> int:
+    """Add a row's notes to `batch.changes`. Returns the new length of `batch.changed`."""
+    taken, weight = batch.taken[row], state.rows.weights[row]
+    batch.taken[row] = 0
+    for note in batch.notes[:notes]:
+        if not batch.is_changed[note.element]:
+            batch.is_changed[note.element], batch.changed[changed] = True, note.element
+            changed += 1
+    while taken:
+        first = lowest_bit(taken) & -16
+        add_where(batch.changes, state.totals[0].elements * BATCH + first, taken >> first, weight)
+        for note in batch.notes[:notes]:
+            at = note.element * BATCH + first
+            add_where(batch.changes, at, note.candidates >> first, note.amount * weight)
+        taken &= ~(0xFFFF << first)
+    return changed
+
+
+@inline
+def _bound_prices(state: State, batch: Batch, changed: int) -> None:
+    """Set `batch.bounds` to below the candidates' prices in the talk's code.
 
     In the formula of `talk.py`, only log T is not a sum over the elements. It is kept at its
-    present value, and a tangent bounds what that leaves out.
+    present value, and a tangent bounds what that leaves out. Tangents bound the logarithms of the
+    other usages too, which leaves a parabola in each change.
     """
-    totals, logs, status = state.totals[0], state.log2, batch.status[0]
-    log_total, table = log2(totals.usage), totals.table_weight
-    for candidate in range(status.size):
-        standard = 0.0
-        for item in batch.itemsets[candidate, : status.length]:
-            standard += state.elements[uint64(item)].standard
-        batch.bounds[candidate], batch.growth[candidate] = table * standard, 0
-    for slot in range(1, slots):
-        element, candidates = state.elements[batch.elements[slot]], batch.changed[slot]
-        before, entry = element.usage, table * (element.standard + log_total)
-        present = (entry if before else 0.0) - (before + table) * logs[before]
-        while candidates:
-            candidate = lowest_bit(candidates)
-            change = batch.changes[uint64(slot * BATCH + candidate)]
-            after = before + change
-            bits = entry * min(after, 1) - (after + table) * logs[uint64(after)]
-            batch.bounds[uint64(candidate)] += bits - present
-            batch.growth[uint64(candidate)] += change
-            candidates &= candidates - 1
-    for candidate in range(status.size):
+    totals, logs, size = state.totals[0], state.log2, batch.status[0].size
+    log_total, table, bounds = log2(totals.usage), totals.table_weight, batch.bounds
+    for candidate in range(size):
+        usage = batch.growth[candidate] = batch.changes[totals.elements * BATCH + candidate]
+        bounds[candidate] = table * (bounds[candidate] + log_total) - (usage + table) * logs[usage]
+    for number in batch.changed[:changed]:
+        element = state.elements[number]
+        entry = table * (element.standard + log_total - logs[element.usage] + 1 / log(2))
+        curve = 1 / log(2) / max(element.usage, 1)
+        slope = logs[element.usage] + (element.usage + table) * curve if element.usage else 0.0
+        if_used, if_unused = (0.0, -entry) if element.usage else (entry, 0.0)
+        changes, end = batch.changes[number * BATCH :], -float(element.usage)
+        for candidate in range((size + 3) & -4):
+            change = float(changes[candidate])
+            bits = if_unused if change == end else if_used
+            bounds[candidate] += bits - change * (slope + change * curve)
+            batch.growth[candidate] += change
+    most_used = totals.used + changed + 1
+    for candidate in range(size):
         growth = batch.growth[candidate]
-        shorter_codes = table * (totals.used + slots) * min(growth, 0) / (totals.usage + growth)
-        batch.bounds[candidate] += growth * log_total + (growth + shorter_codes) / log(2)
+        shorter_codes = table * most_used * min(growth, 0) / (totals.usage + growth)
+        bounds[candidate] += growth * log_total + (growth + shorter_codes) / log(2)
 
 
 @inline
 def _price_exactly(
-    state: State, scratch: Scratch, batch: Batch, slots: int, candidate: int
+    state: State, scratch: Scratch, batch: Batch, items: Int32s, changed: int, candidate: int
 ) -> None:
-    status, itemset = batch.status[0], scratch.itemset
-    for i in range(status.length):
-        item, at = batch.itemsets[candidate, i], i
-        while at > 0 and itemset[at - 1] > item:
-            itemset[at] = itemset[at - 1]
-            at -= 1
-        itemset[at] = item
+    """`items` are those of the candidate's cube."""
+    status, itemset, length = batch.status[0], scratch.itemset, 0
+    for item in items:
+        if batch.having[item] >> candidate & 1:
+            at, length = length, length + 1
+            while at > 0 and itemset[at - 1] > item:
+                itemset[at] = itemset[at - 1]
+                at -= 1
+            itemset[at] = item
     if status.gain and (
         state.totals[0].ties_listed or compare_itemsets(itemset, batch.best, status.length) > 0
     ):
         return
     touched = 0
-    for slot in range(1, slots):
-        change = batch.changes[slot * BATCH + candidate]
-        touched = tally(scratch, touched, batch.elements[slot], change)
+    for element in batch.changed[: changed + 1]:
+        change = batch.changes[element * BATCH + candidate]
+        if change:
+            touched = tally(scratch, touched, element, change)
     if price(state, scratch, touched, status.length) < -MARGIN:
         status.gain, status.gain_cube = 1, batch.cubes[candidate]
         for i in range(status.length):

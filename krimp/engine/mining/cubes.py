@@ -8,30 +8,23 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from krimp.base.arrays import Int32s, Int64s, Records
+from krimp.base.arrays import Int32s, Int64s, Records, starts_of
 from krimp.jit.instructions import prefetch
 from krimp.jit.kernels import inline, kernel
 
-# `items[start:]` has the core and then the free items, each ascending, `size` in all.
-# The members' prefixes lie between `low`, cut to their length, and `high`.
-CUBE = np.dtype(
-    [
-        ("start", "u4"),
-        ("support", "i4"),
-        ("core", "i4"),
-        ("size", "i4"),
-        ("low", "i4"),
-        ("high", "i4"),
-    ]
-)
+# The cube has `size` items: the core and then the free items, each ascending. They are packed from
+# `start` on. The members' prefixes lie between `low`, cut to their length, and `high`.
+CUBE = np.dtype([("start", "u4")] + [(n, "i4") for n in ("support", "core", "size", "low", "high")])
 PREFIX_BITS = 31
 PREFETCHED_CUBES = 8
 
 
 class Cubes(NamedTuple):
     records: Records
-    items: Int32s
+    packed: NDArray[np.uint8]
+    """For each cube the lowest byte of its items, then their next byte if need be, and so on."""
     digit_bits: int
 
 
@@ -39,33 +32,36 @@ class Cubes(NamedTuple):
 Parts = Callable[[], Iterator[Cubes]]
 
 
-def digit_bits(item_count: int) -> int:
-    return max(1, (item_count - 1).bit_length())
+def new_cubes(count: int, items: int, highest: int) -> Cubes:
+    """Room for `count` cubes with so many items in all, none of which is above `highest`."""
+    bits = max(1, highest.bit_length())
+    return Cubes(np.empty(count, CUBE), np.empty(items * -(-bits // 8), np.uint8), bits)
 
 
 def in_order(cubes: Cubes, keep: Int64s) -> Cubes:
-    """The cubes with the indices `keep`, by falling support and then by `low`."""
+    """The cubes with the indices `keep`, by falling support and then by `low`.
+
+    The items of one support come to lie together, since the scan reads them again for each length.
+    This uses up both arguments.
+    """
+    supports = cubes.records["support"][keep]
+    places = len(keep) - np.bincount(supports).cumsum()
+    sizes = np.bincount(supports, cubes.records["size"][keep]).astype(np.int64)
+    starts = starts_of(sizes * -(-cubes.digit_bits // 8))
+    ordered = Cubes(np.empty(len(keep), CUBE), np.empty(starts[-1], np.uint8), cubes.digit_bits)
+    _move_items(cubes, keep, starts, ordered)
     # Sorting numbers is much faster than sorting by them, so each carries its index.
-    places = len(keep) - np.bincount(cubes.records["support"][keep]).cumsum()
-    keys = cubes.records["low"][keep].astype(np.int64)
-    keys <<= 32
-    keys |= keep
-    keys.sort()
-    ordered = np.empty(len(keep), CUBE)
-    _distribute(cubes.records, keys, places, ordered)
-    return cubes._replace(records=ordered)
+    keep.sort()
+    _distribute(cubes.records, keep, places, ordered.records)
+    return ordered
 
 
 def listed_cubes(starts: Int64s, items: Int32s, supports: Int64s, places: Int64s | None) -> Cubes:
     """Each itemset as a cube without free items. With listed ties, its place is its prefix."""
-    records = np.empty(len(supports), CUBE)
-    records["start"], records["support"] = starts[:-1], supports
-    records["core"] = records["size"] = np.diff(starts)
-    cubes = Cubes(records, items, digit_bits(int(items.max(initial=0)) + 1))
-    if places is None:
-        set_bounds(cubes)
-    else:
-        records["low"] = records["high"] = places
+    cubes = new_cubes(len(supports), len(items), int(items.max(initial=0)))
+    _pack_each(cubes, starts, items, supports)
+    if places is not None:
+        cubes.records["low"] = cubes.records["high"] = places
     return cubes
 
 
@@ -83,19 +79,60 @@ def padding(length: int, bits: int) -> int:
     return (1 << PREFIX_BITS - min(length, PREFIX_BITS // bits) * bits) - 1
 
 
+@inline
+def item_bytes(cubes: Cubes) -> int:
+    return (cubes.digit_bits + 7) >> 3
+
+
+@inline
+def pack(cubes: Cubes, number: int, start: int, items: Int32s, core: int, support: int) -> int:
+    """Store a cube, and return where its items end."""
+    cube, size, bits = cubes.records[number], len(items), cubes.digit_bits
+    cube.start, cube.support, cube.core, cube.size = start, support, core, size
+    for byte in range(item_bytes(cubes)):
+        for i in range(size):
+            cubes.packed[start + byte * size + i] = items[i] >> 8 * byte
+    # In each place a member has at least the whole cube's item, and at most the core's.
+    cube.high = prefix(items, core, bits) | padding(core, bits)
+    low, i, j = 0, 0, core
+    for place in range(min(size, PREFIX_BITS // bits)):
+        in_core = j == size or (i < core and items[i] < items[j])
+        low |= items[i if in_core else j] << PREFIX_BITS - (place + 1) * bits
+        i, j = i + in_core, j + (not in_core)
+    cube.low = low
+    return start + item_bytes(cubes) * size
+
+
+@inline
+def unpack(cubes: Cubes, number: int, items: Int32s) -> int:
+    """Write the cube's items, and return how many they are."""
+    start, size = cubes.records[number].start, cubes.records[number].size
+    for i in range(size):
+        items[i] = cubes.packed[start + i]
+    for byte in range(1, item_bytes(cubes)):
+        for i in range(size):
+            items[i] |= cubes.packed[start + byte * size + i] << 8 * byte
+    return int(size)
+
+
 @kernel
-def set_bounds(cubes: Cubes) -> None:
-    """In each place a member has at least the whole cube's item, and at most the core's."""
-    bits = cubes.digit_bits
-    for cube in cubes.records:
-        items = cubes.items[cube.start : cube.start + cube.size]
-        cube.high = prefix(items, cube.core, bits) | padding(cube.core, bits)
-        low, i, j = 0, 0, cube.core
-        for place in range(min(cube.size, PREFIX_BITS // bits)):
-            in_core = j == cube.size or (i < cube.core and items[i] < items[j])
-            low |= items[i if in_core else j] << PREFIX_BITS - (place + 1) * bits
-            i, j = i + in_core, j + (not in_core)
-        cube.low = low
+def _pack_each(cubes: Cubes, starts: Int64s, items: Int32s, supports: Int64s) -> None:
+    end = 0
+    for i in range(len(supports)):
+        itemset = items[starts[i] : starts[i + 1]]
+        end = pack(cubes, i, end, itemset, len(itemset), supports[i])
+
+
+@kernel
+def _move_items(cubes: Cubes, keep: Int64s, starts: Int64s, ordered: Cubes) -> None:
+    """Move each cube's items to the next start for its support, and put `low` above its index."""
+    for i in range(len(keep)):
+        cube = cubes.records[keep[i]]
+        source, target, size = cube.start, starts[cube.support], cube.size * item_bytes(cubes)
+        for j in range(size):
+            ordered.packed[target + j] = cubes.packed[source + j]
+        cube.start, starts[cube.support] = target, target + size
+        keep[i] |= np.int64(cube.low) << 32
 
 
 @kernel

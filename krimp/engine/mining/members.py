@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint64
 
-from krimp.base.arrays import NONE, Int32s
+from krimp.base.arrays import NONE, Floats, Int32s
 from krimp.engine.ledger import compare_itemsets
 from krimp.engine.mining.batch import BATCH, Batch, price_batch
 from krimp.engine.mining.ceilings import Ceilings, entry_bits, set_ceilings
-from krimp.engine.mining.cubes import Cubes
-from krimp.engine.rows.find import find_cube_rows, has_exact_bitmaps, in_residual
+from krimp.engine.mining.cubes import Cubes, unpack
+from krimp.engine.mining.holders import Holders, recall_rows
+from krimp.engine.rows.find import find_cube_rows, has_exact_bitmaps, has_only_shorter, in_residual
 from krimp.engine.rows.state import PADDING, Scratch, State
 from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline
@@ -26,6 +26,8 @@ class Expansion(NamedTuple):
 
     after: Int32s
     """The last gain."""
+    items: Int32s
+    """The cube's."""
     chosen: Int32s
     """Which free items the member has, ascending."""
     left: Int32s
@@ -34,12 +36,14 @@ class Expansion(NamedTuple):
     """For each number of chosen items, the rows that can complete them, as places in `left`."""
     ends: Int32s
     """Where each part of `takers` ends, after a 0."""
+    standard: Floats
+    """For each number of chosen items, their standard length with the core's."""
 
 
 def new_expansion(state: State, after: Int32s) -> Expansion:
-    chosen, ends = np.zeros((2, len(after) + PADDING), np.int32)
+    items, chosen, ends = np.zeros((3, len(after) + PADDING), np.int32)
     left, takers = np.empty((2, len(state.rows.items) + 3 * len(state.blocks)), np.int32)
-    return Expansion(after, chosen, left, takers, ends)
+    return Expansion(after, items, chosen, left, takers, ends, np.empty(len(ends)))
 
 
 @inline
@@ -49,6 +53,7 @@ def add_members(
     expansion: Expansion,
     batch: Batch,
     ceilings: Ceilings,
+    holders: Holders,
     cubes: Cubes,
     number: int,
     after: bool,
@@ -60,23 +65,39 @@ def add_members(
     """
     cube, status = cubes.records[number], batch.status[0]
     core, length = cube.core, status.length
-    items = cubes.items[cube.start : cube.start + (cube.size if length > core else core)]
+    bounded = status.most_saved != NONE
+    if bounded and status.most_saved <= status.least_entry:
+        return False
+    size = unpack(cubes, number, expansion.items)
+    items = expansion.items[: size if length > core else core]
     need, spare = length - core, len(items) - length
     if status.gain and _compare_run(scratch, expansion, items, core, need, 0, batch.best) > 0:
         return False
     if after and _compare_run(scratch, expansion, items, core, need, spare, expansion.after) <= 0:
         return False
-    bounded = status.most_saved != NONE
-    cost = entry_bits(state, items, core, length, cube.support) if bounded else 0
-    if bounded and status.most_saved <= cost:
-        return False
-    count = find_cube_rows(state, scratch, items, core, spare, length)
-    if count <= 0:
-        return count == NONE
+    if cube.support < len(holders.origins):
+        count = recall_rows(state, scratch, holders, number, cube.support, expansion.items[:size])
+        unchecked = core
+    else:
+        count = find_cube_rows(state, scratch, items, core, spare, length)
+        if count <= 0:
+            return count == NONE
+        unchecked = 0 if has_exact_bitmaps(state, items[:core], length) else core
+    cost = 0
+    if bounded:
+        saved = _most_saved(ceilings, scratch.found[:count])
+        if saved <= status.least_entry:
+            return False
+        cost = entry_bits(state, items, core, length, cube.support)
+        if saved <= cost:
+            return False
     while True:
         # Without ceilings, every row counts as 1 and a member has to beat 0.
         of_row = ceilings.of_row if bounded else ceilings.of_row[:0]
-        saved = _count_left(state, scratch, expansion, of_row, items, core, length, count)
+        rows = scratch.found[:count]
+        saved = _count_left(
+            state, expansion, of_row, rows, items[:unchecked], items[core:], length, need
+        )
         if saved <= cost:
             # With nothing to spare, the rows found were only those that also have every free item.
             return saved == NONE and spare > 0
@@ -84,21 +105,40 @@ def add_members(
         if bounded or status.ceilings_at >= status.steps or len(state.written):
             break
         status.most_saved = set_ceilings(state, scratch, ceilings, cube.support, length)
+        totals = state.totals[0]
+        status.least_entry = int(totals.table_weight * length * totals.least_standard) + entry_bits(
+            state, items[:0], 0, 0, cube.support
+        )
         bounded, cost = True, entry_bits(state, items, core, length, cube.support)
     depth = j = 0
-    while _next_member(state, expansion, len(items) - core, need, cost, depth, j):
-        if after or status.gain:
-            _write_member(scratch, expansion, items, core, need)
-            if status.gain and compare_itemsets(scratch.itemset, batch.best, length) > 0:
-                break
-            after = after and compare_itemsets(scratch.itemset, expansion.after, length) <= 0
-        if not after:
-            _add_member(expansion, batch, items, core, need, number)
-            if status.size == BATCH or status.rows > FIRST_ROWS + status.steps // 4:
-                price_batch(state, scratch, batch)
-        if not need or stopped(state.signals):
+    expansion.standard[0] = 0
+    for item in items[:core]:
+        expansion.standard[0] += _toggle(state, batch, item)
+    while not stopped(state.signals):
+        if depth == need:
+            if after or status.gain:
+                _write_member(scratch, expansion, items, core, need)
+                if status.gain and compare_itemsets(scratch.itemset, batch.best, length) > 0:
+                    break
+                after = after and compare_itemsets(scratch.itemset, expansion.after, length) <= 0
+            if not after:
+                _add_member(expansion, batch, need, number)
+                if status.size == BATCH or status.rows > FIRST_ROWS + status.steps // 4:
+                    price_batch(state, scratch, batch, cubes)
+        elif j <= spare + depth:
+            if _choose(expansion, need, depth, j) > cost:
+                bits = _toggle(state, batch, items[core + j])
+                expansion.standard[depth + 1] = expansion.standard[depth] + bits
+                depth += 1
+            j += 1
+            continue
+        if not depth:
             break
-        depth, j = need - 1, expansion.chosen[need - 1] + 1
+        depth -= 1
+        j = expansion.chosen[depth] + 1
+        _toggle(state, batch, items[core + j - 1])
+    for i in range(core + depth):
+        _toggle(state, batch, items[i if i < core else core + expansion.chosen[i - core]])
     return False
 
 
@@ -112,23 +152,22 @@ def _count_members(need: int, spare: int) -> int:
 
 
 @inline
-def _add_member(
-    expansion: Expansion, batch: Batch, items: Int32s, core: int, need: int, cube: int
-) -> None:
+def _toggle(state: State, batch: Batch, item: int) -> float:
+    """Put the item into the next member, or take it out. Returns its standard length."""
+    batch.having[item] ^= -1 << batch.status[0].size
+    return float(state.elements[item].standard)
+
+
+@inline
+def _add_member(expansion: Expansion, batch: Batch, need: int, cube: int) -> None:
     status = batch.status[0]
-    itemset, bit, rows = batch.itemsets[status.size], 1 << status.size, status.rows
-    for i in range(core):
-        itemset[i] = items[i]
-    for i in range(need):
-        itemset[uint64(core + i)] = items[uint64(core + expansion.chosen[i])]
-    for i in range(core + need):
-        batch.having[uint64(itemset[i])] |= bit
+    bit, rows = 1 << status.size, status.rows
     takers = expansion.takers[expansion.ends[need] : expansion.ends[need + 1]]
     for i in range(len(takers)):
-        row = batch.rows[uint64(rows)] = expansion.left[uint64(takers[i] + ROW)]
-        rows += batch.taken[uint64(row)] == 0
-        batch.taken[uint64(row)] |= bit
-    batch.cubes[status.size] = cube
+        row = batch.rows[rows] = expansion.left[takers[i] + ROW]
+        rows += batch.taken[row] == 0
+        batch.taken[row] |= bit
+    batch.cubes[status.size], batch.bounds[status.size] = cube, expansion.standard[need]
     status.size, status.rows = status.size + 1, rows
 
 
@@ -166,66 +205,62 @@ def _write_member(
 
 
 @inline
+def _most_saved(ceilings: Ceilings, rows: Int32s) -> int:
+    saved = 0
+    for row in rows:
+        saved += ceilings.of_row[row]
+    return saved
+
+
+@inline
 def _count_left(
     state: State,
-    scratch: Scratch,
     expansion: Expansion,
     ceilings: Int32s,
-    items: Int32s,
-    core: int,
+    rows: Int32s,
+    unchecked: Int32s,
+    free: Int32s,
     length: int,
-    count: int,
+    need: int,
 ) -> int:
-    """Fill `expansion.left` for the found rows whose residual fits some member.
+    """Fill `expansion.left` for the rows whose residual has the core, and enough free items.
 
     Returns the sum of their ceilings, or NONE if no row's residual has the core.
     """
-    unchecked = items[: 0 if has_exact_bitmaps(state, items[:core], length) else core]
-    kept, saved, free, spent = 0, 0, len(items) - core, True
-    for row in scratch.found[:count]:
+    kept, saved, spent = 0, 0, True
+    for row in rows:
+        whole = has_only_shorter(state, row, length)
         has_core = True
-        for item in unchecked:
-            has_core &= in_residual(state, row, item, length) > 0
+        for item in unchecked[: 0 if whole else len(unchecked)]:
+            if not in_residual(state, row, item, length):
+                has_core = False
+                break
         if has_core:
-            slot, left, spent = kept * (LEFT + free + 1), 0, False
-            ceiling = ceilings[uint64(row)] if len(ceilings) else 1
-            expansion.left[uint64(slot + ROW)] = row
-            expansion.left[uint64(slot + CEILING)] = ceiling
-            expansion.left[uint64(slot + LEFT + free)] = 0
-            for j in range(free - 1, -1, -1):
-                left += in_residual(state, row, items[uint64(core + j)], length)
-                expansion.left[uint64(slot + LEFT + j)] = left
-            expansion.takers[uint64(kept)] = slot
-            fits = int(left >= length - core)
-            kept, saved = kept + fits, saved + fits * ceiling
+            slot, left, spent = kept * (LEFT + len(free) + 1), 0, False
+            ceiling = ceilings[row] if len(ceilings) else 1
+            expansion.left[slot + ROW], expansion.left[slot + CEILING] = row, ceiling
+            expansion.left[slot + LEFT + len(free)] = 0
+            for j in range(len(free) - 1, -1, -1):
+                left += 1 if whole else in_residual(state, row, free[j], length)
+                expansion.left[slot + LEFT + j] = left
+            expansion.takers[kept] = slot
+            kept, saved = kept + (left >= need), saved + (left >= need) * ceiling
     expansion.ends[1] = kept
     return NONE if spent else saved
 
 
 @inline
-def _next_member(
-    state: State, expansion: Expansion, free: int, need: int, cost: int, depth: int, j: int
-) -> bool:
-    """Keep `depth` chosen items, and choose on from free item `j`, backing up when stuck.
+def _choose(expansion: Expansion, need: int, depth: int, j: int) -> int:
+    """Follow `depth` chosen items with free item `j`.
 
-    An item is chosen only if the rows that can complete the member might save more than `cost`.
+    Returns the sum of the ceilings of the rows that can then still complete a member.
     """
     takers, ends, left = expansion.takers, expansion.ends, expansion.left
-    while depth < need:
-        if j > free - (need - depth):
-            if not depth or stopped(state.signals):
-                return False
-            depth -= 1
-            j = expansion.chosen[uint64(depth)] + 1
-            continue
-        end, saved = ends[uint64(depth + 1)], 0
-        for i in range(ends[uint64(depth)], end):
-            slot = takers[uint64(end)] = takers[uint64(i)]
-            remaining, beyond = left[uint64(slot + LEFT + j)], left[uint64(slot + LEFT + j + 1)]
-            fits = int(remaining >= need - depth) & int(remaining > beyond)
-            end, saved = end + fits, saved + fits * left[uint64(slot + CEILING)]
-        if saved > cost:
-            expansion.chosen[uint64(depth)], ends[uint64(depth + 2)] = j, end
-            depth += 1
-        j += 1
-    return True
+    end, saved = ends[depth + 1], 0
+    for i in range(ends[depth], end):
+        slot = takers[end] = takers[i]
+        remaining, beyond = left[slot + LEFT + j], left[slot + LEFT + j + 1]
+        fits = int(remaining >= need - depth) & int(remaining > beyond)
+        end, saved = end + fits, saved + fits * left[slot + CEILING]
+    expansion.chosen[depth], ends[depth + 2] = j, end
+    return saved

@@ -16,7 +16,7 @@ import numpy as np
 from krimp.base.arrays import NONE, Int32s, Int64s, Records
 from krimp.engine.distinct import DistinctRows
 from krimp.engine.ledger import compare_itemsets
-from krimp.engine.mining.cubes import Cubes
+from krimp.engine.mining.cubes import Cubes, item_bytes, pack
 from krimp.engine.signals import stopped
 from krimp.jit.instructions import atomic_add, lowest_bit
 from krimp.jit.kernels import inline, kernel
@@ -39,7 +39,7 @@ NODE = np.dtype(
     ]
 )
 # Where a miner goes on: in which branch and how deep, and at which place in the cubes' arrays.
-PROGRESS = np.dtype([(name, "i8") for name in ("branch", "depth", "cubes", "items", "steps")])
+PROGRESS = np.dtype([(name, "i8") for name in ("branch", "depth", "cubes", "bytes", "steps")])
 
 
 class Window(NamedTuple):
@@ -61,6 +61,7 @@ class Miner(NamedTuple):
     nodes: Records
     core: Int32s
     free: Int32s
+    items: Int32s
     counts: Int64s
     """By item; all 0 between uses."""
     renamed: Int32s
@@ -79,6 +80,7 @@ def new_miner(rows: DistinctRows, stack_size: int) -> Miner:
         nodes=np.zeros(depth, NODE),
         core=np.empty(depth, np.int32),
         free=np.empty(depth, np.int32),
+        items=np.empty(depth, np.int32),
         counts=np.zeros(items, np.int64),
         renamed=np.empty(items, np.int32),
         seen=np.zeros(items // 64 + 1, np.int64),
@@ -117,9 +119,8 @@ def mine(
         # A child is no larger than its parent.
         if 2 * node.end - node.start > len(miner.stack):
             return STACK_FULL
-        if progress.cubes == len(cubes.records) or progress.items + len(miner.core) > len(
-            cubes.items
-        ):
+        room = len(cubes.packed) - progress.bytes
+        if progress.cubes == len(cubes.records) or room < len(miner.items) * item_bytes(cubes):
             return CUBES_FULL
         if progress.steps > window.max_steps:
             return TOO_SLOW
@@ -131,11 +132,10 @@ def mine(
             miner.histogram[0 if window.closed else child.free] += 1
             size = depth + 1 + child.free
             if window.store and size > 1:
-                cube = cubes.records[progress.cubes]
-                cube.start, cube.support, cube.size = progress.items, support, size
-                cube.core = size if window.closed else depth + 1
-                _write_items(miner, ranks, depth + 1, cube.core, cubes.items[cube.start :][:size])
-                progress.cubes, progress.items = progress.cubes + 1, progress.items + size
+                items, core = miner.items[:size], size if window.closed else depth + 1
+                _write_items(miner, ranks, depth + 1, core, items)
+                progress.bytes = pack(cubes, progress.cubes, progress.bytes, items, core, support)
+                progress.cubes += 1
         if depth:
             _pass_rows_on(miner, depth)
         else:
@@ -200,12 +200,12 @@ def _project(miner: Miner, depth: int, window: Window) -> int:
     while at != NONE:
         weight, size = stack[at + WEIGHT], stack[at + (SIZE if window.closed else HEAD)]
         for item in stack[at + ITEMS : at + ITEMS + size]:
-            miner.counts[np.uint32(item)] += weight
+            miner.counts[item] += weight
         support, row_count, needed = support + weight, row_count + 1, needed + ITEMS + size
         at = stack[at + NEXT]
     child.start, child.size, child.item, child.free = node.end, 0, 0, node.free
     child.steps = needed
-    closed = True
+    closed, least = True, support
     for item in range(node.size if window.closed else node.item + 1):
         count, miner.counts[item], miner.renamed[item] = miner.counts[item], 0, NONE
         if count == support:
@@ -218,7 +218,9 @@ def _project(miner: Miner, depth: int, window: Window) -> int:
             miner.renamed[item] = child.size
             child.size += 1
             child.item += item < node.item
-    if not closed:
+            least -= support - count if item < node.item else 0
+    # No itemset below the child has less support than `least`.
+    if not closed or least > window.high:
         child.item = 0
         return 0
     if child.item:
@@ -242,7 +244,7 @@ def _copy_rows(miner: Miner, depth: int, source: int, row_count: int, closed: bo
     while source != NONE:
         end, code = at + ITEMS, 0
         for item in stack[source + ITEMS : source + ITEMS + stack[source + HEAD] - 1]:
-            name = stack[np.uint64(end)] = miner.renamed[np.uint32(item)]
+            name = stack[end] = miner.renamed[item]
             end += name != NONE
             code += (name + 1) * (name + 0x9E3779B1) * (name + 0x85EBCA6B)
         head = end - at - ITEMS

@@ -8,10 +8,10 @@ from krimp.base.arrays import NONE, Int32s, Int64s
 from krimp.engine.distinct import DistinctRows
 from krimp.engine.interface import extended
 from krimp.engine.lanes import Lanes
-from krimp.engine.mining.cubes import CUBE, Cubes, digit_bits, in_order, set_bounds
+from krimp.engine.mining.cubes import Cubes, in_order, new_cubes
 from krimp.engine.mining.mine import CUBES_FULL, DONE, STACK_FULL, Window, mine, new_miner
 
-# Memory for cubes is handed to the threads in pages. All pages together take about 1 GB.
+# Memory for cubes is handed to the threads in pages. All pages together take about half a gigabyte.
 PAGES = 44
 PAGE_CUBES = 1 << 18
 ITEMS_PER_CUBE = 16
@@ -45,8 +45,8 @@ class Mining:
         """Mine until the pass is done, the pages are full, or the window's steps are used up."""
         pages, page_cubes = max(PAGES, len(self._miners)), PAGE_CUBES if self._window.store else 1
         page_items = page_cubes * ITEMS_PER_CUBE + len(self._miners[0].core)
-        self._records = np.empty((pages, page_cubes), CUBE)
-        self._items = np.empty((pages, page_items), np.int32)
+        highest = int(self._ranks[: self._frequent].max(initial=0))
+        self._cubes = new_cubes(pages * page_cubes, pages * page_items, highest)
         self._stored = np.zeros(pages, np.int64)
         unused = iter(range(pages))
         done = self._run.on_lanes(lambda lane: self._fill_pages(lane, unused), len(self._miners))
@@ -54,26 +54,23 @@ class Mining:
 
     def take_cubes(self) -> Cubes:
         """The cubes of the last `fill`, in order."""
-        cubes = Cubes(self._records.ravel(), self._items.ravel(), digit_bits(len(self._ranks)))
-        pages = enumerate(self._stored.tolist())
-        stored = np.concatenate([np.arange(n) + page * PAGE_CUBES for page, n in pages])
-        del self._records, self._items
-        return in_order(cubes, stored)
+        cubes, pages = self._cubes, enumerate(self._stored.tolist())
+        del self._cubes
+        return in_order(cubes, np.concatenate([np.arange(n) + i * PAGE_CUBES for i, n in pages]))
 
     def _fill_pages(self, lane: int, unused: Iterator[int]) -> bool:
         """Whether the lane ran out of work, and not out of pages or steps."""
+        records, packed = (array.reshape(len(self._stored), -1) for array in self._cubes[:2])
         for page in unused:
-            cubes = Cubes(self._records[page], self._items[page], digit_bits(len(self._ranks)))
+            cubes = self._cubes._replace(records=records[page], packed=packed[page])
             progress = self._miners[lane].progress
-            progress["cubes"] = progress["items"] = 0
+            progress["cubes"] = progress["bytes"] = 0
             while (outcome := self._mine(lane, cubes)) == STACK_FULL:
                 miner = self._miners[lane]
                 stack = extended(miner.stack, 2 * len(miner.stack))
                 self._miners[lane] = miner._replace(stack=stack)
             self._stored[page] = progress["cubes"][0]
-            records = cubes.records[: self._stored[page]]
-            set_bounds(cubes._replace(records=records))
-            records["start"] += page * len(cubes.items)
+            cubes.records["start"][: self._stored[page]] += page * len(cubes.packed)
             if outcome != CUBES_FULL:
                 return outcome == DONE
         idle = self._miners[lane].progress["branch"][0] == NONE

@@ -12,6 +12,7 @@ from krimp.base.arrays import NONE, Bools, Record
 from krimp.engine.mining.batch import Batch, price_batch
 from krimp.engine.mining.ceilings import Ceilings
 from krimp.engine.mining.cubes import PREFETCHED_CUBES, PREFIX_BITS, Cubes, padding, prefix
+from krimp.engine.mining.holders import Holders
 from krimp.engine.mining.members import Expansion, add_members
 from krimp.engine.rows.state import Scratch, State
 from krimp.engine.signals import FRONT, SUPPORT, stopped
@@ -43,6 +44,7 @@ def scan(
     expansion: Expansion,
     batch: Batch,
     ceilings: Ceilings,
+    holders: Holders,
     cubes: Cubes,
     spent: Bools,
     position: Position,
@@ -83,18 +85,18 @@ def scan(
                 if stopped(state.signals):
                     break
                 if patience < status.steps and not status.gain:
-                    price_batch(state, scratch, batch)
+                    price_batch(state, scratch, batch, cubes)
                     if not status.gain:
                         return PAUSED, first, end, length, i, status.tried
-                ahead = min(i + PREFETCHED_CUBES, len(records) - 1)
-                prefetch(cubes.items, records[ahead].start)
+                prefetch(records, i + lanes * RUN)
+                prefetch(cubes.packed, records[min(i + PREFETCHED_CUBES, end - 1)].start)
                 partly_behind = after and cube.low & digits <= behind
                 spent[i - first] = add_members(
-                    state, scratch, expansion, batch, ceilings, cubes, i, partly_behind
+                    state, scratch, expansion, batch, ceilings, holders, cubes, i, partly_behind
                 )
                 patience -= 1
                 _announce(state, batch, cubes, group)
-            price_batch(state, scratch, batch)
+            price_batch(state, scratch, batch, cubes)
             _announce(state, batch, cubes, group)
             if status.gain:
                 return GAIN, first, end, length, status.gain_cube, status.tried

@@ -10,6 +10,7 @@ from krimp.engine.lanes import Lanes
 from krimp.engine.mining.batch import Batch, new_batch
 from krimp.engine.mining.ceilings import Ceilings, new_ceilings
 from krimp.engine.mining.cubes import Cubes, Parts
+from krimp.engine.mining.holders import Holders, new_holders
 from krimp.engine.mining.members import new_expansion
 from krimp.engine.mining.scan import GAIN, PAUSED, Position, scan
 from krimp.engine.rows.engine import RowEngine
@@ -50,9 +51,12 @@ class Scanner:
         return self._gains(window) if isinstance(window, Cubes) else self._gains_in_parts(window)
 
     def _gains(self, cubes: Cubes) -> Iterator[tuple[Int32s, int]]:
-        spent = np.empty((len(self._expansions), len(cubes.records)), bool)
+        spent, holders = (
+            np.empty((len(self._expansions), len(cubes.records)), bool),
+            new_holders(cubes),
+        )
         position, listed = Position(0, 0, 0, 0, False), self._engine.ties_listed
-        while gain := self._next_gain(cubes, spent, position):
+        while gain := self._next_gain(cubes, holders, spent, position):
             yield self._pass(gain.items), int(cubes.records["support"][gain.first])
             place = gain.listed_at + 1 if listed else gain.first
             position = Position(gain.first, gain.end, len(gain.items), place, not listed)
@@ -63,9 +67,14 @@ class Scanner:
         while True:
             best: list[int] = []
             for cubes in parts():
-                spent = np.empty((len(self._expansions), len(cubes.records)), bool)
+                spent, holders = (
+                    np.empty((len(self._expansions), len(cubes.records)), bool),
+                    new_holders(cubes),
+                )
                 position = Position(0, len(cubes.records), length, 0, after, max(len(best), 2))
-                if len(cubes.records) and (gain := self._next_gain(cubes, spent, position)):
+                if len(cubes.records) and (
+                    gain := self._next_gain(cubes, holders, spent, position)
+                ):
                     best = min(best, gain.items, key=lambda items: (-len(items), items))
                     support = int(cubes.records["support"][0])
                 del cubes  # Make room for the next part.
@@ -79,9 +88,11 @@ class Scanner:
         self._after[: len(items)] = items
         return self._after[: len(items)]
 
-    def _next_gain(self, cubes: Cubes, spent: Bools, position: Position) -> Gain | None:
+    def _next_gain(
+        self, cubes: Cubes, holders: Holders, spent: Bools, position: Position
+    ) -> Gain | None:
         state, scratches, lanes = self._engine.state, self._engine.scratches, len(spent)
-        if not self._pricing or len(self._pricing[0][0].slot_of) <= len(state.elements):
+        if not self._pricing or len(self._pricing[0][0].used) < len(state.elements):
             longest = len(self._after)
             self._pricing = [
                 (new_batch(state, longest), new_ceilings(state, longest)) for _ in spent
@@ -90,7 +101,9 @@ class Scanner:
 
         def scan_lane(lane: int, lanes: int = lanes, patience: int = FOREVER) -> Result:
             memory = state, scratches[lane], self._expansions[lane], *self._pricing[lane]
-            return scan(*memory, cubes, spent[lane], position, lane, lanes, patience, ceiling_steps)
+            return scan(
+                *memory, holders, cubes, spent[lane], position, lane, lanes, patience, ceiling_steps
+            )
 
         self._run.signals[FRONT] = FOREVER
         results = [scan_lane(0, 1, PATIENCE if lanes > 1 else FOREVER)]

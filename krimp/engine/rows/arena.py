@@ -1,16 +1,13 @@
 """Upkeep of the rows' blocks in the arena, and of the lists of patterns in them."""
 
-from numpy import uint64
-
 from krimp.base.arrays import Int32s
 from krimp.engine.ledger import trial_precedes
-from krimp.engine.rows.cover import mark, mask_marked, prefetch_row, size_of
+from krimp.engine.rows.cover import PREFETCHED_ROWS, mark, mask_marked, prefetch_row
 from krimp.engine.rows.find import WHOLE, find_rows
-from krimp.engine.rows.state import Arena, Scratch, State
+from krimp.engine.rows.state import RUN, Arena, Scratch, State
 from krimp.jit.instructions import atomic_add
-from krimp.jit.kernels import inline, kernel
+from krimp.jit.kernels import inline, kernel, routine
 
-PREFETCHED_ROWS = 8
 FINISHED = -1
 
 
@@ -49,22 +46,16 @@ def list_element(
 def _add_entry(
     state: State, scratch: Scratch, row: int, words: int, length: int, support: int
 ) -> None:
-    arena, block, stride = state.arena, state.blocks[row], words + 1
-    first, at = block.list_start, block.list_start + block.listed * stride
-    while at > first and size_of(arena, at - words, words) < length:
-        at -= stride
-        _copy(arena, at, arena, at + stride, stride)
-    while (
-        at > first
-        and size_of(arena, at - words, words) == length
-        and trial_precedes(state, scratch, length, support, arena[at - stride])
-    ):
-        at -= stride
-        _copy(arena, at, arena, at + stride, stride)
+    arena, block = state.arena, state.blocks[row]
+    first, at, room = block.list_start, block.list_start + block.listed, block.room
+    while at > first and trial_precedes(state, scratch, length, support, arena[at - 1]):
+        for line in range(words + 1):
+            arena[at + line * room] = arena[at + line * room - 1]
+        at -= 1
     mask_marked(state, scratch, row, words)
     arena[at] = state.totals[0].elements
     for w in range(words):
-        arena[at + 1 + w] = scratch.mask[w]
+        arena[at + (1 + w) * room] = scratch.mask[w]
     block.listed += 1
 
 
@@ -74,18 +65,14 @@ def _make_room(state: State, row: int) -> bool:
     block = state.blocks[row]
     if block.listed < block.room:
         return True
-    stride, end = block.words + 1, block.list_start
-    for at in range(end, end + block.listed * stride, stride):
-        if state.keys[state.arena[uint64(at)]]:
-            _copy(state.arena, at, state.arena, end, stride)
-            end += stride
-    block.listed = (end - block.list_start) // stride
+    _move(state, row, state.arena, block.start, block.room)
     if block.listed < block.room - block.room // 8:
         return True
     room = block.room + block.room // 2 + 4
-    size = block.words + (_longest_cover(state, row, room) + room) * stride
+    size = block.words + (_longest_cover(state, row, room) + room) * (block.words + 1)
     start = atomic_add(state.arena_end, 0, size)
-    if start + size > len(state.arena):
+    # A run may be read past the end of a list.
+    if start + size + RUN > len(state.arena):
         return False
     _move(state, row, state.arena, start, room)
     return True
@@ -101,23 +88,24 @@ def repack(state: State, arena: Arena) -> None:
 
 
 @inline
-def _copy(source: Arena, at: int, target: Arena, to: int, count: int) -> None:
-    for i in range(count):
-        target[uint64(to + i)] = source[uint64(at + i)]
-
-
-@inline
 def _longest_cover(state: State, row: int, room: int) -> int:
     return min(room, int(state.rows.starts[row + 1] - state.rows.starts[row]) // 2)
 
 
-@inline
+@routine
 def _move(state: State, row: int, arena: Arena, start: int, room: int) -> int:
-    """Copy the row's block to `arena[start:]`, and return where it ends."""
+    """Copy the row's block to `arena[start:]` without removed patterns. Returns where it ends."""
     block = state.blocks[row]
-    stride = block.words + 1
+    stride, listed = block.words + 1, 0
     list_start = start + block.words + _longest_cover(state, row, room) * stride
-    _copy(state.arena, block.start, arena, start, block.words + block.taken * stride)
-    _copy(state.arena, block.list_start, arena, list_start, block.listed * stride)
-    block.start, block.list_start, block.room = start, list_start, room
+    for i in range(block.words + block.taken * stride):
+        arena[start + i] = state.arena[block.start + i]
+    for at in range(block.list_start, block.list_start + block.listed):
+        for line in range(stride):
+            value = state.arena[at + line * block.room]
+            arena[list_start + line * room + listed] = value
+        # The pattern that is being listed has no key yet.
+        pattern = state.arena[at]
+        listed += (state.keys[pattern] != 0) | (pattern == state.totals[0].elements)
+    block.start, block.list_start, block.listed, block.room = start, list_start, listed, room
     return int(list_start + room * stride)

@@ -1,22 +1,20 @@
 """Cover rows again under a change to the table, and tally the usages that differ."""
 
-from numpy import uint32, uint64
-
 from krimp.base.arrays import NONE, Int32s, Int64s
 from krimp.engine.ledger import tally, trial_precedes
-from krimp.engine.rows.state import WORD, Arena, Change, Scratch, State
-from krimp.jit.instructions import lowest_bit, popcount, prefetch
+from krimp.engine.rows.state import RUN, WORD, Arena, Change, Scratch, State
+from krimp.jit.instructions import disjoint, lowest_bit, popcount, prefetch
 from krimp.jit.kernels import inline, routine
 
-PREFETCHED_ROWS = 8
-PREFETCHED_LINES = 4
-RUN = 16
+PREFETCHED_ROWS = 4
+# Words of the arena in a cache line.
+LINE = 16
 
 
 @inline
 def mark(scratch: Scratch, items: Int32s, value: int) -> None:
     for i in range(len(items)):
-        scratch.marks[uint32(items[i])] = value
+        scratch.marks[items[i]] = value
 
 
 @inline
@@ -28,7 +26,7 @@ def mask_marked(state: State, scratch: Scratch, row: int, words: int) -> int:
         word = 0
         items = state.rows.items[start + WORD * w : min(end, start + WORD * (w + 1))]
         for i in range(len(items)):
-            word |= scratch.marks[uint32(items[i])] << i
+            word |= scratch.marks[items[i]] << i
         scratch.mask[w] = word
         count += popcount(word)
     return count
@@ -63,11 +61,9 @@ def cover_rows(state: State, scratch: Scratch, change: Change, count: int, commi
 @inline
 def prefetch_row(state: State, row: int) -> None:
     block = state.blocks[row]
-    prefetch(state.arena, block.start)
     prefetch(state.rows.items, state.rows.starts[row])
-    end = block.list_start + block.listed * (block.words + 1)
-    for line in range(PREFETCHED_LINES):
-        prefetch(state.arena, end - 1 - 16 * line)
+    for at in range(block.start, block.list_start + block.room * (block.words + 1), LINE):
+        prefetch(state.arena, at)
 
 
 @inline
@@ -84,13 +80,17 @@ def cover(
     if kept == NONE:
         return touched, NONE, 0
     if change.removed == NONE:
-        _take(scratch, 0, state.totals[0].elements, scratch.mask, 0, words)
+        _take(scratch, 0, state.totals[0].elements, scratch.mask, 0, 1, words)
         taken = 1
-    for i in range(gather_fitting(state, scratch, row, words, change.length) - 1, -1, -1):
-        at = scratch.fitting[i]
-        if fits(arena, at + 1, scratch.residual, words) and arena[at] != change.removed:
-            _take(scratch, taken, arena[at], arena, at + 1, words)
-            taken += 1
+    for first in range(0, block.listed, RUN):
+        fitting = fitting_run(state, scratch.residual, row, words, first)
+        while fitting:
+            at = block.list_start + first + lowest_bit(fitting)
+            pattern, fitting = arena[at], fitting & fitting - 1
+            if state.keys[pattern] and pattern != change.removed:
+                _take(scratch, taken, pattern, arena, at + block.room, block.room, words)
+                fitting &= fitting_run(state, scratch.residual, row, words, first)
+                taken += 1
     for i in range(kept, block.taken):
         element = arena[block.start + words + i * (words + 1)]
         touched = tally(scratch, touched, element, -weight)
@@ -130,7 +130,10 @@ def _release(state: State, scratch: Scratch, change: Change, row: int, words: in
             return kept
     if change.removed != NONE or mask_marked(state, scratch, row, words) < change.length:
         return NONE
-    return kept if fits(scratch.mask, 0, residual, words) else NONE
+    outside = 0
+    for w in range(words):
+        outside |= scratch.mask[w] & ~residual[w]
+    return NONE if outside else kept
 
 
 @inline
@@ -141,67 +144,55 @@ def release_shorter(state: State, residual: Int64s, row: int, words: int, k: int
     for w in range(words):
         residual[w] = arena[block.start + w]
     at = block.start + words + (kept - 1) * (words + 1)
-    while kept and size_of(arena, at + 1, words) < k:
+    while kept and _size(arena, at + 1, words) < k:
         _toggle(arena, at + 1, residual, words)
         kept, at = kept - 1, at - (words + 1)
     return kept
 
 
 @inline
-def gather_fitting(state: State, scratch: Scratch, row: int, words: int, longest: int) -> int:
-    """The table's entries that fit the residual, last in cover order first.
+def fitting_run(state: State, residual: Int64s, row: int, words: int, first: int) -> int:
+    """A bit for each entry of the row's list from `first` on, up to a run, that fits the residual.
 
-    None of them lies ahead of the change: such an entry was taken, or did not fit a larger
-    residual. So only the short end of the list is read.
+    No pattern that fits lies ahead of the change: it was taken, or did not fit a larger residual.
     """
     block = state.blocks[row]
-    longest = min(longest, size_of(scratch.residual, 0, words))
-    at, count = block.list_start + (block.listed - 1) * (words + 1), 0
-    while at >= block.list_start and size_of(state.arena, at + 1, words) <= longest:
-        # Whether an entry fits is hard to predict, so a run of them is tested without a branch.
-        run, fitting = min((at - block.list_start) // (words + 1) + 1, RUN), 0
-        for i in range(run):
-            fitting |= fits(state.arena, at + 1 - i * (words + 1), scratch.residual, words) << i
-        while fitting:
-            place = at - lowest_bit(fitting) * (words + 1)
-            if state.keys[state.arena[uint64(place)]]:
-                scratch.fitting[uint64(count)] = place
-                count += 1
-            fitting &= fitting - 1
-        at -= run * (words + 1)
-    return count
+    fitting = (1 << min(block.listed - first, RUN)) - 1
+    for w in range(words):
+        masks = block.list_start + (1 + w) * block.room
+        fitting &= disjoint(state.arena, masks + first, ~residual[w])
+    return int(fitting)
 
 
 @inline
-def size_of(masks: Arena | Int64s, at: int, words: int) -> int:
+def _size(masks: Arena, at: int, words: int) -> int:
     size = 0
     for w in range(words):
-        size += popcount(masks[uint64(at + w)])
+        size += popcount(masks[at + w])
     return size
 
 
 @inline
-def fits(masks: Arena | Int64s, at: int, residual: Int64s, words: int) -> bool:
-    outside = 0
-    for w in range(words):
-        outside |= masks[uint64(at + w)] & ~residual[w]
-    return outside == 0
-
-
-@inline
-def _toggle(masks: Arena | Int64s, at: int, residual: Int64s, words: int) -> None:
+def _toggle(masks: Arena, at: int, residual: Int64s, words: int) -> None:
     for w in range(words):
         residual[w] ^= masks[at + w]
 
 
 @inline
 def _take(
-    scratch: Scratch, taken: int, element: int, masks: Arena | Int64s, at: int, words: int
+    scratch: Scratch,
+    taken: int,
+    element: int,
+    masks: Arena | Int64s,
+    at: int,
+    step: int,
+    words: int,
 ) -> None:
+    """Add an entry to `scratch.cover`. The words of its mask lie `step` apart."""
     scratch.cover[taken * (words + 1)] = element
     for w in range(words):
-        scratch.cover[taken * (words + 1) + 1 + w] = masks[at + w]
-    _toggle(masks, at, scratch.residual, words)
+        mask = scratch.cover[taken * (words + 1) + 1 + w] = masks[at + w * step]
+        scratch.residual[w] ^= mask
 
 
 @inline
@@ -211,6 +202,7 @@ def _store(state: State, scratch: Scratch, row: int, kept: int, taken: int) -> N
     block.taken = kept + taken
     for i in range(taken * stride):
         state.arena[block.start + words + kept * stride + i] = scratch.cover[i]
+    state.longest[row] = _size(state.arena, block.start + words + 1, words) if block.taken else 1
     for w in range(words):
         newly_left = scratch.residual[w] & ~state.arena[block.start + w]
         state.arena[block.start + w] = scratch.residual[w]
@@ -231,4 +223,7 @@ def _set_covered_by(state: State, row: int, w: int, mask: int, length: int) -> N
         if bitmap != NONE:
             # The item is in the k-residual exactly if k is above the length that covers it.
             for k in range(min(before, after) + 1, max(before, after) + 1):
-                state.bitmaps[k, bitmap, row >> 6] ^= 1 << (row & 63)
+                word = state.bitmaps[k, bitmap, row >> 6] ^ 1 << (row & 63)
+                if not (word and state.bitmaps[k, bitmap, row >> 6]):
+                    state.occupied[k, bitmap, row >> 12] ^= 1 << (row >> 6 & 63)
+                state.bitmaps[k, bitmap, row >> 6] = word

@@ -14,7 +14,7 @@ from krimp.engine.rows import pairs
 from krimp.engine.rows.arena import FINISHED, list_element, repack
 from krimp.engine.rows.commit import insert
 from krimp.engine.rows.prune import price_removals, prune
-from krimp.engine.rows.state import Scratch, State, new_scratch, new_state
+from krimp.engine.rows.state import RUN, Scratch, State, new_scratch, new_state
 from krimp.engine.rows.support import count_supports
 from krimp.engine.signals import NEXT_TASK
 
@@ -100,6 +100,6 @@ class RowEngine(Engine):
         strides = blocks["words"].astype(np.int64) + 1
         live = (blocks["list_start"] - blocks["start"] + blocks["room"] * strides).sum()
         # Enough for every block to grow once, by half and a few entries.
-        arena = np.empty(5 * live // 2 + 16 * strides.sum(), np.uint32)
+        arena = np.empty(5 * live // 2 + 16 * strides.sum() + RUN, np.uint32)
         repack(self.state, arena)
         self.state = self.state._replace(arena=arena)

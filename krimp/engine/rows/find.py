@@ -4,9 +4,7 @@ A row's k-residual is what elements of length k or more leave uncovered. These f
 a superset of the rows asked for, in `scratch.found`; covering a row settles the rest.
 """
 
-from numpy import uint64
-
-from krimp.base.arrays import NONE, Int32s, Int64s
+from krimp.base.arrays import NONE, Int32s
 from krimp.engine.rows.state import WORD, Scratch, State
 from krimp.jit.instructions import lowest_bit
 from krimp.jit.kernels import inline, routine
@@ -33,12 +31,15 @@ def find_cube_rows(
     needed = core if spare else len(items)
     rarest = rarest_listed(state, items[:needed])
     if rarest != NONE:
-        return _from_lists(state, scratch, items, needed, level, rarest)
-    if not intersect(state, scratch.words, items[:core], level, True):
+        return _from_lists(state, scratch, items[:needed], level, rarest)
+    words = common_words(state, scratch, items[:core], level)
+    if not words:
         return NONE
-    if not intersect(state, scratch.words, items[core:needed], level, False):
-        return 0
-    return list_rows(state, scratch, items[core:], spare, level)
+    words = _narrow(state, scratch, items[core:needed], level, words)
+    if 0 < spare < 15:
+        for i in range(words):
+            scratch.words[i] &= ~_missing_more(state, items[core:], spare, level, scratch.places[i])
+    return list_rows(scratch, words)
 
 
 @inline
@@ -48,14 +49,22 @@ def has_exact_bitmaps(state: State, items: Int32s, k: int) -> bool:
 
 
 @inline
+def has_only_shorter(state: State, row: int, k: int) -> bool:
+    """Whether the row's k-residual is the whole row."""
+    return bool(state.longest[row] < k)
+
+
+@inline
 def in_residual(state: State, row: int, item: int, k: int) -> int:
     """1 if the row's k-residual has this item of the row, and 0 if not."""
-    bitmap = state.bitmap_of[uint64(item)]
+    bitmap = state.bitmap_of[item]
     if bitmap != NONE and k < len(state.bitmaps) - 1:
-        return int(state.bitmaps[uint64(k), uint64(bitmap), uint64(row >> 6)] >> (row & 63) & 1)
-    block, at = state.blocks[row], 0
-    while state.rows.items[state.rows.starts[row] + at] != item:
-        at += 1
+        return int(state.bitmaps[k, bitmap, row >> 6] >> (row & 63) & 1)
+    start = state.rows.starts[row]
+    at = _search(state.rows.items, start, state.rows.starts[row + 1], item)
+    if state.covered_by[at] < len(state.bitmaps) - 2 or k < len(state.bitmaps) - 1:
+        return int(state.covered_by[at] < k)
+    block, at = state.blocks[row], at - start
     for i in range(block.taken):
         entry = block.start + block.words + i * (block.words + 1)
         if state.arena[entry + 1 + at // WORD] >> at % WORD & 1:
@@ -77,47 +86,60 @@ def rarest_listed(state: State, items: Int32s) -> int:
 
 
 @inline
-def intersect(state: State, words: Int64s, items: Int32s, level: int, afresh: bool) -> bool:
-    """Keep the rows that have the items at this level. False once none is left."""
-    bitmaps, of, every = state.bitmaps[level], state.bitmap_of, -int(afresh)
-    # Each pass takes four items. It starts with the last, which are usually the rarest.
-    for i in range(len(items) - 1, -1, -4):
-        a, b = bitmaps[of[items[i]]], bitmaps[of[items[max(i - 1, 0)]]]
-        c, d = bitmaps[of[items[max(i - 2, 0)]]], bitmaps[of[items[max(i - 3, 0)]]]
-        alive = 0
-        for w in range(len(words)):
-            words[w] = (words[w] | every) & a[w] & b[w] & c[w] & d[w]
-            alive |= words[w]
-        if not alive:
-            return False
-        every = 0
-    return True
+def common_words(state: State, scratch: Scratch, items: Int32s, level: int) -> int:
+    """Put the rows that have the items at this level in `scratch.words`; returns their length."""
+    occupied, count = state.occupied[level], 0
+    a, b, c, d = _four(state, items, len(items) - 1)
+    e, f, g, h = _four(state, items, max(len(items) - 5, 0))
+    for i in range(occupied.shape[1]):
+        places = occupied[a, i] & occupied[b, i] & occupied[c, i] & occupied[d, i]
+        places &= occupied[e, i] & occupied[f, i] & occupied[g, i] & occupied[h, i]
+        while places:
+            scratch.places[count], scratch.words[count] = 64 * i + lowest_bit(places), -1
+            count, places = count + 1, places & places - 1
+    return _narrow(state, scratch, items, level, count)
 
 
 @inline
-def list_rows(state: State, scratch: Scratch, free: Int32s, spare: int, level: int) -> int:
-    """List the rows of `scratch.words`; given a `spare`, those that lack no more free items."""
-    words, count = scratch.words, 0
-    for first in range(0, len(words), 16):
-        nonzero = 0
-        for i in range(16):
-            nonzero |= int(words[uint64(first + i)] != 0) << i
-        while nonzero:
-            w = first + lowest_bit(nonzero)
-            nonzero &= nonzero - 1
-            word = words[w]
-            if 0 < spare < 15:
-                word = _missing_at_most(state, free, spare, level, w, word)
-            while word:
-                scratch.found[count] = 64 * w + lowest_bit(word)
-                count += 1
-                word &= word - 1
+def _narrow(state: State, scratch: Scratch, items: Int32s, level: int, count: int) -> int:
+    """Keep the rows of `scratch.words` that have the items. Returns how many words are left."""
+    bitmaps = state.bitmaps[level]
+    for last in range(len(items) - 1, -1, -4):
+        a, b, c, d = _four(state, items, last)
+        kept = 0
+        for i in range(count):
+            w = scratch.places[i]
+            word = scratch.words[i] & bitmaps[a, w] & bitmaps[b, w] & bitmaps[c, w] & bitmaps[d, w]
+            scratch.places[kept], scratch.words[kept] = w, word
+            kept += word != 0
+        count = kept
     return count
 
 
 @inline
-def _missing_at_most(state: State, items: Int32s, spare: int, level: int, w: int, word: int) -> int:
-    """Count missing items for 64 rows at once, in 4-bit counters that overflow past `spare`."""
+def _four(state: State, items: Int32s, last: int) -> tuple[int, int, int, int]:
+    """The bitmaps for one pass. The passes start with the last items, usually the rarest."""
+    of = state.bitmap_of
+    a, b, c = items[max(last - 3, 0)], items[max(last - 2, 0)], items[max(last - 1, 0)]
+    return of[a], of[b], of[c], of[items[last]]
+
+
+@inline
+def list_rows(scratch: Scratch, words: int) -> int:
+    """List the rows of `scratch.words[:words]` in `scratch.found`."""
+    count = 0
+    for i in range(words):
+        word, first = scratch.words[i], 64 * scratch.places[i]
+        while word:
+            scratch.found[count] = first + lowest_bit(word)
+            count, word = count + 1, word & word - 1
+    return count
+
+
+@inline
+def _missing_more(state: State, items: Int32s, spare: int, level: int, w: int) -> int:
+    """The rows of a word that lack more than `spare` items, by 4-bit counters that overflow."""
+    overflow = 0
     start = 15 - spare
     ones, twos = -(start & 1), -(start >> 1 & 1)
     fours, eights = -(start >> 2 & 1), -(start >> 3 & 1)
@@ -128,35 +150,43 @@ def _missing_at_most(state: State, items: Int32s, spare: int, level: int, w: int
         twos, carry = twos ^ carry, twos & carry
         fours, carry = fours ^ carry, fours & carry
         eights, carry = eights ^ carry, eights & carry
-        word &= ~carry
-    return word
+        overflow |= carry
+    return overflow
 
 
 @inline
-def _from_lists(
-    state: State, scratch: Scratch, items: Int32s, core: int, level: int, rarest: int
-) -> int:
+def _from_lists(state: State, scratch: Scratch, items: Int32s, level: int, rarest: int) -> int:
     starts, holders, found = state.rows.holder_starts, state.rows.holders, scratch.found
     count: int = starts[rarest + 1] - starts[rarest]
     for i in range(count):
         found[i] = holders[starts[rarest] + i]
-    for j in range(core):
+    for j in range(len(items) - 1, -1, -1):  # The last are usually the rarest.
         item, kept = items[j], 0
         if item == rarest:
             continue
         if state.bitmap_of[item] != NONE:
             bitmap = state.bitmaps[level, state.bitmap_of[item]]
-            for i in range(count):
-                row = found[kept] = found[i]
+            for row in found[:count]:
+                found[kept] = row
                 kept += bitmap[row >> 6] >> (row & 63) & 1
         else:
-            i, at = 0, starts[item]
-            while i < count and at < starts[item + 1]:
-                row, other = found[i], holders[at]
-                if row == other:
-                    found[kept] = row
-                    kept += 1
-                i += row <= other
-                at += other <= row
+            for row in found[:count]:
+                scratch.has_item[row] = False
+            for row in holders[starts[item] : starts[item + 1]]:
+                scratch.has_item[row] = True
+            for row in found[:count]:
+                found[kept] = row
+                kept += scratch.has_item[row]
         count = kept
     return count
+
+
+@inline
+def _search(values: Int32s, start: int, end: int, value: int) -> int:
+    """The last place from `start` to before `end` that holds no more than the value, or `start`."""
+    size = end - start
+    while size > 1:
+        half = size >> 1
+        start += half * (values[start + half] <= value)
+        size -= half
+    return start

@@ -7,7 +7,10 @@ Each row owns a block of the arena:
 A mask has a bit for each item *of that row*, so one word serves rows of up to 32 items however
 many items the database has. A pattern is stored as an *entry*: its number and its mask. The cover
 and the list are in cover order. The items of the leftover mask are covered by singletons.
-The entries of removed patterns stay in a list until it is full.
+
+The cover has one entry after the other. The list has all the numbers, then the first word of every
+mask, and so on, so that one instruction tests a *run* of 32 entries. The entries of removed
+patterns stay in a list until it moves.
 """
 
 from typing import NamedTuple
@@ -15,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from krimp.base.arrays import NONE, Floats, Int32s, Int64s, Records, as_bitmap, starts_of
+from krimp.base.arrays import NONE, Bools, Floats, Int32s, Int64s, Records, as_bitmap, starts_of
 from krimp.engine.distinct import DistinctRows
 from krimp.engine.ledger import Pricing, new_ledger, new_trial
 
@@ -23,6 +26,7 @@ Arena = NDArray[np.uint32]
 
 # Bits in a word of the arena. With many rows, time goes to fetching it, so small words pay.
 WORD = 32
+RUN = 32
 
 # The cover has `taken` entries. The list has `listed` entries, and can grow to `room`.
 BLOCK = np.dtype(
@@ -54,11 +58,15 @@ class State(NamedTuple):
     """One number: where the free part of the arena starts."""
     covered_by: NDArray[np.uint8]
     """Beside `rows.items`: the length of the element that covers the item, up to MAX_LEVELS."""
+    longest: Int32s
+    """By row, the length of the longest element in its cover."""
     bitmaps: Int64s
     """At [k, item], the rows whose k-residual has the item; the last k stands for all longer.
 
     Only the commonest items have bitmaps, so that sparse data fits. `bitmap_of` numbers them.
     """
+    occupied: Int64s
+    """Beside each bitmap, a bit for each of its words that is not 0."""
     bitmap_of: Int32s
     repeated: Int64s
     """A bitmap of the rows whose weight is above 1."""
@@ -78,10 +86,14 @@ class Scratch(NamedTuple):
     """By item; all 0 between uses."""
     found: Int32s
     """The rows to look at."""
+    has_item: Bools
+    """By row; it means nothing between uses."""
     words: Int64s
+    """Some rows as the words of their bitmap that are not 0."""
+    places: Int32s
+    """Which word of the bitmap each of those is."""
     mask: Int64s
     residual: Int64s
-    fitting: Int64s
     cover: Int64s
     tally: Int64s
     touched: Int32s
@@ -103,14 +115,16 @@ def new_state(rows: DistinctRows, pricing: Pricing, signals: Int64s) -> State:
     lengths = np.diff(rows.starts)
     blocks, arena = _empty_blocks(lengths)
     longest = int(lengths.max(initial=0))
-    bitmaps, bitmap_of = _bitmaps(rows, longest)
+    bitmaps, occupied, bitmap_of = _bitmaps(rows, longest)
     return State(
         rows=rows,
         blocks=blocks,
         arena=arena,
         arena_end=np.array([len(arena)], np.int64),
         covered_by=np.ones(len(rows.items), np.uint8),
+        longest=np.ones(len(blocks), np.int32),
         bitmaps=bitmaps,
+        occupied=occupied,
         bitmap_of=bitmap_of,
         repeated=as_bitmap(np.flatnonzero(rows.weights > 1), bitmaps.shape[2]),
         **new_ledger(rows, pricing, signals),
@@ -120,14 +134,14 @@ def new_state(rows: DistinctRows, pricing: Pricing, signals: Int64s) -> State:
 def new_scratch(state: State) -> Scratch:
     longest = int(np.diff(state.rows.starts).max(initial=0))
     words = longest // WORD + 1
-    capacity = len(state.elements) + 1
     return Scratch(
         marks=np.zeros(len(state.bitmap_of), np.int32),
-        found=np.empty(len(state.blocks) + 1, np.int32),
-        words=np.empty(state.bitmaps.shape[2], np.int64),
+        found=np.empty(len(state.blocks) + 2 * PADDING, np.int32),
+        has_item=np.empty(len(state.blocks), bool),
+        words=np.empty(state.bitmaps.shape[2] + PADDING, np.int64),
+        places=np.empty(state.bitmaps.shape[2] + PADDING, np.int32),
         mask=np.empty(words + PADDING, np.int64),
         residual=np.empty(words + PADDING, np.int64),
-        fitting=np.empty(capacity, np.int64),
         cover=np.empty((longest // 2 + 1) * (words + 1), np.int64),
         **new_trial(state, longest),
     )
@@ -144,9 +158,9 @@ def _empty_blocks(lengths: Int64s) -> tuple[Records, Arena]:
     return blocks, arena
 
 
-def _bitmaps(rows: DistinctRows, longest: int) -> tuple[Int64s, Int32s]:
+def _bitmaps(rows: DistinctRows, longest: int) -> tuple[Int64s, Int64s, Int32s]:
     levels = min(longest + 1, MAX_LEVELS) + 1
-    words = (len(rows.weights) // 1024 + 1) * 16  # Whole vector registers.
+    words = len(rows.weights) // 64 + 1
     budget = min(max(BITMAP_BYTES, BITMAP_BYTES_PER_OCCURRENCE * len(rows.items)), MAX_BITMAP_BYTES)
     budget = BITMAP_BYTES if len(rows.items) > CROWDED else budget
     commonest = np.argsort(-np.diff(rows.holder_starts), kind="stable")
@@ -154,8 +168,9 @@ def _bitmaps(rows: DistinctRows, longest: int) -> tuple[Int64s, Int32s]:
     bitmap_of = np.full(len(rows.holder_starts) - 1, NONE, np.int32)
     bitmap_of[commonest] = np.arange(len(commonest))
     bitmaps = np.zeros((levels, len(commonest), words), np.int64)
-    for bitmap, item in zip(bitmaps[-1], commonest, strict=True):
+    occupied = np.zeros((levels, len(commonest), words // 64 + 1), np.int64)
+    for number, item in enumerate(commonest):
         holders = rows.holders[rows.holder_starts[item] : rows.holder_starts[item + 1]]
-        bitmap[:] = as_bitmap(holders, words)
-    bitmaps[2:-1] = bitmaps[-1]
-    return bitmaps, bitmap_of
+        bitmaps[2:, number] = bitmap = as_bitmap(holders, words)
+        occupied[2:, number] = as_bitmap(np.flatnonzero(bitmap), occupied.shape[2])
+    return bitmaps, occupied, bitmap_of

@@ -1,7 +1,7 @@
 """Count supports."""
 
 from krimp.base.arrays import NONE, Int32s, Int64s
-from krimp.engine.rows.find import WHOLE, find_rows, intersect, list_rows, rarest_listed
+from krimp.engine.rows.find import WHOLE, common_words, find_rows, list_rows, rarest_listed
 from krimp.engine.rows.state import Scratch, State
 from krimp.engine.signals import stopped
 from krimp.jit.instructions import popcount
@@ -10,16 +10,15 @@ from krimp.jit.kernels import inline, kernel
 
 @inline
 def support(state: State, scratch: Scratch, items: Int32s) -> int:
-    words, whole = scratch.words, len(state.bitmaps) - 1
-    total = listed = 0
     if rarest_listed(state, items) != NONE:
         total = listed = find_rows(state, scratch, items, WHOLE)
-    elif intersect(state, words, items, whole, True):
+    else:
         # Rows are counted by the word, and only those that count more than once are listed.
-        for w in range(len(words)):
-            total += popcount(words[w])
-            words[w] &= state.repeated[w]
-        listed = list_rows(state, scratch, items, 0, whole)
+        total, words = 0, common_words(state, scratch, items, len(state.bitmaps) - 1)
+        for i in range(words):
+            total += popcount(scratch.words[i])
+            scratch.words[i] &= state.repeated[scratch.places[i]]
+        listed = list_rows(scratch, words)
     for i in range(listed):
         total += state.rows.weights[scratch.found[i]] - 1
     return total
