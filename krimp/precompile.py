@@ -23,6 +23,7 @@ def compile_all() -> None:
     # Only data that is large and sparse grows on the row engine.
     engine = RowEngine(distinct_rows(database, "frequent")[1], Pricing(), Run())
     Unions(engine).grow(bias=0.0, pruning=True)
+    engine.prune(engine.live())
     compress(_ROWS, candidates=[("A", "D")])
     count(_ROWS, 1)
     table = read([["a", "x"], ["b", ""]] * 2, layout="table", header=False)

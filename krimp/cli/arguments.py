@@ -1,6 +1,7 @@
 """The list of commands, and the parser that is made from their options."""
 
 import argparse
+import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
@@ -51,7 +52,7 @@ class _Version(argparse.Action):
 
 def parse(argv: Sequence[str] | None) -> Arguments | None:
     """The arguments, or None if all that was asked for is printed already."""
-    parser = _parser()
+    parser = _parser(sys.argv[1:] if argv is None else argv)
     try:
         args = parser.parse_args(argv, Arguments())
     except SystemExit:
@@ -62,7 +63,8 @@ def parse(argv: Sequence[str] | None) -> Arguments | None:
     return args
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
+    """Of the commands it has only the one asked for, if any, since each takes a moment to load."""
     parser = _Parser(
         prog="krimp",
         description="Find the few itemsets that compress your data best.",
@@ -72,7 +74,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
-    for name, purpose in COMMANDS.items():
+    for name in argv[:1] if argv and argv[0] in COMMANDS else COMMANDS:
+        purpose = COMMANDS[name]
         sentence = f"{purpose[0].upper()}{purpose[1:]}."
         module = import_module(f"krimp.cli.commands.{name}")
         command = commands.add_parser(name, help=purpose, description=sentence, allow_abbrev=False)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from krimp.base.arrays import Int32s, Records
+from krimp.base.arrays import Int32s, Record, Records
 from krimp.base.settings import MARGIN
 from krimp.engine.distinct import DistinctRows
 from krimp.engine.estimates import Growth
@@ -20,6 +20,13 @@ class Sizes(NamedTuple):
     singletons: int
     table_bits: float
     data_bits: float
+
+    @classmethod
+    def of(cls, totals: Record) -> "Sizes":
+        used, singletons = int(totals["used"]), int(totals["singletons"])
+        # A running sum that should be 0 can end just below it.
+        bits = (max(0.0, float(totals[name])) for name in ("table_bits", "data_bits"))
+        return cls(used - singletons, singletons, *bits)
 
     def total(self) -> float:
         return self.table_bits + self.data_bits
@@ -86,10 +93,15 @@ class Engine(ABC):
     def insert(self, items: Int32s, support: int, pruning: bool) -> int:
         """Put an itemset at its place in cover order, prune if asked to, and return its number."""
         suspects = self._insert(items, support)
-        self._run.found = True
         if pruning and suspects:
             self._prune_suspects(suspects, MARGIN)
+        self.note_insertion()
         return int(self.ledger.totals[0]["elements"]) - 1
+
+    def note_insertion(self) -> None:
+        """Tell the run that it has something to lose, and let it look at the clock."""
+        self._run.found = True
+        self._run.stopped()
 
     def prune(self, elements: Sequence[int], tolerance: float = MARGIN) -> None:
         """Remove those of the elements whose removal costs at most `tolerance` bits."""
@@ -125,11 +137,7 @@ class Engine(ABC):
         return float(totals["data_bits"] + totals["table_weight"] * totals["table_bits"])
 
     def sizes(self) -> Sizes:
-        totals = self.ledger.totals[0]
-        used, singletons = int(totals["used"]), int(totals["singletons"])
-        # A running sum that should be 0 can end just below it.
-        bits = (max(0.0, float(totals[name])) for name in ("table_bits", "data_bits"))
-        return Sizes(used - singletons, singletons, *bits)
+        return Sizes.of(self.ledger.totals[0])
 
     def snapshot(self) -> Snapshot:
         ledger = self.ledger

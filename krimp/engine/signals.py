@@ -4,8 +4,9 @@ from krimp.base.arrays import Int64s
 from krimp.jit.instructions import atomic_load
 from krimp.jit.kernels import inline
 
-SIGNALS = 4
-STOP, SUPPORT, FRONT, NEXT_TASK = range(SIGNALS)
+# Those that are written often lie a cache line apart. There are two FRONTS.
+STOP, SUPPORT, ARRIVALS, FRONTS = 0, 8, 16, 24
+SIGNALS = FRONTS + 2
 
 
 @inline

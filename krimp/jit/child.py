@@ -17,6 +17,7 @@ from queue import Empty, SimpleQueue
 from threading import Lock, Thread, Timer
 
 from krimp.base.shadowing import path_with_users_folder_last
+from krimp.jit.kernels import folder_of
 from krimp.jit.waiting import waiting
 
 IDLE_SECONDS = 20
@@ -33,10 +34,9 @@ class _Child:
         self.checked = checked
         # A user's settings for numba are meant for their own code, and are not in the cache's key.
         environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")}
-        environment["NUMBA_BOUNDSCHECK"] = str(int(checked))
-        path = path_with_users_folder_last()
+        environment |= {"NUMBA_BOUNDSCHECK": str(int(checked)), "OPENBLAS_NUM_THREADS": "1"}
         environment["PYTHONOPTIMIZE"] = str(sys.flags.optimize or "")
-        environment["OPENBLAS_NUM_THREADS"] = "1"
+        path = path_with_users_folder_last()
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2]), *path],
             stdin=subprocess.PIPE,
@@ -122,8 +122,7 @@ def order(request: tuple[str, str, str, object], checked: bool, kept: bool) -> b
         if _first_order.acquire(blocking=False) and sys.stderr:
             why = "later runs reuse it" if kept else "set NUMBA_CACHE_DIR to a folder to keep it"
             print(f"krimp: compiling the engine for this task; {why}", file=sys.stderr, flush=True)
-        folder = request[0].removeprefix("krimp.").partition(".")[0]
-        return _compilers[folder].order(request, checked, poll)
+        return _compilers[folder_of(request[0])].order(request, checked, poll)
 
 
 _compilers, _first_order = defaultdict[str, _Compiler](_Compiler), Lock()

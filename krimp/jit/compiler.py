@@ -16,9 +16,7 @@ from typing import Any
 import numba
 from llvmlite import binding as llvm
 from numba.core import codegen, types
-from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.registry import cpu_target
-from numba.core.types.misc import unliteral
 from numba.extending import intrinsic, typeof_impl
 from numba.np import arrayobj
 
@@ -29,15 +27,6 @@ from krimp.jit.loader import ENTRY, target_machine
 
 # Numba's dispatchers for the kernels and routines.
 _separate: list[Any] = []
-# Passes for closures and for expressions of whole arrays, of which kernels have none.
-_NEEDLESS = ("inline_closure_likes", "nopython_rewrites")
-
-
-class _Pipeline(CompilerBase):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
-        manager = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        manager.passes = [step for step in manager.passes if step[0].name() not in _NEEDLESS]
-        return [manager]
 
 
 class _Translation(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -63,12 +52,11 @@ class _Translation(codegen.JITCodeLibrary):  # type: ignore[misc]
 @cache
 def _for_numba(compiled: Compiled) -> Any:
     function = compiled.function
-    if compiled.role == "intrinsic":
-        return intrinsic(wraps(function)(lambda _, *arguments: function(types, *arguments)))
+    if compiled.role == "instruction":
+        return intrinsic(wraps(function)(lambda _, *given: _instruction(function, given)))
     dispatcher = numba.njit(
         forceinline=compiled.role == "inline",
         error_model="numpy",
-        pipeline_class=_Pipeline,
         no_cpython_wrapper=True,
         no_cfunc_wrapper=True,
         _nrt=False,
@@ -81,13 +69,23 @@ def _for_numba(compiled: Compiled) -> Any:
     return dispatcher
 
 
+def _instruction(generate: Any, given: tuple[Any, ...]) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values = (
+            at if kind == types.int64 else context.make_array(kind)(context, builder, at).data
+            for kind, at in zip(signature.args, arguments, strict=True)
+        )
+        return generate(builder, *values) or context.get_constant(types.int64, 0)
+
+    return types.int64(*map(_widened, given)), lower
+
+
 def _widened(argument: Any) -> Any:
-    return types.int64 if isinstance(argument, types.Integer) else unliteral(argument)
+    return types.int64 if isinstance(argument, types.Integer) else types.misc.unliteral(argument)
 
 
 def _type_of(compiled: Compiled, _: object) -> Any:
-    context = cpu_target.typing_context
-    counterpart = _for_numba(compiled)
+    context, counterpart = cpu_target.typing_context, _for_numba(compiled)
     context.refresh()
     return context.resolve_value_type(counterpart)
 
@@ -133,16 +131,11 @@ def _machine_code(module: Any, exported: str, level: int = 3) -> bytes:
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
     module.verify()
-    _need_only_c_and_python(module)
-    return bytes(machine.emit_object(module))
-
-
-def _need_only_c_and_python(module: Any) -> None:
-    """A symbol that the parent lacks would crash it."""
     needed = {v.name for v in (*module.functions, *module.global_variables) if v.is_declaration}
     for name in needed - set(_symbols().values()):
-        if "numba" in name.lower() or "NRT_" in name:
+        if "numba" in name.lower() or "NRT_" in name:  # The parent lacks it, and would crash.
             sys.exit(f"a kernel cannot use {name}, which is part of numba's run time")
+    return bytes(machine.emit_object(module))
 
 
 def serve() -> None:
@@ -152,9 +145,7 @@ def serve() -> None:
     generator._library_class = _Translation
     generator.set_env = lambda name, environment: None
     # No index counts from the end, which spares a test at each access.
-    arrayobj.fix_integer_index = lambda at, builder, kind, i, _: at.cast(
-        builder, i, kind, types.intp
-    )
+    arrayobj.fix_integer_index = lambda at, code, kind, i, _: at.cast(code, i, kind, types.intp)
     typeof_impl.register(Compiled)(_type_of)
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         code = pickle.dumps(object_files(*pickle.load(sys.stdin.buffer)))

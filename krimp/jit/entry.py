@@ -11,7 +11,6 @@ from typing import Any
 from llvmlite import ir
 from numba import from_dtype
 from numba.core import cgutils, types
-from numba.core.types.containers import BaseTuple
 
 from krimp.jit.bundles import Bundle, make_bundle
 from krimp.jit.kernels import ArrayKind, Kind, TupleKind
@@ -42,7 +41,7 @@ def numba_type(kind: Kind) -> Any:
             raise TypeError(f"{kind.maker} has changed since it was imported; start Python again")
         if kind.names and _arrays(kind) >= BUNDLED_ARRAYS:
             return Bundle(kind.maker, fields)
-        return BaseTuple.from_types(fields, kind.maker)
+        return types.containers.BaseTuple.from_types(fields, kind.maker)
     return _SCALARS[kind]
 
 

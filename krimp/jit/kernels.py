@@ -17,7 +17,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, TypeVar, cast
 import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Role = Literal["kernel", "routine", "inline", "intrinsic"]
+Role = Literal["kernel", "routine", "inline", "instruction"]
 Entry = Callable[[tuple[Any, ...], tuple[Any, ...]], Any]
 
 MAX_BINDINGS = 8
@@ -73,13 +73,12 @@ class Kernel(Compiled):
     def _entry(self, kind: Kind) -> Entry:
         from krimp.jit.loader import load  # Only now, since it loads LLVM.
 
-        if kind not in self._entries:
-            name = self.function.__module__, self.function.__name__
-            if (count := len(cast(TupleKind, kind).fields)) != self.function.__code__.co_argcount:
-                raise TypeError(f"{name[1]} does not take {count} arguments")
-            with _loading[folder_of(name[0])]:
-                if kind not in self._entries:
-                    self._entries[kind] = load(*name, self.fingerprint(), kind)
+        module, name = self.function.__module__, self.function.__name__
+        if (count := len(cast(TupleKind, kind).fields)) != self.function.__code__.co_argcount:
+            raise TypeError(f"{name} does not take {count} arguments")
+        with _loading[folder_of(module)]:
+            if kind not in self._entries:
+                self._entries[kind] = load(module, name, self.fingerprint(), kind)
         return self._entries[kind]
 
 
@@ -98,9 +97,9 @@ def inline(function: Function) -> Function:
     return cast(Function, Compiled(function, "inline"))
 
 
-def intrinsic(definition: Callable[..., Any]) -> Any:
-    """As numba's, but the definition's first argument is the module `numba.types`."""
-    return Compiled(definition, "intrinsic")
+def instruction(generate: Callable[..., Any]) -> Any:
+    """Write LLVM code by hand, given its builder and then integers, or arrays as addresses."""
+    return Compiled(generate, "instruction")
 
 
 def folder_of(module: str) -> str:

@@ -21,32 +21,31 @@ class ListedSets:
         itemsets: Database,
         labels: Sequence[str],
         min_support: int,
-        engine: RowEngine,
+        engines: Sequence[RowEngine],
         run: Run,
     ) -> None:
         self.count = 0
         self.complete = False
         self._itemsets, self._labels, self._min_support = itemsets, labels, min_support
-        self._engine, self._run = engine, run
+        self._engines, self._run = engines, run
 
     def windows(self) -> Iterator[Cubes]:
         starts, items = as_ranks(self._itemsets, self._labels)
         known = np.flatnonzero(np.diff(starts) == np.diff(self._itemsets.starts))
         starts, items, _, places = merge_equal(*picked(starts, items, known))
         supports = np.zeros(len(starts) - 1, np.int64)
-        state, scratches = self._engine.state, self._engine.scratches
-        bounds = np.linspace(0, len(supports), len(scratches) + 1).astype(int)
+        bounds = np.linspace(0, len(supports), len(self._engines) + 1).astype(int)
 
         def count_lane(lane: int) -> None:
-            first, end = bounds[lane : lane + 2]
-            count_supports(state, scratches[lane], starts[first:], items, supports[first:end])
+            engine, (first, end) = self._engines[lane], bounds[lane : lane + 2]
+            count_supports(engine.state, engine.trial, starts[first:], items, supports[first:end])
 
-        self._run.on_lanes(count_lane, len(scratches))
+        self._run.on_lanes(count_lane, len(self._engines))
         if self._run.stopped():
             return
         frequent = supports >= self._min_support
         self.count = int(np.count_nonzero(frequent))
         keep = np.flatnonzero(frequent & (np.diff(starts) > 1))
-        ties = places if self._engine.ties_listed else None
+        ties = places if self._engines[0].ties_listed else None
         yield in_order(listed_cubes(starts, items, supports, ties), keep)
         self.complete = True

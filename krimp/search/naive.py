@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from krimp.engine.interface import Snapshot
-from krimp.engine.mining.scanner import Scanner
-from krimp.engine.rows.engine import RowEngine
+from krimp.engine.interface import Sizes, Snapshot
+from krimp.engine.mining.selection import Selection
 from krimp.engine.signals import SUPPORT
 from krimp.model.plaintable import Step
 from krimp.search.frequent import FrequentSets
@@ -19,22 +18,21 @@ class Outcome(NamedTuple):
     history: tuple[Step, ...] = ()
 
 
-def naive(
-    engine: RowEngine, candidates: FrequentSets | ListedSets, prune: bool, run: Run
-) -> Outcome:
+def naive(selection: Selection, candidates: FrequentSets | ListedSets, run: Run) -> Outcome:
     """Go through the candidates by falling support, and keep each that shortens the objective."""
+    engine = selection.engines[0]
     run.status = lambda: f"support {run.signals[SUPPORT]:,}, {engine.sizes()}"
-    scanner = Scanner(engine, run)
-    history: dict[int, Step] = {}
     for window in candidates.windows():
-        for items, support in scanner.gains(window):
-            engine.insert(items, support, prune)
-            history[support] = Step(support, *engine.sizes())
-            if run.stopped():
-                break
+        selection.go_through(window)
         del window  # Make room for the next one.
         if run.stopped():
             break
-    finished = candidates.complete
-    count = candidates.count if finished else scanner.tried
-    return Outcome(engine.snapshot(), count, finished, tuple(history.values()))
+    end = int(engine.state.totals["elements"][0])
+    inserted = range(end - engine.inserted(), end)
+    last_of_support = dict(
+        zip(engine.state.elements["support"][inserted].tolist(), inserted, strict=True)
+    )
+    totals = selection.history()
+    history = tuple(Step(support, *Sizes.of(totals[at])) for support, at in last_of_support.items())
+    count = candidates.count if candidates.complete else selection.tried()
+    return Outcome(engine.snapshot(), count, candidates.complete, history)

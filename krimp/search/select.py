@@ -10,7 +10,7 @@ from krimp.data.database import Database
 from krimp.data.reading import Reading
 from krimp.engine.distinct import DistinctRows, Poll, carry_on, index_rows, merge_equal, sample_of
 from krimp.engine.ledger import Pricing
-from krimp.engine.rows.engine import RowEngine
+from krimp.engine.mining.selection import Selection
 from krimp.model.elements import ElementArrays
 from krimp.model.oddness import with_percentiles
 from krimp.model.plaintable import PlainTable
@@ -99,10 +99,10 @@ def _search(data: Prepared, settings: Settings, listed: Database | None, run: Ru
         from krimp.search.stages import grow  # Krimp starts sooner without it.
 
         return grow(data.rows, pricing, settings.prune, settings.effort, run)
-    engine = RowEngine(data.rows, pricing, run, run.threads)
+    selection = Selection(data.rows, pricing, settings.prune, run)
     candidates = (
         FrequentSets(data.rows, settings.min_support, settings.source == "closed", run)
         if listed is None
-        else ListedSets(listed, data.labels, settings.min_support, engine, run)
+        else ListedSets(listed, data.labels, settings.min_support, selection.engines, run)
     )
-    return naive(engine, candidates, settings.prune, run)
+    return naive(selection, candidates, run)

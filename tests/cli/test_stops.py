@@ -57,7 +57,7 @@ def signal_in(monkeypatch):
 
 @pytest.mark.parametrize("number", SIGNALS)
 def test_an_interrupted_run_saves_beside_an_existing_model(signal_in, capsys, number):
-    signal_in(Engine, "insert", number, number)
+    signal_in(Engine, "note_insertion", number, number)
     for name in "model.interrupted.json", "model.interrupted-2.json":
         assert main(KRIMP.split()) == 128 + number
         assert f"as {name}, and left model.json as it was" in capsys.readouterr().err
@@ -68,7 +68,7 @@ def test_an_interrupted_run_saves_beside_an_existing_model(signal_in, capsys, nu
 
 def test_an_interrupted_run_takes_a_name_that_is_free(signal_in):
     Path("model.json").unlink()
-    signal_in(Engine, "insert", signal.SIGTERM)
+    signal_in(Engine, "note_insertion", signal.SIGTERM)
     assert main(KRIMP.split()) == 143
     assert models() == ["model.json"]
     assert not krimp.load("model.json").finished
@@ -98,7 +98,7 @@ def test_the_command_gives_the_signals_back():
 
 
 def test_in_python_ctrl_c_raises_by_default(signal_in):
-    signal_in(Engine, "insert", signal.SIGINT)
+    signal_in(Engine, "note_insertion", signal.SIGINT)
     with pytest.raises(KeyboardInterrupt):
         krimp.compress(ROWS, min_support=1)
 

@@ -1,7 +1,6 @@
 """Running the searches and engines beside the slow reference."""
 
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -29,7 +28,7 @@ SQUEEZES = {
         "engine.rows.state.BITMAP_BYTES_PER_OCCURRENCE": 0,
     },
     "few levels": {"engine.rows.state.MAX_LEVELS": 3, "engine.ledger.FIRST_ELEMENTS": 1},
-    "threads at once": {"engine.mining.scanner.PATIENCE": 0, "engine.rows.engine.HEAVY_ROWS": 0},
+    "brief calls": {"engine.mining.selection.GAINS_PER_CALL": 1},
     "small chunks": {"engine.bits.state.CHUNK": 1, "engine.bits.state.FIRST_SLOTS": 1},
     "pairs by lists": {
         "engine.bits.state.WORDS_PER_PAIR": 0,
@@ -43,7 +42,7 @@ SQUEEZES = {
     },
     "short windows": {"search.frequent.FIRST_STEPS": 50},
     "small stack": {"engine.mining.mining.FIRST_STACK": 8},
-    "ceilings at once": {"engine.mining.scanner.CEILING_STEPS": 0},
+    "ceilings at once": {"engine.mining.ceilings.CEILING_STEPS": 0},
     "few holders": {"engine.mining.holders.MOST_ROWS": 40},
     "no holders": {"engine.mining.holders.HIGHEST_SUPPORT": 0},
     "in parts": {"engine.mining.mining.PAGES": 4, "engine.mining.mining.PAGE_CUBES": 8},
@@ -75,7 +74,7 @@ def assert_matches(table, reference, itemsets, rows=None):
 
 
 DATA = Path(__file__).parents[2] / "workflow" / "data"
-ENGINES = {"rows": partial(RowEngine, lanes=2), "bits": BitEngine}
+ENGINES = {"rows": RowEngine, "bits": BitEngine}
 
 
 def engine_for(kind, rows, objective, squeeze="none"):

@@ -126,7 +126,8 @@ def test_covers_are_disjoint_and_rebuild_each_row(rows, order):
     table = krimp.compress(rows, min_support=1, candidates="closed", item_order=order)
     reference = Reference(rows, order)
     expected = reference.covers([frozenset(e.items) for e in table.elements if len(e.items) > 1])
-    starts, elements, *_ = covers(table, krimp.read(rows))
+    cover = covers(table, krimp.read(rows))
+    starts, elements = cover.starts, cover.elements
     for i, row in enumerate(rows):
         taken = [table.elements[e].items for e in elements[starts[i] : starts[i + 1]]]
         assert sorted(item for items in taken for item in items) == sorted(map(str, row))
@@ -228,7 +229,7 @@ def test_ceilings_and_parts_decide_as_the_reference(rows, prune, order, objectiv
 def test_ceilings_change_nothing_on_larger_databases(seed, objective):
     options = {"min_support": 1, "objective": objective, "prune": seed % 2 == 0}
     rows = planted(seed, 14, 150 * (seed + 1), 6, 8)
-    with patch("krimp.engine.mining.scanner.CEILING_STEPS", 1 << 30):
+    with patch("krimp.engine.mining.ceilings.CEILING_STEPS", 1 << 30):
         priced = krimp.compress(rows, **options)
     with squeezed("ceilings at once"):
         assert krimp.compress(rows, **options) == priced
@@ -238,6 +239,21 @@ def test_ceilings_rule_out_all_subsets_of_a_lone_row():
     rows = [range(60)] + [[item] for item in range(60)] * 300
     table = krimp.compress(rows, min_support=1)
     assert (table.candidates, table.itemsets, table.finished) == (2**60 - 1, 0, True)
+
+
+@pytest.mark.parametrize("item_order", ["frequent", "rare"])
+@pytest.mark.parametrize("lone_items", [300, 70_000])
+def test_items_whose_ranks_take_several_bytes(lone_items, item_order):
+    """Rows of one item hold no candidate, so only the other rows need the slow listing."""
+    rows = planted(2, 12, 200, 5, 7)
+    itemsets = Reference(rows).frequent(3)
+    rows = rows + [[f"lone{item}"] for item in range(lone_items)]
+    options = {"item_order": item_order, "min_support": 3, "layout": "baskets"}
+    table = krimp.compress(rows, **options)
+    assert table.elements == krimp.compress(rows, candidates=itemsets, **options).elements
+    if lone_items < 1000:
+        reference = Reference(rows, item_order)
+        assert_matches(table, reference, reference.naive(itemsets, prune=True))
 
 
 def test_one_row_that_holds_most_of_the_table():

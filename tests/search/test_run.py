@@ -25,7 +25,8 @@ SEARCHES = [{"objective": "total"}, {"min_support": 1}, {"candidates": Reference
 
 @pytest.fixture(autouse=True)
 def row_engine(monkeypatch):
-    """Growth on the row engine comes back to Python for each insertion, where tests can stop it."""
+    """Have each search come back to Python after each insertion, where tests can stop it."""
+    monkeypatch.setattr("krimp.engine.mining.selection.GAINS_PER_CALL", 1)
     monkeypatch.setattr("krimp.search.stages.BIT_BYTES", 0)
     monkeypatch.setattr("krimp.search.stages.BIT_BYTES_PER_OCCURRENCE", 0)
 
@@ -34,13 +35,8 @@ def row_engine(monkeypatch):
 def second_per_insertion(monkeypatch):
     """A clock that moves only when the table grows."""
     insertions = []
-    insert = RowEngine.insert
-
-    def counted(*args, **kwargs):
-        insertions.append(1)
-        return insert(*args, **kwargs)
-
-    monkeypatch.setattr(RowEngine, "insert", counted)
+    note = RowEngine.note_insertion
+    monkeypatch.setattr(RowEngine, "note_insertion", lambda at: insertions.append(1) or note(at))
     monkeypatch.setattr("krimp.search.run.clock", lambda: 1.0 + len(insertions))
     return insertions
 
@@ -97,22 +93,21 @@ def test_slow_mining_yields_the_high_supports_first(second_per_insertion, monkey
 def test_the_time_limit_reaches_into_a_single_cube(second_per_look):
     # No subset of a lone row gains, and there are 2^60 to try.
     rows = [range(60)] + [[item] for item in range(60)] * 300
-    with patch("krimp.engine.mining.scanner.CEILING_STEPS", 1 << 50):
+    with patch("krimp.engine.mining.ceilings.CEILING_STEPS", 1 << 50):
         assert not krimp.compress(rows, min_support=1, max_seconds=12).finished
 
 
 @pytest.fixture
 def ctrl_c_after_one_insertion(monkeypatch):
-    insert = RowEngine.insert
+    note = RowEngine.note_insertion
 
-    def interrupt(engine, *args, **kwargs):
-        number = insert(engine, *args, **kwargs)
+    def interrupt(engine):
+        note(engine)
         signal.raise_signal(signal.SIGINT)
         while not engine.state.signals[STOP]:
             pass
-        return number
 
-    monkeypatch.setattr(RowEngine, "insert", interrupt)
+    monkeypatch.setattr(RowEngine, "note_insertion", interrupt)
 
 
 @pytest.mark.parametrize("options", SEARCHES)

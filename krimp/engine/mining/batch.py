@@ -33,7 +33,6 @@ STATUS = np.dtype(
         ("gain", "i8"),  # Whether `Batch.best` is set.
         ("gain_cube", "i8"),
         ("ceilings_at", "i8"),  # After this many steps the ceilings are worth setting.
-        ("least_entry", "i8"),
         ("most_saved", "i8"),  # What `set_ceilings` returned, or NONE before that.
     ]
 )

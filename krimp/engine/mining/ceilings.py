@@ -17,6 +17,9 @@ from krimp.jit.instructions import lowest_bit, popcount
 from krimp.jit.kernels import inline, routine
 
 HIGHEST = 1 << 30
+# Ceilings rule out less at higher supports. They are set after this many steps in one group, times
+# the support, for each row and element. A step is one candidate or row that was priced.
+CEILING_STEPS = 0.05
 
 
 class Ceilings(NamedTuple):
@@ -28,12 +31,14 @@ class Ceilings(NamedTuple):
     """By length, the least that an element costs for each usage that it wins."""
     rest: Floats
     """By number of items, the least that covering them costs."""
+    steps: int
 
 
 def new_ceilings(state: State, longest: int) -> Ceilings:
     cheapest, rest = np.empty((2, longest + 1))
     of_row = np.empty(len(state.blocks), np.int32)
-    return Ceilings(of_row, np.empty(len(state.elements)), cheapest, rest)
+    steps = int(CEILING_STEPS * (len(state.blocks) + len(state.elements)))
+    return Ceilings(of_row, np.empty(len(state.elements)), cheapest, rest, steps)
 
 
 @routine

@@ -40,8 +40,8 @@ class Expansion(NamedTuple):
     """For each number of chosen items, their standard length with the core's."""
 
 
-def new_expansion(state: State, after: Int32s) -> Expansion:
-    items, chosen, ends = np.zeros((3, len(after) + PADDING), np.int32)
+def new_expansion(state: State, longest: int) -> Expansion:
+    after, items, chosen, ends = np.zeros((4, longest + PADDING), np.int32)
     left, takers = np.empty((2, len(state.rows.items) + 3 * len(state.blocks)), np.int32)
     return Expansion(after, items, chosen, left, takers, ends, np.empty(len(ends)))
 
@@ -65,12 +65,13 @@ def add_members(
     """
     cube, status = cubes.records[number], batch.status[0]
     core, length = cube.core, status.length
-    bounded = status.most_saved != NONE
-    if bounded and status.most_saved <= status.least_entry:
-        return False
     size = unpack(cubes, number, expansion.items)
     items = expansion.items[: size if length > core else core]
     need, spare = length - core, len(items) - length
+    bounded = status.most_saved != NONE
+    cost = entry_bits(state, items, core, length, cube.support) if bounded else 0
+    if bounded and status.most_saved <= cost:
+        return False
     if status.gain and _compare_run(scratch, expansion, items, core, need, 0, batch.best) > 0:
         return False
     if after and _compare_run(scratch, expansion, items, core, need, spare, expansion.after) <= 0:
@@ -83,21 +84,13 @@ def add_members(
         if count <= 0:
             return count == NONE
         unchecked = 0 if has_exact_bitmaps(state, items[:core], length) else core
-    cost = 0
-    if bounded:
-        saved = _most_saved(ceilings, scratch.found[:count])
-        if saved <= status.least_entry:
-            return False
-        cost = entry_bits(state, items, core, length, cube.support)
-        if saved <= cost:
-            return False
+    rows, free = scratch.found[:count], items[core:]
+    if bounded and _most_saved(ceilings, rows) <= cost:
+        return False
     while True:
         # Without ceilings, every row counts as 1 and a member has to beat 0.
         of_row = ceilings.of_row if bounded else ceilings.of_row[:0]
-        rows = scratch.found[:count]
-        saved = _count_left(
-            state, expansion, of_row, rows, items[:unchecked], items[core:], length, need
-        )
+        saved = _count_left(state, expansion, of_row, rows, items[:unchecked], free, length, need)
         if saved <= cost:
             # With nothing to spare, the rows found were only those that also have every free item.
             return saved == NONE and spare > 0
@@ -105,11 +98,26 @@ def add_members(
         if bounded or status.ceilings_at >= status.steps or len(state.written):
             break
         status.most_saved = set_ceilings(state, scratch, ceilings, cube.support, length)
-        totals = state.totals[0]
-        status.least_entry = int(totals.table_weight * length * totals.least_standard) + entry_bits(
-            state, items[:0], 0, 0, cube.support
-        )
         bounded, cost = True, entry_bits(state, items, core, length, cube.support)
+    _add_each(state, scratch, expansion, batch, cubes, number, cost, after)
+    return False
+
+
+@inline
+def _add_each(
+    state: State,
+    scratch: Scratch,
+    expansion: Expansion,
+    batch: Batch,
+    cubes: Cubes,
+    number: int,
+    cost: int,
+    after: bool,
+) -> None:
+    """Choose free items depth first, while the rows that can go on might save more than `cost`."""
+    cube, status, items = cubes.records[number], batch.status[0], expansion.items
+    core, length = cube.core, status.length
+    need, spare = length - core, cube.size - length
     depth = j = 0
     expansion.standard[0] = 0
     for item in items[:core]:
@@ -139,7 +147,6 @@ def add_members(
         _toggle(state, batch, items[core + j - 1])
     for i in range(core + depth):
         _toggle(state, batch, items[i if i < core else core + expansion.chosen[i - core]])
-    return False
 
 
 @inline

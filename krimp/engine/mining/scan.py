@@ -8,120 +8,136 @@ the first.
 
 from typing import NamedTuple
 
-from krimp.base.arrays import NONE, Bools, Record
+import numpy as np
+
+from krimp.base.arrays import NONE, Bools, Record, Records
 from krimp.engine.mining.batch import Batch, price_batch
 from krimp.engine.mining.ceilings import Ceilings
 from krimp.engine.mining.cubes import PREFETCHED_CUBES, PREFIX_BITS, Cubes, padding, prefix
 from krimp.engine.mining.holders import Holders
 from krimp.engine.mining.members import Expansion, add_members
 from krimp.engine.rows.state import Scratch, State
-from krimp.engine.signals import FRONT, SUPPORT, stopped
-from krimp.jit.instructions import atomic_load, atomic_min, prefetch
-from krimp.jit.kernels import inline, kernel
+from krimp.engine.signals import SUPPORT, stopped
+from krimp.jit.instructions import atomic_load, prefetch
+from krimp.jit.kernels import inline
 
-# How many neighbouring cubes go to one lane. It must be a power of 2.
-RUN = 64
-# What a scan ends with.
-GAIN, PAUSED, EXHAUSTED = range(3)
+# Neighbouring cubes share rows, so up to this many go to one lane. It must be a power of 2.
+NEIGHBOURS = 64
 
-
-class Position(NamedTuple):
-    first: int
-    end: int
-    """The cubes of the support are those from `first` to `end`."""
-    length: int
-    cube: int
-    after: bool
-    """Whether the group's members up to `Expansion.after` are behind us."""
-    shortest: int = 2
-    """Shorter candidates are left out."""
+POSITION = np.dtype(
+    [
+        ("first", "i8"),  # The cubes of the support are those from `first` to `end`.
+        ("end", "i8"),
+        ("length", "i8"),
+        ("cube", "i8"),
+        ("after", "i8"),  # Whether the group's members up to `Expansion.after` are behind us.
+        ("shortest", "i8"),  # Shorter candidates are left out.
+    ]
+)
 
 
-@kernel
-def scan(
-    state: State,
-    scratch: Scratch,
-    expansion: Expansion,
-    batch: Batch,
-    ceilings: Ceilings,
-    holders: Holders,
-    cubes: Cubes,
-    spent: Bools,
-    position: Position,
-    lane: int,
-    lanes: int,
-    patience: int,
-    ceiling_steps: int,
-) -> tuple[int, int, int, int, int, int]:
-    """Scan the lane's cubes from the position on, pausing after about `patience` steps.
+class Scanner(NamedTuple):
+    """A lane's memory for scanning."""
 
-    Returns the outcome, the position reached, and the number of candidates priced. On GAIN the
-    itemset is in `batch.best`. The lanes share the place of the first gain so far in FRONT:
-    how many groups lie before it, and then its prefix.
+    position: Records
+    expansion: Expansion
+    batch: Batch
+    ceilings: Ceilings
+    holders: Holders
+    spent: Bools
+    """By cube of the support, whether no residual has its core."""
+    lane: int
+    lanes: int
+
+
+@inline
+def scan(state: State, scratch: Scratch, scanner: Scanner, cubes: Cubes, front: int) -> bool:
+    """Scan the lane's cubes from the position on, up to the group of the first gain.
+
+    Returns whether the lane has a gain, which is then in `batch.best`. The lanes share the place of
+    the first gain so far in the signal `front`: the number of groups before it, and its prefix.
     """
-    first, end, length, at, after, shortest = position
-    records, bits, listed = cubes.records, cubes.digit_bits, state.totals[0].ties_listed
-    status = batch.status[0]
-    status.tried = status.steps = status.gain = group = 0
+    position, records, group = scanner.position[0], cubes.records, 0
+    scanner.batch.status[0].steps = scanner.batch.status[0].gain = 0
     while True:
         # Residuals only shrink with the length, so until the next gain a spent cube stays so.
-        for i in range(end - first):
-            spent[i] = False
-        while length >= shortest:
-            behind = prefix(expansion.after, length, bits) if after else 0
-            digits = -1 if listed else ~padding(length, bits)
-            status.length, status.most_saved = length, NONE
-            status.ceilings_at = status.steps + ceiling_steps * records[first].support
-            # Where there are many cubes, neighbours go to one lane, since they share rows.
-            run = RUN if end - first > RUN * RUN else 1
-            following = max(at, (at // run + (lane - at // run) % lanes) * run)
-            while following < end:
-                i, cube = following, records[following]
-                following += 1 if (i + 1) & (run - 1) else 1 + (lanes - 1) * run
-                if not _due(cube, length, behind) or spent[i - first]:
-                    continue
-                if atomic_load(state.signals, FRONT) < group | cube.low & digits:
-                    break
-                if stopped(state.signals):
-                    break
-                if patience < status.steps and not status.gain:
-                    price_batch(state, scratch, batch, cubes)
-                    if not status.gain:
-                        return PAUSED, first, end, length, i, status.tried
-                prefetch(records, i + lanes * RUN)
-                prefetch(cubes.packed, records[min(i + PREFETCHED_CUBES, end - 1)].start)
-                partly_behind = after and cube.low & digits <= behind
-                spent[i - first] = add_members(
-                    state, scratch, expansion, batch, ceilings, holders, cubes, i, partly_behind
-                )
-                patience -= 1
-                _announce(state, batch, cubes, group)
-            price_batch(state, scratch, batch, cubes)
-            _announce(state, batch, cubes, group)
-            if status.gain:
-                return GAIN, first, end, length, status.gain_cube, status.tried
+        for i in range(position.end - position.first):
+            scanner.spent[i] = False
+        while position.length >= position.shortest:
+            _scan_group(state, scratch, scanner, cubes, front, group)
+            if scanner.batch.status[0].gain:
+                return True
             group += 1 << PREFIX_BITS
-            if atomic_load(state.signals, FRONT) < group or stopped(state.signals):
-                return EXHAUSTED, first, end, length, at, status.tried
-            length, at, after = _next_length(cubes, first, end, length), first, False
-        if end == len(records):
-            return EXHAUSTED, first, end, length, at, status.tried
-        first = at = end
+            if atomic_load(state.signals, front) < group or stopped(state.signals):
+                return False
+            position.length = _next_length(records[position.first : position.end], position.length)
+            position.cube, position.after = position.first, False
+        if position.end == len(records):
+            return False
+        first = end = position.end
         while end < len(records) and records[end].support == records[first].support:
-            length, end = max(length, records[end].size), end + 1
+            position.length, end = max(position.length, records[end].size), end + 1
+        position.first, position.cube, position.end = first, first, end
         state.signals[SUPPORT] = records[first].support
 
 
 @inline
-def _announce(state: State, batch: Batch, cubes: Cubes, group: int) -> None:
+def _scan_group(
+    state: State, scratch: Scratch, scanner: Scanner, cubes: Cubes, front: int, group: int
+) -> None:
+    position, batch, records, lanes = (
+        scanner.position[0],
+        scanner.batch,
+        cubes.records,
+        scanner.lanes,
+    )
+    first, end, length, status = position.first, position.end, position.length, batch.status[0]
+    behind = prefix(scanner.expansion.after, length, cubes.digit_bits) if position.after else 0
+    digits = -1 if state.totals[0].ties_listed else ~padding(length, cubes.digit_bits)
+    status.length, status.most_saved = length, NONE
+    status.ceilings_at = status.steps + scanner.ceilings.steps * records[first].support
+    run = 1
+    while run < NEIGHBOURS and 16 * lanes * run < end - first:
+        run *= 2
+    at = position.cube // run
+    following = max(position.cube, (at + (scanner.lane - at) % lanes) * run)
+    while following < end:
+        i, cube = following, records[following]
+        following += 1 if (i + 1) & (run - 1) else 1 + (lanes - 1) * run
+        if not _due(cube, length, behind) or scanner.spent[i - first]:
+            continue
+        if atomic_load(state.signals, front) < group | cube.low & digits or stopped(state.signals):
+            break
+        prefetch(records, i + lanes * NEIGHBOURS)
+        prefetch(cubes.packed, records[min(i + PREFETCHED_CUBES, end - 1)].start)
+        after = position.after != 0 and cube.low & digits <= behind
+        scanner.spent[i - first] = add_members(
+            state,
+            scratch,
+            scanner.expansion,
+            batch,
+            scanner.ceilings,
+            scanner.holders,
+            cubes,
+            i,
+            after,
+        )
+        _announce(state, batch, cubes, front, group)
+    price_batch(state, scratch, batch, cubes)
+    _announce(state, batch, cubes, front, group)
+
+
+@inline
+def _announce(state: State, batch: Batch, cubes: Cubes, front: int, group: int) -> None:
     """Tell all lanes where this one's gain lies, if it has one."""
     status = batch.status[0]
-    if status.gain and state.totals[0].ties_listed:
-        atomic_min(state.signals, FRONT, group | cubes.records[status.gain_cube].low)
-    elif status.gain:
-        atomic_min(
-            state.signals, FRONT, group | prefix(batch.best, status.length, cubes.digit_bits)
-        )
+    if status.gain:
+        place = prefix(batch.best, status.length, cubes.digit_bits)
+        if state.totals[0].ties_listed:
+            place = cubes.records[status.gain_cube].low
+        # If two lanes write at once the later gain may stand, which only wastes some work.
+        if group | place < atomic_load(state.signals, front):
+            state.signals[front] = group | place
 
 
 @inline
@@ -130,9 +146,11 @@ def _due(cube: Record, length: int, behind: int) -> bool:
 
 
 @inline
-def _next_length(cubes: Cubes, first: int, end: int, length: int) -> int:
+def _next_length(records: Records, length: int) -> int:
     """The greatest length below this one that a member has, or 0."""
     longest = 0
-    for cube in cubes.records[first:end]:
+    for cube in records:
         longest = max(longest, min(cube.size, length - 1) * (cube.core < length))
+        if longest == length - 1:
+            break
     return longest

@@ -2,44 +2,35 @@
 
 from krimp.base.arrays import Int32s
 from krimp.engine.ledger import trial_precedes
-from krimp.engine.rows.cover import PREFETCHED_ROWS, mark, mask_marked, prefetch_row
+from krimp.engine.rows.cover import PREFETCHED_ROWS, mask_marked, prefetch_row
 from krimp.engine.rows.find import WHOLE, find_rows
 from krimp.engine.rows.state import RUN, Arena, Scratch, State
-from krimp.jit.instructions import atomic_add
 from krimp.jit.kernels import inline, kernel, routine
 
-FINISHED = -1
 
+@inline
+def list_element(state: State, scratch: Scratch, items: Int32s, support: int) -> bool:
+    """Give the rows that contain the marked items an entry for the next element.
 
-@kernel
-def list_element(
-    state: State, scratch: Scratch, items: Int32s, support: int, lane: int, lanes: int, done: int
-) -> int:
-    """Give this lane's share of the rows that contain the items an entry for the next element.
-
-    Skips the first `done`. Returns FINISHED, or how many are done if the arena is too small.
+    Returns False if the arena is too small. With a larger one, another call goes on.
     """
-    count = find_rows(state, scratch, items, WHOLE)
-    rows = scratch.found[count * lane // lanes : count * (lane + 1) // lanes]
-    for i in range(len(items)):
-        scratch.itemset[i] = items[i]
-    mark(scratch, items, 1)
-    while done < len(rows) and _make_room(state, rows[done]):
-        prefetch_row(state, rows[min(done + PREFETCHED_ROWS, len(rows) - 1)])
-        words = state.blocks[rows[done]].words
+    rows, progress = scratch.found[: find_rows(state, scratch, items, WHOLE)], state.progress[0]
+    for i in range(progress.listed, len(rows)):
+        if not _make_room(state, rows[i]):
+            progress.listed = i
+            return False
+        prefetch_row(state, rows[min(i + PREFETCHED_ROWS, len(rows) - 1)])
+        words = state.blocks[rows[i]].words
         # As in `cover_rows`, a constant lets the compiler drop the loops over words.
         if words == 1:
-            _add_entry(state, scratch, rows[done], 1, len(items), support)
+            _add_entry(state, scratch, rows[i], 1, len(items), support)
         elif words == 2:
-            _add_entry(state, scratch, rows[done], 2, len(items), support)
+            _add_entry(state, scratch, rows[i], 2, len(items), support)
         else:
-            _add_entry(state, scratch, rows[done], words, len(items), support)
-        done += 1
-    mark(scratch, items, 0)
-    if done < len(rows):
-        return done
-    scratch.work[0] += done
-    return FINISHED
+            _add_entry(state, scratch, rows[i], words, len(items), support)
+    progress.listed = 0
+    scratch.work[0] += len(rows)
+    return True
 
 
 @inline
@@ -70,11 +61,11 @@ def _make_room(state: State, row: int) -> bool:
         return True
     room = block.room + block.room // 2 + 4
     size = block.words + (_longest_cover(state, row, room) + room) * (block.words + 1)
-    start = atomic_add(state.arena_end, 0, size)
+    start = state.progress[0].arena_end
     # A run may be read past the end of a list.
     if start + size + RUN > len(state.arena):
         return False
-    _move(state, row, state.arena, start, room)
+    state.progress[0].arena_end = _move(state, row, state.arena, start, room)
     return True
 
 
@@ -84,7 +75,7 @@ def repack(state: State, arena: Arena) -> None:
     end = 0
     for row in range(len(state.blocks)):
         end = _move(state, row, arena, end, state.blocks[row].room)
-    state.arena_end[0] = end
+    state.progress[0].arena_end = end
 
 
 @inline
@@ -104,8 +95,6 @@ def _move(state: State, row: int, arena: Arena, start: int, room: int) -> int:
         for line in range(stride):
             value = state.arena[at + line * block.room]
             arena[list_start + line * room + listed] = value
-        # The pattern that is being listed has no key yet.
-        pattern = state.arena[at]
-        listed += (state.keys[pattern] != 0) | (pattern == state.totals[0].elements)
+        listed += state.keys[state.arena[at]] != 0
     block.start, block.list_start, block.listed, block.room = start, list_start, listed, room
     return int(list_start + room * stride)

@@ -5,8 +5,8 @@ import numpy as np
 from krimp.base.arrays import NONE, Record
 from krimp.engine.estimates import Growth
 from krimp.engine.pair_counts import count_listed
+from krimp.engine.rows.changes import price_rows
 from krimp.engine.rows.find import find_rows
-from krimp.engine.rows.price import price_rows
 from krimp.engine.rows.state import WORD, Change, Scratch, State
 from krimp.engine.rows.support import support
 from krimp.engine.shortlist import next_union

@@ -39,6 +39,8 @@ BLOCK = np.dtype(
         ("list_start", "i8"),
     ]
 )
+# Where the free part of the arena starts, and how many rows have listed the next element.
+PROGRESS = np.dtype([("arena_end", "i8"), ("listed", "i8")])
 
 # Unused words behind a small array keep other threads off its cache line.
 PADDING = 16
@@ -54,8 +56,7 @@ class State(NamedTuple):
     rows: DistinctRows
     blocks: Records
     arena: Arena
-    arena_end: Int64s
-    """One number: where the free part of the arena starts."""
+    progress: Records
     covered_by: NDArray[np.uint8]
     """Beside `rows.items`: the length of the element that covers the item, up to MAX_LEVELS."""
     longest: Int32s
@@ -120,7 +121,7 @@ def new_state(rows: DistinctRows, pricing: Pricing, signals: Int64s) -> State:
         rows=rows,
         blocks=blocks,
         arena=arena,
-        arena_end=np.array([len(arena)], np.int64),
+        progress=np.array([(len(arena), 0)], PROGRESS),
         covered_by=np.ones(len(rows.items), np.uint8),
         longest=np.ones(len(blocks), np.int32),
         bitmaps=bitmaps,

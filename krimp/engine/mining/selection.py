@@ -1,0 +1,118 @@
+"""Run the selection loop on all threads, and give it the memory that it asks for."""
+
+import time
+from functools import partial
+
+import numpy as np
+
+from krimp.base.arrays import Records
+from krimp.engine.distinct import DistinctRows
+from krimp.engine.interface import extended
+from krimp.engine.lanes import Lanes
+from krimp.engine.ledger import TOTALS, Pricing
+from krimp.engine.mining import select
+from krimp.engine.mining.batch import new_batch
+from krimp.engine.mining.ceilings import new_ceilings
+from krimp.engine.mining.cubes import Cubes, Parts, listed_cubes
+from krimp.engine.mining.holders import Holders, new_holders
+from krimp.engine.mining.members import new_expansion
+from krimp.engine.mining.scan import POSITION, Scanner
+from krimp.engine.rows.engine import RowEngine
+from krimp.engine.rows.state import PADDING
+from krimp.engine.signals import FRONTS
+
+# More than two lanes get engines only as far as their rows have this many items together.
+MOST_ITEMS = 1 << 26
+GAINS_PER_CALL = 1 << 10
+SLEEP_SECONDS = 1e-4
+
+
+class Selection:
+    """A table that goes through the windows of candidates in turn."""
+
+    def __init__(self, rows: DistinctRows, pricing: Pricing, pruning: bool, run: Lanes) -> None:
+        count = min(run.threads, max(2, MOST_ITEMS // max(len(rows.items), 1)))
+        self.engines = run.on_lanes(lambda _: RowEngine(rows, pricing, run), count)
+        self._pruning, self._run = pruning, run
+        self._longest = len(self.engines[0].trial.itemset)
+        self._gains = np.zeros((2, count, select.ITEMS + self._longest + PADDING), np.int32)
+        self._lanes = [self._new_lane(number) for number in range(count)]
+        run.signals[FRONTS:] = select.NO_FRONT
+
+    def tried(self) -> int:
+        """How many candidates were priced."""
+        return sum(int(lane.scanner.batch.status["tried"][0]) for lane in self._lanes)
+
+    def history(self) -> Records:
+        """By element, the table's totals after it was inserted."""
+        return self._lanes[0].history
+
+    def go_through(self, window: Cubes | Parts) -> None:
+        """Accept each candidate that shortens the table as it is by then."""
+        if isinstance(window, Cubes):
+            self._select(window, (0, 0, 0, 0, False, 2), accept=True)
+            return
+        # The next gain is the first among those that the parts would each have next.
+        length, after = self._longest, False
+        while True:
+            best: list[int] = []
+            for cubes in filter(lambda cubes: len(cubes.records), window()):
+                supports = cubes.records["support"][:1].astype(np.int64)
+                self._select(cubes, (0, len(cubes.records), length, 0, after, max(len(best), 2)))
+                for gain in self._gains[self._lanes[0].progress["meetings"][0] % 2].tolist():
+                    items = gain[select.ITEMS :][: -gain[select.NEGATIVE_LENGTH]]
+                    best = min(best, items, key=lambda items: (-len(items), items))
+                del cubes  # Make room for the next part.
+            if not best or self._run.stopped():
+                return
+            length, after = len(best), True
+            starts = np.array([0, length])
+            self.go_through(listed_cubes(starts, np.array(best, np.int32), supports, None))
+
+    def _select(self, cubes: Cubes, position: tuple[int, ...], accept: bool = False) -> None:
+        work = partial(self._select_on_lane, cubes, new_holders(cubes), position, accept)
+        self._run.on_lanes(work, len(self._lanes))
+
+    def _select_on_lane(
+        self, cubes: Cubes, holders: Holders, position: tuple[int, ...], accept: bool, number: int
+    ) -> None:
+        engine, lane, stage = self.engines[number], self._lanes[number], select.SCANNING
+        spent = np.empty(len(cubes.records), bool)
+        lane.scanner.position[0] = position
+        while stage != select.DONE:
+            scanner = self._lanes[number].scanner._replace(holders=holders, spent=spent)
+            lane = self._lanes[number]._replace(scanner=scanner)
+            # The run is told of its first gain at once, as it then has something to lose.
+            most = (GAINS_PER_CALL if engine.inserted() else 1) if accept else 0
+            stage = select.select(engine.state, engine.trial, lane, cubes, self._pruning, most)
+            if stage == select.MEETING:
+                time.sleep(SLEEP_SECONDS)
+            elif stage == select.INSERTING:
+                engine.make_room(int(scanner.position["length"][0]))
+                self._lanes[number] = self._fitted(self._lanes[number], engine)
+            elif stage == select.SCANNING and not number:
+                engine.note_insertion()
+
+    def _new_lane(self, number: int) -> select.Lane:
+        state = self.engines[number].state
+        scanner = Scanner(
+            position=np.zeros(PADDING, POSITION),
+            expansion=new_expansion(state, self._longest),
+            batch=new_batch(state, self._longest),
+            ceilings=new_ceilings(state, self._longest),
+            holders=Holders(np.empty(0, np.int32), np.empty(0, np.int64)),
+            spent=np.empty(0, bool),
+            lane=number,
+            lanes=len(self.engines),
+        )
+        history = np.zeros(len(state.elements), TOTALS)
+        return select.Lane(np.zeros(PADDING, select.PROGRESS), scanner, self._gains, history)
+
+    def _fitted(self, lane: select.Lane, engine: RowEngine) -> select.Lane:
+        """The lane with room for as many elements as its engine has."""
+        state, status = engine.state, lane.scanner.batch.status
+        if len(lane.history) == len(state.elements):
+            return lane
+        batch = new_batch(state, self._longest)._replace(status=status)
+        scanner = lane.scanner._replace(batch=batch, ceilings=new_ceilings(state, self._longest))
+        return lane._replace(scanner=scanner, history=extended(lane.history, len(state.elements)))
