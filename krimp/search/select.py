@@ -27,7 +27,7 @@ BRIEF = 1 << 22
 SAMPLE_ROWS = 1 << 14
 # Making, describing and saving a table takes about this long for each item, on a recent processor.
 # With many items, the search ends so much earlier, so that all of it fits the time limit.
-SECONDS_PER_ITEM, MANY_ITEMS = 5e-6, 50_000
+SECONDS_PER_ITEM, MANY_ITEMS = 6e-6, 50_000
 
 
 class Prepared(NamedTuple):

@@ -3,13 +3,11 @@
 from math import log, log1p
 from typing import NamedTuple
 
-from numpy import uint64
-
 from krimp.base.arrays import NONE
 from krimp.jit.instructions import add_vector, popcount
 from krimp.jit.kernels import inline, routine
 from krimp.rules.search.fitting import TINY
-from krimp.rules.search.groups import group_of, holder, holdings, list_rows
+from krimp.rules.search.groups import group_of, holdings, list_rows
 from krimp.rules.search.state import CANDIDATES, SearchState
 
 # Estimates are rough, so a candidate is tried if it promises this share of its cost.
@@ -124,13 +122,14 @@ def screen(state: SearchState, outcome: int) -> None:
         for other in range(layout.item_starts[state.column]):
             shared = 0
             for word in range(bitmaps.shape[1]):
-                shared += popcount(bitmaps[uint64(own), word] & bitmaps[other, word])
+                shared += popcount(bitmaps[own, word] & bitmaps[other, word])
             state.item_counts[other] += shared
     for place in holdings(state, target.first, target.end):
-        row, start = state.rows[holder(state, place)], layout.rows.starts[holder(state, place)]
+        number = layout.rows.holders[place]
+        row, start = state.rows[number], layout.rows.starts[number]
         weight = row.weight - min(len(bitmaps), 1)  # A bitmap has counted each row once.
         for at in range(start, start + row.prefix if weight else 0):
-            item = uint64(layout.rows.items[uint64(at)])
+            item = layout.rows.items[at]
             if least and not state.item_counts[item] and layout.supports[item] <= least:
                 state.touched[count], count = layout.set_of[item], count + 1
             state.item_counts[item] += weight
@@ -142,9 +141,9 @@ def screen(state: SearchState, outcome: int) -> None:
     overall, slope = counted / rows, min(state.progress[0].slope, 1)
     whole = counted * (1 - overall)
     for i in range(count):
-        given, both = layout.sets[uint64(state.touched[i])], 0.0
+        given, both = layout.sets[state.touched[i]], 0.0
         for at in range(given.first, given.end):
-            both += state.item_counts[uint64(at)]
+            both += state.item_counts[at]
         # With a slope, a condition of long rows is expected to meet the outcome more often.
         share = min(overall * (1 + slope * (given.stretch - 1)), 1 - TINY)
         expected = given.support * share
@@ -153,7 +152,7 @@ def screen(state: SearchState, outcome: int) -> None:
         if _may_gain(sums, PROMISE * state.costs[1]):
             _offer(state, (NONE, int(state.touched[i]), outcome), sums, 1)
     for i in range(count):
-        state.item_counts[uint64(layout.sets[uint64(state.touched[i])].first)] = 0
+        state.item_counts[layout.sets[state.touched[i]].first] = 0
 
 
 @routine
@@ -166,7 +165,7 @@ def scan_rows(state: SearchState, parent: int, work: float, may_sample: bool) ->
     layout, lines, progress = state.layout, state.lines, state.progress[0]
     symbols = len(state.bases) - int(not layout.can_be_empty[state.column])
     width, before = (3 * symbols + VECTOR - 1) // VECTOR * VECTOR, layout.item_starts[state.column]
-    own, whole = uint64(before * width), uint64((before + 1) * width)
+    own, whole = before * width, (before + 1) * width
     fixed = before * (width + 6 * (state.outcomes[1] - state.outcomes[0]))
     each = 10 + 3 * symbols + layout.rows.holder_starts[before] / len(state.rows) * (2 + width / 8)
     rows = len(state.rows) if parent == NONE else state.rules[parent].distinct_rows
@@ -176,19 +175,21 @@ def scan_rows(state: SearchState, parent: int, work: float, may_sample: bool) ->
     for i in range((before + 2) * width):
         lines[i] = 0
     for place in range(progress.rules % step, list_rows(state, parent), step):
-        number = uint64(state.found[place])
+        number = state.found[place]
         row, start = state.rows[number], layout.rows.starts[number]
         group, taken = group_of(state, row), min(row.item - before, len(state.bases) - 1)
         scale, weight = 1 / state.totals[group], row.weight
         for symbol in range(symbols):
-            share, at = state.odds[uint64(symbol), group] * scale, own + uint64(3 * symbol)
+            share, at = state.odds[symbol, group] * scale, own + 3 * symbol
             lines[at] = weight * ((symbol == taken) - share)
-            lines[at + uint64(1)] = weight * share
-            lines[at + uint64(2)] = weight * share * (1 - share)
+            lines[at + 1] = weight * share
+            lines[at + 2] = weight * share * (1 - share)
         for lane in range(0, width, VECTOR):
             add_vector(lines, whole + lane, own + lane)
-            for item in range(start, start + row.prefix):
-                add_vector(lines, layout.rows.items[uint64(item)] * width + lane, own + lane)
+        for item in range(start, start + row.prefix):
+            line = layout.rows.items[item] * width
+            for lane in range(0, width, VECTOR):
+                add_vector(lines, line + lane, own + lane)
         progress.work += 10 + 3 * symbols + row.prefix * (2 + width // VECTOR)
     progress.work += fixed
     for slot in range(CANDIDATES):  # If these still promise as much, they are offered again.
@@ -198,12 +199,12 @@ def scan_rows(state: SearchState, parent: int, work: float, may_sample: bool) ->
     for condition in range(layout.set_starts[state.column]):
         given = layout.sets[condition]
         for i in range(width):
-            lines[own + uint64(i)] = 0
+            lines[own + i] = 0
         for item in range(given.first, given.end):
             for lane in range(0, width, VECTOR):
                 add_vector(lines, own + lane, item * width + lane)
         for i in range(width if given.is_none else 0):
-            lines[own + uint64(i)] = lines[whole + uint64(i)] - lines[own + uint64(i)]
+            lines[own + i] = lines[whole + i] - lines[own + i]
         _offer_outcomes(state, (parent, condition), before * width, symbols, step)
     return True
 
@@ -214,13 +215,13 @@ def _offer_outcomes(
 ) -> None:
     (parent, condition), rows = offer, 0.0
     for symbol in range(symbols):
-        rows += state.lines[uint64(line + 3 * symbol + 1)]
+        rows += state.lines[line + 3 * symbol + 1]
     for outcome in range(state.outcomes[0], state.outcomes[1] if rows > 1.5 else 0):
         target, excess, expected, variance = state.layout.sets[outcome], 0.0, 0.0, 0.0
         for at in range(line + 3 * target.low, line + 3 * target.high, 3):
-            excess += state.lines[uint64(at)]
-            expected += state.lines[uint64(at + 1)]
-            variance += state.lines[uint64(at + 2)]
+            excess += state.lines[at]
+            expected += state.lines[at + 1]
+            variance += state.lines[at + 2]
         variance = min(variance, expected * (1 - expected / rows))  # A run's symbols never meet.
         sums = Sums(rows, excess, expected, variance, whole_variance(state, parent, outcome) / step)
         if _may_gain(sums, PROMISE * state.costs[1]):

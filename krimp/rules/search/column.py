@@ -17,7 +17,6 @@ from krimp.rules.search.groups import (
     count_by_group,
     first_groups,
     list_rows,
-    listed,
     members,
     split,
     step_back,
@@ -165,7 +164,7 @@ def _try(state: SearchState, slot: int, rival: float) -> float:
             rule.rows, rule.observed, rule.variance = count, observed, variance
             rule.distinct_rows, rule.gain, promise = rows, gain - cost, 0.0
     for at in groups:
-        state.inside[listed(state, at)] = 0
+        state.inside[state.lists[at]] = 0
     return max(promise, 0.0)
 
 

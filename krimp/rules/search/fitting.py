@@ -6,13 +6,11 @@ count is d away from the expected one, a move of log(1 + |d| / variance) never g
 
 from math import copysign, exp, expm1, log, log1p, sqrt
 
-from numpy import uint64
-
 from krimp.base.arrays import NONE, Record
 from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline, routine
 from krimp.model.ruletable import UNSEEN
-from krimp.rules.search.groups import listed, members, sum_odds
+from krimp.rules.search.groups import members, sum_odds
 from krimp.rules.search.state import CANDIDATES, SearchState, is_spent
 
 # A weak Gaussian prior, as one over its variance, keeps weights finite where rules never fail.
@@ -32,13 +30,12 @@ BROAD = 0.1
 
 
 @inline
-def chance(state: SearchState, group: uint64, low: int, high: int) -> float:
+def chance(state: SearchState, group: int, low: int, high: int) -> float:
     """That of the symbols from `low` up to `high`."""
-    at = uint64(group)
-    odds = state.odds[uint64(low), at]
+    odds = state.odds[low, group]
     for symbol in range(low + 1, high):
-        odds += state.odds[uint64(symbol), at]
-    return float(min(odds / state.totals[at], 1.0))
+        odds += state.odds[symbol, group]
+    return float(min(odds / state.totals[group], 1.0))
 
 
 @routine
@@ -50,9 +47,9 @@ def move(state: SearchState, rule: int, groups: range, low: int, high: int, chan
     for symbol in range(low, high):
         state.bases[symbol] += change if rule == NONE else 0.0
         for at in groups:
-            group = listed(state, at)
-            before = state.odds[uint64(symbol), group]
-            state.odds[uint64(symbol), group] = before * factor
+            group = state.lists[at]
+            before = state.odds[symbol, group]
+            state.odds[symbol, group] = before * factor
             state.totals[group] += before * factor - before
     state.progress[0].work += len(groups) * (high - low)
 
@@ -62,7 +59,7 @@ def step(state: SearchState, rule: int, low: int, high: int, count: float) -> tu
     """Move a weight to expect about this count. Gives the least gain, and the count's variance."""
     groups, expected, variance = members(state, rule), 0.0, 0.0
     for at in groups:
-        group = listed(state, at)
+        group = state.lists[at]
         share = chance(state, group, low, high)
         expected += state.sizes[group] * share
         variance += state.sizes[group] * share * (1 - share)
@@ -101,7 +98,7 @@ def step_slope(state: SearchState, to_zero: bool) -> float:
     excess, length_excess = 0.0, progress.observed_lengths
     variance, first_moment, second_moment = TINY, 0.0, 0.0
     for group in range(progress.groups):
-        share, log_length = chance(state, uint64(group), none, none + 1), state.log_lengths[group]
+        share, log_length = chance(state, group, none, none + 1), state.log_lengths[group]
         own = state.sizes[group] * share * (1 - share)
         excess += state.sizes[group] * share
         length_excess -= state.sizes[group] * (1 - share) * log_length
@@ -152,7 +149,7 @@ def gather(
     """
     rows = expected = variance = 0.0
     for i in range(len(groups)):
-        group = listed(state, groups.start + i)
+        group = state.lists[groups.start + i]
         count = state.sizes[group] * (part < 1) + state.inside[group] * part
         share = chance(state, group, outcome.low, outcome.high)
         state.counts[i], state.chances[i] = count, share

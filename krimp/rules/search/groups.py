@@ -2,8 +2,6 @@
 
 from math import exp, log, log1p
 
-from numpy import uint64
-
 from krimp.base.arrays import NONE, Record
 from krimp.jit.instructions import lowest_bit
 from krimp.jit.kernels import inline, routine
@@ -13,20 +11,9 @@ from krimp.rules.search.state import CANDIDATES, SearchState
 
 @inline
 def holdings(state: SearchState, first: int, end: int) -> range:
-    """Where the rows that have one of these items of a column are listed; see `holder`."""
+    """Where `holders` lists the rows that have one of these items of a column."""
     starts = state.layout.rows.holder_starts
     return range(starts[first], starts[end])
-
-
-@inline
-def holder(state: SearchState, at: int) -> uint64:
-    return uint64(state.layout.rows.holders[uint64(at)])
-
-
-@inline
-def listed(state: SearchState, at: int) -> uint64:
-    """A list of groups is passed around as the range of its places."""
-    return uint64(state.lists[uint64(at)])
 
 
 @routine
@@ -36,7 +23,7 @@ def step_back(state: SearchState) -> None:
     for item in range(layout.item_starts[progress.column] - 1, layout.item_starts[column] - 1, -1):
         counted = layout.can_be_empty[layout.column_of[item]]
         for at in holdings(state, item, item + 1):
-            row = state.rows[holder(state, at)]
+            row = state.rows[state.layout.rows.holders[at]]
             row.item, row.prefix = item, row.prefix - 1
             if counted:
                 state.rows_of_length[row.length] -= row.weight
@@ -66,7 +53,7 @@ def first_groups(state: SearchState, by_length: bool) -> None:
     progress.slope, progress.observed_lengths = 0, 0
     if by_length:
         for at in holdings(state, first, first + none):
-            row = state.rows[holder(state, at)]
+            row = state.rows[state.layout.rows.holders[at]]
             log_length = state.log_lengths[state.group_of_length[row.length]]
             progress.observed_lengths += row.weight * log_length
     sum_odds(state)
@@ -82,10 +69,8 @@ def sum_odds(state: SearchState) -> None:
 
 
 @inline
-def group_of(state: SearchState, row: Record) -> uint64:
-    return uint64(
-        row.group if row.column == state.column else state.group_of_length[uint64(row.length)]
-    )
+def group_of(state: SearchState, row: Record) -> int:
+    return int(row.group if row.column == state.column else state.group_of_length[row.length])
 
 
 @routine
@@ -103,7 +88,7 @@ def list_rows(state: SearchState, slot: int) -> int:
             state.found[row] = row
     else:
         for at in holdings(state, sets[rarest].first, sets[rarest].end):
-            state.found[uint64(count)] = holder(state, at)
+            state.found[count] = state.layout.rows.holders[at]
             count += 1
     for i in range(size):
         if state.conditions[slot, i] != rarest:
@@ -117,10 +102,10 @@ def _narrow(state: SearchState, found: int, condition: Record) -> int:
     stamp = progress.stamp = (progress.stamp + 1) % (1 << 31)
     count, is_none = 0, bool(condition.is_none)
     for at in marked:
-        state.marks[holder(state, at)] = stamp
+        state.marks[state.layout.rows.holders[at]] = stamp
     for i in range(found):
-        row = state.found[uint64(count)] = state.found[i]
-        count += (state.marks[uint64(row)] == stamp) != is_none
+        row = state.found[count] = state.found[i]
+        count += (state.marks[row] == stamp) != is_none
     progress.work += len(marked) + found
     return count
 
@@ -131,8 +116,8 @@ def count_by_group(state: SearchState, found: int, outcome: Record) -> tuple[ran
     start = end = 2 * len(state.sizes)
     observed, low, high, is_none = 0, outcome.first, outcome.end, bool(outcome.is_none)
     for i in range(found):
-        row = state.rows[uint64(state.found[i])]
-        group = state.lists[uint64(end)] = group_of(state, row)
+        row = state.rows[state.found[i]]
+        group = state.lists[end] = group_of(state, row)
         end += state.inside[group] == 0
         state.inside[group] += row.weight
         observed += row.weight * (((row.item >= low) & (row.item < high)) != is_none)
@@ -159,24 +144,24 @@ def split(state: SearchState, found: int, groups: range, rule: int) -> None:
         bitmaps[own, new >> 6] |= 1 << (new & 63)
     for other in range(own):
         for new in range(before, progress.groups if state.rules[CANDIDATES + other].weight else 0):
-            old = state.sources[uint64(new)]
-            holds = bitmaps[other, uint64(old >> 6)] >> (old & 63) & 1
-            bitmaps[other, uint64(new >> 6)] |= holds << (new & 63)
+            old = state.sources[new]
+            holds = bitmaps[other, old >> 6] >> (old & 63) & 1
+            bitmaps[other, new >> 6] |= holds << (new & 63)
     for i in range(found):
-        row = state.rows[uint64(state.found[i])]
+        row = state.rows[state.found[i]]
         row.group, row.column = state.successors[group_of(state, row)], state.column
     progress.work += 2 * found + (progress.groups - before) * (own + len(state.bases))
 
 
 @routine
 def members(state: SearchState, rule: int) -> range:
-    """The groups in which a rule holds, or all groups for NONE."""
+    """Where `lists` now has the groups in which a rule holds, or all groups for NONE."""
     if rule == NONE:
         return range(state.progress[0].groups)
     start = end = len(state.sizes)
     for at in range(state.progress[0].groups // 64 + 1):
         word = state.members[rule - CANDIDATES, at]
         while word:
-            state.lists[uint64(end)] = 64 * at + lowest_bit(word)
+            state.lists[end] = 64 * at + lowest_bit(word)
             end, word = end + 1, word & (word - 1)
     return range(start, end)

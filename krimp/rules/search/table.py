@@ -22,6 +22,8 @@ from krimp.search.select import Prepared
 # each item in a distinct row. Columns share it by their size in bits.
 WORK = 2_000_000_000
 WORK_PER_OCCURRENCE = 400
+# A target's column is searched alone, on one thread, and gains little from more than this share.
+SHARE_FOR_TARGET = 0.5
 # Rules cost less the more there are. A first search of a few columns estimates their number.
 PILOT_COLUMNS = 48
 LEAST_PILOT_STEP = 4
@@ -64,7 +66,11 @@ class _Search:
         work = max(effort, 0.25) * (WORK + WORK_PER_OCCURRENCE * len(data.rows.items))
         # A later column has more to learn from.
         claims = columns.bits * (columns.bits.cumsum() + columns.bits.sum() / 4)
-        shares = np.ones(len(claims)) if start.target else claims / max(claims.sum(), 1)
+        shares = (
+            np.full(len(claims), SHARE_FOR_TARGET)
+            if start.target
+            else claims / max(claims.sum(), 1)
+        )
         self._work = work * shares
         # What has been found, by column.
         self._rules: dict[int, list[Rule]] = {}
