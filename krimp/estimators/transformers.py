@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from krimp.api.patterns import Candidates
 from krimp.base.arrays import Floats
+from krimp.base.errors import KrimpError
 from krimp.base.settings import MinSupport, Objective
 from krimp.base.spelling import spell
 from krimp.data.database import Database
@@ -59,7 +60,10 @@ class _PatternTransformer(TransformerMixin, CodeTableEstimator):  # type: ignore
         check_is_fitted(self)
         names: dict[str, str] = {}
         if input_features is not None and hasattr(self, "n_features_in_"):
-            checked = OneToOneFeatureMixin.get_feature_names_out(self, list(input_features))
+            try:
+                checked = OneToOneFeatureMixin.get_feature_names_out(self, list(input_features))
+            except ValueError as error:
+                raise KrimpError(str(error)) from None
             if not hasattr(self, "feature_names_in_"):  # The table knows its columns by number.
                 names = dict(zip(self.table_.reading.columns, map(str, checked), strict=True))
 

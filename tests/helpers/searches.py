@@ -27,6 +27,11 @@ SQUEEZES = {
         "engine.rows.state.BITMAP_BYTES": 0,
         "engine.rows.state.BITMAP_BYTES_PER_OCCURRENCE": 0,
     },
+    "no bitmaps or holders": {
+        "engine.rows.state.BITMAP_BYTES": 0,
+        "engine.rows.state.BITMAP_BYTES_PER_OCCURRENCE": 0,
+        "engine.mining.holders.MOST_ROWS": 0,
+    },
     "few levels": {"engine.rows.state.MAX_LEVELS": 3, "engine.ledger.FIRST_ELEMENTS": 1},
     "brief calls": {"engine.mining.selection.GAINS_PER_CALL": 1},
     "small chunks": {"engine.bits.state.CHUNK": 1, "engine.bits.state.FIRST_SLOTS": 1},
@@ -44,7 +49,7 @@ SQUEEZES = {
     "small stack": {"engine.mining.mining.FIRST_STACK": 8},
     "ceilings at once": {"engine.mining.ceilings.CEILING_STEPS": 0},
     "few holders": {"engine.mining.holders.MOST_ROWS": 40},
-    "no holders": {"engine.mining.holders.HIGHEST_SUPPORT": 0},
+    "bitmaps at low supports": {"engine.mining.holders.LOW_SUPPORT": 0},
     "in parts": {"engine.mining.mining.PAGES": 4, "engine.mining.mining.PAGE_CUBES": 8},
 }
 squeezes = st.sampled_from(sorted(SQUEEZES))

@@ -1,4 +1,4 @@
-"""The rows that hold a cube of low support are found once, and kept for all its lengths."""
+"""The rows that hold a cube are found once and kept, where finding them takes longest."""
 
 from typing import NamedTuple
 
@@ -6,12 +6,12 @@ import numpy as np
 
 from krimp.base.arrays import NONE, Int32s, Int64s, starts_of
 from krimp.engine.mining.cubes import Cubes
-from krimp.engine.rows.find import WHOLE, find_rows
+from krimp.engine.rows.find import WHOLE, find_rows, rarest_listed
 from krimp.engine.rows.state import Scratch, State
 from krimp.jit.kernels import inline
 
-# Above this support, the bitmaps find the few rows that take a cube sooner.
-HIGHEST_SUPPORT = 16
+# Above this support, bitmaps find the few rows that take a cube sooner, if its items have them.
+LOW_SUPPORT = 16
 MOST_ROWS = 1 << 26
 
 
@@ -19,12 +19,12 @@ class Holders(NamedTuple):
     rows: Int32s
     """As many places for a cube as its support. Each has a row's number plus 1, or 0."""
     origins: Int64s
-    """By support, where the places of cube 0 would start. Higher supports are not kept."""
+    """By support, where the places of cube 0 would start. Higher supports have no room."""
 
 
 def new_holders(cubes: Cubes) -> Holders:
-    supports = np.arange(HIGHEST_SUPPORT + 1)
-    counts = np.bincount(cubes.records["support"], minlength=len(supports))[supports]
+    counts = np.bincount(cubes.records["support"])
+    supports = np.arange(len(counts))
     starts = starts_of(counts * supports)
     origins = starts[:-1] - (len(cubes.records) - counts.cumsum()) * supports
     kept = np.count_nonzero(starts[1:] <= MOST_ROWS)
@@ -33,14 +33,18 @@ def new_holders(cubes: Cubes) -> Holders:
 
 @inline
 def recall_rows(
-    state: State, scratch: Scratch, holders: Holders, cube: int, support: int, items: Int32s
+    state: State, scratch: Scratch, holders: Holders, cube: int, support: int, core: Int32s
 ) -> int:
-    """Put the cube's rows in `scratch.found`, and return how many they are."""
+    """Put the cube's rows in `scratch.found`. Returns how many, or NONE if they are not kept."""
+    if support >= len(holders.origins):
+        return NONE
+    if support > LOW_SUPPORT and rarest_listed(state, core) == NONE:
+        return NONE
     start, count = holders.origins[support] + cube * support, 0
     if not holders.rows[start]:
-        for i in range(find_rows(state, scratch, items, WHOLE)):
+        for i in range(find_rows(state, scratch, core, WHOLE)):
             holders.rows[start + i] = scratch.found[i] + 1
-    for i in range(support):
-        scratch.found[i] = holders.rows[start + i] - 1
-        count += scratch.found[i] != NONE
+    while count < support and holders.rows[start + count]:
+        scratch.found[count] = holders.rows[start + count] - 1
+        count += 1
     return count

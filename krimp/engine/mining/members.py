@@ -76,10 +76,9 @@ def add_members(
         return False
     if after and _compare_run(scratch, expansion, items, core, need, spare, expansion.after) <= 0:
         return False
-    if cube.support < len(holders.origins):
-        count = recall_rows(state, scratch, holders, number, cube.support, expansion.items[:size])
-        unchecked = core
-    else:
+    count = recall_rows(state, scratch, holders, number, cube.support, items[:core])
+    unchecked = core
+    if count == NONE:
         count = find_cube_rows(state, scratch, items, core, spare, length)
         if count <= 0:
             return count == NONE

@@ -22,7 +22,7 @@ from krimp.engine.rows.state import PADDING
 from krimp.engine.signals import FRONTS
 
 # More than two lanes get engines only as far as their rows have this many items together.
-MOST_ITEMS = 1 << 26
+MOST_ITEMS = 1 << 23
 GAINS_PER_CALL = 1 << 10
 SLEEP_SECONDS = 1e-4
 

@@ -137,7 +137,7 @@ def new_scratch(state: State) -> Scratch:
     words = longest // WORD + 1
     return Scratch(
         marks=np.zeros(len(state.bitmap_of), np.int32),
-        found=np.empty(len(state.blocks) + 2 * PADDING, np.int32),
+        found=np.empty(len(state.blocks) + 1, np.int32),
         has_item=np.empty(len(state.blocks), bool),
         words=np.empty(state.bitmaps.shape[2] + PADDING, np.int64),
         places=np.empty(state.bitmaps.shape[2] + PADDING, np.int32),
