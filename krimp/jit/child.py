@@ -17,7 +17,6 @@ from queue import Empty, SimpleQueue
 from threading import Lock, Thread, Timer
 
 from krimp.base.shadowing import path_with_users_folder_last
-from krimp.jit.kernels import folder_of
 from krimp.jit.waiting import waiting
 
 IDLE_SECONDS = 20
@@ -122,7 +121,8 @@ def order(request: tuple[str, str, str, object], checked: bool, kept: bool) -> b
         if _first_order.acquire(blocking=False) and sys.stderr:
             why = "later runs reuse it" if kept else "set NUMBA_CACHE_DIR to a folder to keep it"
             print(f"krimp: compiling the engine for this task; {why}", file=sys.stderr, flush=True)
-        return _compilers[folder_of(request[0])].order(request, checked, poll)
+        folder = request[0].removeprefix("krimp.").partition(".")[0]
+        return _compilers[folder].order(request, checked, poll)
 
 
 _compilers, _first_order = defaultdict[str, _Compiler](_Compiler), Lock()

@@ -76,7 +76,7 @@ class Kernel(Compiled):
         module, name = self.function.__module__, self.function.__name__
         if (count := len(cast(TupleKind, kind).fields)) != self.function.__code__.co_argcount:
             raise TypeError(f"{name} does not take {count} arguments")
-        with _loading[folder_of(module)]:
+        with _loading[module.removeprefix("krimp.").partition(".")[0]]:
             if kind not in self._entries:
                 self._entries[kind] = load(module, name, self.fingerprint(), kind)
         return self._entries[kind]
@@ -100,10 +100,6 @@ def inline(function: Function) -> Function:
 def instruction(generate: Callable[..., Any]) -> Any:
     """Write LLVM code by hand, given its builder and then integers, or arrays as addresses."""
     return Compiled(generate, "instruction")
-
-
-def folder_of(module: str) -> str:
-    return module.removeprefix("krimp.").partition(".")[0]
 
 
 def _kind(value: object) -> Kind:

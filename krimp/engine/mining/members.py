@@ -15,7 +15,7 @@ from krimp.engine.rows.state import PADDING, Scratch, State
 from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline
 
-# What is priced beyond a gain is wasted. So a batch ends at this many rows, plus a quarter of the
+# What is priced beyond a gain is wasted. So a batch ends at this many rows, plus an eighth of the
 # steps since the last gain.
 FIRST_ROWS = 32
 ROW, CEILING, LEFT = range(3)
@@ -130,7 +130,7 @@ def _add_each(
                 after = after and compare_itemsets(scratch.itemset, expansion.after, length) <= 0
             if not after:
                 _add_member(expansion, batch, need, number)
-                if status.size == BATCH or status.rows > FIRST_ROWS + status.steps // 4:
+                if status.size == BATCH or status.rows > FIRST_ROWS + status.steps // 8:
                     price_batch(state, scratch, batch, cubes)
         elif j <= spare + depth:
             if _choose(expansion, need, depth, j) > cost:

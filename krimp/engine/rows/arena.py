@@ -39,10 +39,12 @@ def _add_entry(
 ) -> None:
     arena, block = state.arena, state.blocks[row]
     first, at, room = block.list_start, block.list_start + block.listed, block.room
+    end = at
     while at > first and trial_precedes(state, scratch, length, support, arena[at - 1]):
-        for line in range(words + 1):
-            arena[at + line * room] = arena[at + line * room - 1]
         at -= 1
+    for line in range(words + 1):
+        for place in range(end + line * room, at + line * room, -1):
+            arena[place] = arena[place - 1]
     mask_marked(state, scratch, row, words)
     arena[at] = state.totals[0].elements
     for w in range(words):
@@ -57,9 +59,9 @@ def _make_room(state: State, row: int) -> bool:
     if block.listed < block.room:
         return True
     _move(state, row, state.arena, block.start, block.room)
-    if block.listed < block.room - block.room // 8:
+    if block.listed < block.room - block.room // 4:
         return True
-    room = block.room + block.room // 2 + 4
+    room = block.room + block.room // 2 + 8
     size = block.words + (_longest_cover(state, row, room) + room) * (block.words + 1)
     start = state.progress[0].arena_end
     # A run may be read past the end of a list.
