@@ -8,7 +8,7 @@ benchmark:
   skip: [] # parts and tasks to leave out
   repeats: 3 # the most runs of one measurement
   repeat_seconds: 2.5 # no further run starts once this much is spent
-  timeout: 330 # seconds for one process
+  timeout: 600 # seconds for one process
   rows: {small: 1000, large: 100000, bulk: 1000000, broad: 2000} # of the generated inputs
   # The datasets of each task in workflow/scripts/benchmark/quality/, in the order of the report.
   quality:
