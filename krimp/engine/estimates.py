@@ -11,7 +11,7 @@ import numpy as np
 from krimp.base.arrays import Int32s, Int64s, Record, Records
 from krimp.base.settings import MARGIN
 from krimp.engine.evidence import evidence_estimate, fewest_joint_rows, stands_out
-from krimp.engine.ledger import Ledger, Trial
+from krimp.engine.ledger import Ledger, Trial, counts_evidence
 from krimp.engine.talk import talk_estimate
 from krimp.jit.kernels import inline, routine
 
@@ -73,7 +73,7 @@ def find_changed(ledger: Ledger, trial: Trial, growth: Growth) -> None:
         part.changed = record.usage != part.counted or current.matching
         if part.changed:
             part.counted = record.usage
-            part.fewest = fewest_joint_rows(ledger, element) if len(ledger.written) else 1
+            part.fewest = fewest_joint_rows(ledger, element) if counts_evidence(ledger) else 1
         if record.usage and record.length > 1:
             least = min(least, record.usage)
         growth.alive[count] = element
@@ -105,7 +105,7 @@ def estimate(ledger: Ledger, trial: Trial, growth: Growth, first: int, partners:
     is half full, the round turns to *matching*: an element adds only its best unclaimed pair.
     """
     current, own = growth.round[0], growth.parts[first]
-    evidence, total = len(ledger.written) > 0, ledger.totals[0].usage
+    evidence, total = counts_evidence(ledger), ledger.totals[0].usage
     if not current.matching and 2 * current.pairs >= len(growth.pairs):
         current.matching = 1
         release_claims(growth)

@@ -149,6 +149,12 @@ def new_trial(ledger: Ledger, longest: int) -> dict[str, Any]:
 
 
 @inline
+def counts_evidence(ledger: Ledger) -> bool:
+    """Whether sizes are those of the evidence code, and not of the talk's."""
+    return len(ledger.written) > 0
+
+
+@inline
 def order_key(length: int, support: int) -> int:
     """Larger for what goes earlier in cover order, as far as length and support decide."""
     return length << 32 | support

@@ -6,7 +6,7 @@ the length of the run.
 
 from krimp.base.arrays import Int32s
 from krimp.engine.evidence import evidence_change
-from krimp.engine.ledger import Ledger, Trial, order_key
+from krimp.engine.ledger import Ledger, Trial, counts_evidence, order_key
 from krimp.engine.talk import talk_change
 from krimp.jit.kernels import inline, routine
 
@@ -52,7 +52,7 @@ def book(ledger: Ledger, trial: Trial, touched: int, length: int) -> int:
         totals.usage += change
         totals.used += appears
         totals.singletons += appears * (element.length == 1)
-        if len(ledger.written):
+        if counts_evidence(ledger):
             ledger.written[element.column] += change
         element.vetted = max(element.vetted, element.usage)
         doubted = change < 0 and element.usage <= (1 - totals.trust) * element.vetted
@@ -65,7 +65,7 @@ def book(ledger: Ledger, trial: Trial, touched: int, length: int) -> int:
 @routine
 def _size_change(ledger: Ledger, trial: Trial, touched: int, length: int) -> tuple[float, float]:
     standard, column = _describe(ledger, trial, length)
-    if len(ledger.written):
+    if counts_evidence(ledger):
         return evidence_change(ledger, trial, touched, standard, column)
     return talk_change(ledger, trial, touched, standard)
 

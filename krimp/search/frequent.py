@@ -17,6 +17,8 @@ from krimp.search.run import Run
 
 # A window may take a second or two at first, so that a run soon has a table to keep.
 FIRST_STEPS = 600_000_000
+# With a time limit below this many seconds, it takes that much less.
+SHORT_SECONDS = 10
 UNLIMITED = 1 << 62
 # A window is planned to fill this share of the memory, and to multiply the cubes so far by this.
 PLANNED_FILL = 0.85
@@ -51,7 +53,8 @@ class FrequentSets:
     def windows(self) -> Iterator[Cubes | Parts]:
         """Cubes by falling support. A single support that does not fit in memory comes in parts."""
         low, high = self._min_support, int(self._supports[0])
-        max_steps, cubes_above = FIRST_STEPS, 1
+        share = min((self._run.max_seconds or SHORT_SECONDS) / SHORT_SECONDS, 1)
+        max_steps, cubes_above = int(share * FIRST_STEPS), 1
         while high >= self._min_support:
             self._run.signals[SUPPORT] = high
             window = Window(low, high, self._closed, True, UNLIMITED if low == high else max_steps)

@@ -41,7 +41,7 @@ class Run(Lanes):
         self._progress = sys.stderr is not None and (
             sys.stderr.isatty() if progress is None else progress
         )
-        self._max_seconds = max_seconds
+        self.max_seconds = max_seconds
         self._started = clock()
         self._compiling_since: float | None = None
         self._compilations = 0
@@ -49,7 +49,7 @@ class Run(Lanes):
 
     def stopped(self) -> bool:
         """Whether the search must end now."""
-        if self._max_seconds is not None and self._elapsed() >= self._max_seconds:
+        if self.max_seconds is not None and self._elapsed() >= self.max_seconds:
             self.stop()
         return super().stopped()
 

@@ -27,10 +27,10 @@ SQUEEZES = {
         "engine.rows.state.BITMAP_BYTES": 0,
         "engine.rows.state.BITMAP_BYTES_PER_OCCURRENCE": 0,
     },
-    "no bitmaps or holders": {
+    "no bitmaps or kept rows": {
         "engine.rows.state.BITMAP_BYTES": 0,
         "engine.rows.state.BITMAP_BYTES_PER_OCCURRENCE": 0,
-        "engine.mining.holders.MOST_ROWS": 0,
+        "engine.mining.kept.MOST_ROWS": 0,
     },
     "few levels": {"engine.rows.state.MAX_LEVELS": 3, "engine.ledger.FIRST_ELEMENTS": 1},
     "brief calls": {"engine.mining.selection.GAINS_PER_CALL": 1},
@@ -48,8 +48,8 @@ SQUEEZES = {
     "short windows": {"search.frequent.FIRST_STEPS": 50},
     "small stack": {"engine.mining.mining.FIRST_STACK": 8},
     "ceilings at once": {"engine.mining.ceilings.CEILING_STEPS": 0},
-    "few holders": {"engine.mining.holders.MOST_ROWS": 40},
-    "bitmaps at low supports": {"engine.mining.holders.LOW_SUPPORT": 0},
+    "few kept rows": {"engine.mining.kept.MOST_ROWS": 40},
+    "bitmaps at low supports": {"engine.mining.kept.LOW_SUPPORT": 0},
     "in parts": {"engine.mining.mining.PAGES": 4, "engine.mining.mining.PAGE_CUBES": 8},
 }
 squeezes = st.sampled_from(sorted(SQUEEZES))

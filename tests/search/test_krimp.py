@@ -22,7 +22,7 @@ from helpers.databases import (
     wide_databases,
 )
 from helpers.reference import Reference
-from helpers.searches import assert_matches, reference_of, squeezed, squeezes
+from helpers.searches import assert_matches, itemsets_of, reference_of, squeezed, squeezes
 from krimp.base.settings import min_support_rows
 from krimp.model.covers import covers
 
@@ -254,6 +254,14 @@ def test_items_whose_ranks_take_several_bytes(lone_items, item_order):
     if lone_items < 1000:
         reference = Reference(rows, item_order)
         assert_matches(table, reference, reference.naive(itemsets, prune=True))
+
+
+@pytest.mark.parametrize("prune", [False, True])
+def test_a_batch_changes_more_patterns_in_a_row_than_the_row_has_items(prune):
+    random = Random(1)
+    rows = [[item for item in range(14) if not item or random.random() < 0.6] for _ in range(3000)]
+    table = krimp.compress(rows, min_support=2, prune=prune, threads=1)
+    assert_matches(table, Reference(rows), itemsets_of(table))
 
 
 def test_one_row_that_holds_most_of_the_table():

@@ -11,7 +11,7 @@ import numpy as np
 
 from krimp.base.arrays import Bools, Floats, Int32s, Int64s, Records
 from krimp.base.settings import MARGIN
-from krimp.engine.ledger import compare_itemsets, tally
+from krimp.engine.ledger import compare_itemsets, counts_evidence, tally
 from krimp.engine.mining.cubes import Cubes, unpack
 from krimp.engine.rows.cover import PREFETCHED_ROWS, fitting_run, prefetch_row, release_shorter
 from krimp.engine.rows.state import PADDING, RUN, WORD, Scratch, State
@@ -47,22 +47,23 @@ class Batch(NamedTuple):
     items: Int32s
     """Those of one cube."""
     having: Int64s
-    """By item, the candidates that have it. The bits beyond the last are those of the next."""
+    """By item, the candidates that have it. Higher bits are set if the one being built has it."""
     rows: Int32s
     taken: Int64s
     """By row, the candidates that it would take."""
     uncovered: Int64s
     """For each item of the row at hand, the candidates under which it is still uncovered."""
     used: Int64s
-    """By pattern, all that the row at hand takes if it uses the pattern today."""
+    """For each pattern in the present cover of the row at hand, the candidates that it takes."""
     notes: Records
-    """What changes in the row at hand."""
+    """What changes in the row at hand. Under 64 candidates, that can be every pattern it has."""
     is_changed: Bools
     """By element, whether any candidate may change its usage."""
     changed: Int32s
     """Those elements."""
     changes: Int32s
-    """For each element and candidate, the change in usage. The candidate is the next element."""
+    """For each element and candidate, the change in usage. The candidate's own is under the next
+    free number of an element."""
     bounds: Floats
     """By candidate, its standard length, and later a bound on its price."""
     growth: Floats
@@ -82,7 +83,7 @@ def new_batch(state: State, longest: int) -> Batch:
         taken=np.zeros(rows, np.int64),
         uncovered=np.empty(longest + PADDING, np.int64),
         used=np.zeros(elements, np.int64),
-        notes=np.empty(2 * longest + PADDING, NOTE),
+        notes=np.empty(elements + 1, NOTE),
         is_changed=np.zeros(elements, bool),
         changed=np.empty(elements, np.int32),
         changes=np.zeros(elements * BATCH, np.int32),
@@ -114,13 +115,13 @@ def price_batch(state: State, scratch: Scratch, batch: Batch, cubes: Cubes) -> N
     _bound_prices(state, batch, changed)
     for candidate in range(status.size):
         # The evidence code has no bound.
-        if batch.bounds[candidate] < 0 or len(state.written):
+        if batch.bounds[candidate] < 0 or counts_evidence(state):
             items = batch.items[: unpack(cubes, batch.cubes[candidate], batch.items)]
             _price_exactly(state, scratch, batch, items, changed, candidate)
     for candidate in range(status.size):
         if not candidate or batch.cubes[candidate] != batch.cubes[candidate - 1]:
             for item in batch.items[: unpack(cubes, batch.cubes[candidate], batch.items)]:
-                batch.having[item] >>= BATCH - 1
+                batch.having[item] >>= BATCH - 1  # This keeps only the candidate being built.
     for element in batch.changed[: changed + 1]:
         batch.is_changed[element] = False
         for candidate in range(BATCH):

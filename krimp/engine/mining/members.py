@@ -5,18 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.base.arrays import NONE, Floats, Int32s
-from krimp.engine.ledger import compare_itemsets
+from krimp.engine.ledger import compare_itemsets, counts_evidence
 from krimp.engine.mining.batch import BATCH, Batch, price_batch
 from krimp.engine.mining.ceilings import Ceilings, entry_bits, set_ceilings
 from krimp.engine.mining.cubes import Cubes, unpack
-from krimp.engine.mining.holders import Holders, recall_rows
+from krimp.engine.mining.kept import KeptRows, recall_rows
 from krimp.engine.rows.find import find_cube_rows, has_exact_bitmaps, has_only_shorter, in_residual
 from krimp.engine.rows.state import PADDING, Scratch, State
 from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline
 
 # What is priced beyond a gain is wasted. So a batch ends at this many rows, plus an eighth of the
-# steps since the last gain.
+# rows and candidates that were priced since the last gain.
 FIRST_ROWS = 32
 ROW, CEILING, LEFT = range(3)
 
@@ -24,8 +24,7 @@ ROW, CEILING, LEFT = range(3)
 class Expansion(NamedTuple):
     """A thread's memory for going through the members of one cube."""
 
-    after: Int32s
-    """The last gain."""
+    last_gain: Int32s
     items: Int32s
     """The cube's."""
     chosen: Int32s
@@ -41,9 +40,9 @@ class Expansion(NamedTuple):
 
 
 def new_expansion(state: State, longest: int) -> Expansion:
-    after, items, chosen, ends = np.zeros((4, longest + PADDING), np.int32)
+    last_gain, items, chosen, ends = np.zeros((4, longest + PADDING), np.int32)
     left, takers = np.empty((2, len(state.rows.items) + 3 * len(state.blocks)), np.int32)
-    return Expansion(after, items, chosen, left, takers, ends, np.empty(len(ends)))
+    return Expansion(last_gain, items, chosen, left, takers, ends, np.empty(len(ends)))
 
 
 @inline
@@ -53,14 +52,14 @@ def add_members(
     expansion: Expansion,
     batch: Batch,
     ceilings: Ceilings,
-    holders: Holders,
+    kept_rows: KeptRows,
     cubes: Cubes,
     number: int,
     after: bool,
 ) -> bool:
     """Add the cube's members of the batch's length, lexicographically, pricing each full batch.
 
-    Leaves out those beyond `batch.best`, and with `after` those up to `expansion.after`.
+    Leaves out those beyond `batch.best`, and with `after` those up to `expansion.last_gain`.
     Returns whether the cube is *spent*: no row's residual has its core.
     """
     cube, status = cubes.records[number], batch.status[0]
@@ -72,11 +71,14 @@ def add_members(
     cost = entry_bits(state, items, core, length, cube.support) if bounded else 0
     if bounded and status.most_saved <= cost:
         return False
-    if status.gain and _compare_run(scratch, expansion, items, core, need, 0, batch.best) > 0:
+    if status.gain and _compare_member(scratch, expansion, items, core, need, 0, batch.best) > 0:
         return False
-    if after and _compare_run(scratch, expansion, items, core, need, spare, expansion.after) <= 0:
+    if (
+        after
+        and _compare_member(scratch, expansion, items, core, need, spare, expansion.last_gain) <= 0
+    ):
         return False
-    count = recall_rows(state, scratch, holders, number, cube.support, items[:core])
+    count = recall_rows(state, scratch, kept_rows, number, cube.support, items[:core])
     unchecked = core
     if count == NONE:
         count = find_cube_rows(state, scratch, items, core, spare, length)
@@ -94,7 +96,7 @@ def add_members(
             # With nothing to spare, the rows found were only those that also have every free item.
             return saved == NONE and spare > 0
         status.ceilings_at -= _count_members(need, spare)
-        if bounded or status.ceilings_at >= status.steps or len(state.written):
+        if bounded or status.ceilings_at >= status.steps or counts_evidence(state):
             break
         status.most_saved = set_ceilings(state, scratch, ceilings, cube.support, length)
         bounded, cost = True, entry_bits(state, items, core, length, cube.support)
@@ -127,7 +129,9 @@ def _add_each(
                 _write_member(scratch, expansion, items, core, need)
                 if status.gain and compare_itemsets(scratch.itemset, batch.best, length) > 0:
                     break
-                after = after and compare_itemsets(scratch.itemset, expansion.after, length) <= 0
+                after = (
+                    after and compare_itemsets(scratch.itemset, expansion.last_gain, length) <= 0
+                )
             if not after:
                 _add_member(expansion, batch, need, number)
                 if status.size == BATCH or status.rows > FIRST_ROWS + status.steps // 8:
@@ -178,7 +182,7 @@ def _add_member(expansion: Expansion, batch: Batch, need: int, cube: int) -> Non
 
 
 @inline
-def _compare_run(
+def _compare_member(
     scratch: Scratch,
     expansion: Expansion,
     items: Int32s,

@@ -14,7 +14,7 @@ from krimp.base.arrays import NONE, Bools, Record, Records
 from krimp.engine.mining.batch import Batch, price_batch
 from krimp.engine.mining.ceilings import Ceilings
 from krimp.engine.mining.cubes import PREFETCHED_CUBES, PREFIX_BITS, Cubes, padding, prefix
-from krimp.engine.mining.holders import Holders
+from krimp.engine.mining.kept import KeptRows
 from krimp.engine.mining.members import Expansion, add_members
 from krimp.engine.rows.state import Scratch, State
 from krimp.engine.signals import SUPPORT, stopped
@@ -30,7 +30,7 @@ POSITION = np.dtype(
         ("end", "i8"),
         ("length", "i8"),
         ("cube", "i8"),
-        ("after", "i8"),  # Whether the group's members up to `Expansion.after` are behind us.
+        ("after", "i8"),  # Whether the group's members up to `Expansion.last_gain` are behind us.
         ("shortest", "i8"),  # Shorter candidates are left out.
     ]
 )
@@ -43,7 +43,7 @@ class Scanner(NamedTuple):
     expansion: Expansion
     batch: Batch
     ceilings: Ceilings
-    holders: Holders
+    kept_rows: KeptRows
     spent: Bools
     """By cube of the support, whether no residual has its core."""
     lane: int
@@ -60,7 +60,7 @@ def scan(state: State, scratch: Scratch, scanner: Scanner, cubes: Cubes, front: 
     position, records, group = scanner.position[0], cubes.records, 0
     scanner.batch.status[0].steps = scanner.batch.status[0].gain = 0
     while True:
-        # Residuals only shrink with the length, so until the next gain a spent cube stays so.
+        # Residuals shrink as the length falls, so a spent cube stays so until the next gain.
         for i in range(position.end - position.first):
             scanner.spent[i] = False
         while position.length >= position.shortest:
@@ -92,32 +92,34 @@ def _scan_group(
         scanner.lanes,
     )
     first, end, length, status = position.first, position.end, position.length, batch.status[0]
-    behind = prefix(scanner.expansion.after, length, cubes.digit_bits) if position.after else 0
+    behind = prefix(scanner.expansion.last_gain, length, cubes.digit_bits) if position.after else 0
     digits = -1 if state.totals[0].ties_listed else ~padding(length, cubes.digit_bits)
     status.length, status.most_saved = length, NONE
     status.ceilings_at = status.steps + scanner.ceilings.steps * records[first].support
-    run = 1
-    while run < NEIGHBOURS and 16 * lanes * run < end - first:
-        run *= 2
-    at = position.cube // run
-    following = max(position.cube, (at + (scanner.lane - at) % lanes) * run)
+    # The lanes take stretches of cubes in turn. A cube always falls to the same lane.
+    stretch = 1
+    while stretch < NEIGHBOURS and 16 * lanes * stretch < end - first:
+        stretch *= 2
+    at = position.cube // stretch
+    following = max(position.cube, (at + (scanner.lane - at) % lanes) * stretch)
     while following < end:
         i, cube = following, records[following]
-        following += 1 if (i + 1) & (run - 1) else 1 + (lanes - 1) * run
+        following += 1 if (i + 1) & (stretch - 1) else 1 + (lanes - 1) * stretch
         if not _due(cube, length, behind) or scanner.spent[i - first]:
             continue
-        if atomic_load(state.signals, front) < group | cube.low & digits or stopped(state.signals):
+        low = cube.low & digits
+        if atomic_load(state.signals, front) < group + low or stopped(state.signals):
             break
         prefetch(records, i + lanes * NEIGHBOURS)
         prefetch(cubes.packed, records[min(i + PREFETCHED_CUBES, end - 1)].start)
-        after = position.after != 0 and cube.low & digits <= behind
+        after = position.after != 0 and low <= behind
         scanner.spent[i - first] = add_members(
             state,
             scratch,
             scanner.expansion,
             batch,
             scanner.ceilings,
-            scanner.holders,
+            scanner.kept_rows,
             cubes,
             i,
             after,
@@ -136,8 +138,8 @@ def _announce(state: State, batch: Batch, cubes: Cubes, front: int, group: int) 
         if state.totals[0].ties_listed:
             place = cubes.records[status.gain_cube].low
         # If two lanes write at once the later gain may stand, which only wastes some work.
-        if group | place < atomic_load(state.signals, front):
-            state.signals[front] = group | place
+        if group + place < atomic_load(state.signals, front):
+            state.signals[front] = group + place
 
 
 @inline

@@ -10,18 +10,18 @@ from krimp.engine.distinct import DistinctRows
 from krimp.engine.interface import extended
 from krimp.engine.lanes import Lanes
 from krimp.engine.ledger import TOTALS, Pricing
-from krimp.engine.mining import select
+from krimp.engine.mining import loop
 from krimp.engine.mining.batch import new_batch
 from krimp.engine.mining.ceilings import new_ceilings
 from krimp.engine.mining.cubes import Cubes, Parts, listed_cubes
-from krimp.engine.mining.holders import Holders, new_holders
+from krimp.engine.mining.kept import KeptRows, new_kept_rows
 from krimp.engine.mining.members import new_expansion
 from krimp.engine.mining.scan import POSITION, Scanner
 from krimp.engine.rows.engine import RowEngine
 from krimp.engine.rows.state import PADDING
 from krimp.engine.signals import FRONTS
 
-# More than two lanes get engines only as far as their rows have this many items together.
+# Each lane keeps covers of all rows. Beyond two lanes, all of those may have this many items.
 MOST_ITEMS = 1 << 23
 GAINS_PER_CALL = 1 << 10
 SLEEP_SECONDS = 1e-4
@@ -35,9 +35,9 @@ class Selection:
         self.engines = run.on_lanes(lambda _: RowEngine(rows, pricing, run), count)
         self._pruning, self._run = pruning, run
         self._longest = len(self.engines[0].trial.itemset)
-        self._gains = np.zeros((2, count, select.ITEMS + self._longest + PADDING), np.int32)
+        self._gains = np.zeros((2, count, loop.ITEMS + self._longest + PADDING), np.int32)
         self._lanes = [self._new_lane(number) for number in range(count)]
-        run.signals[FRONTS:] = select.NO_FRONT
+        run.signals[FRONTS:] = loop.NO_FRONT
 
     def tried(self) -> int:
         """How many candidates were priced."""
@@ -50,17 +50,21 @@ class Selection:
     def go_through(self, window: Cubes | Parts) -> None:
         """Accept each candidate that shortens the table as it is by then."""
         if isinstance(window, Cubes):
-            self._select(window, (0, 0, 0, 0, False, 2), accept=True)
-            return
-        # The next gain is the first among those that the parts would each have next.
+            self._select(window, accept=True, shortest=2)
+        else:
+            self._go_through_parts(window)
+
+    def _go_through_parts(self, parts: Parts) -> None:
+        """The next gain is the first among those that the parts would each have next."""
         length, after = self._longest, False
         while True:
             best: list[int] = []
-            for cubes in filter(lambda cubes: len(cubes.records), window()):
+            for cubes in filter(lambda cubes: len(cubes.records), parts()):
                 supports = cubes.records["support"][:1].astype(np.int64)
-                self._select(cubes, (0, len(cubes.records), length, 0, after, max(len(best), 2)))
+                end, shortest = len(cubes.records), max(len(best), 2)
+                self._select(cubes, False, end=end, length=length, after=after, shortest=shortest)
                 for gain in self._gains[self._lanes[0].progress["meetings"][0] % 2].tolist():
-                    items = gain[select.ITEMS :][: -gain[select.NEGATIVE_LENGTH]]
+                    items = gain[loop.ITEMS :][: -gain[loop.NEGATIVE_LENGTH]]
                     best = min(best, items, key=lambda items: (-len(items), items))
                 del cubes  # Make room for the next part.
             if not best or self._run.stopped():
@@ -69,46 +73,46 @@ class Selection:
             starts = np.array([0, length])
             self.go_through(listed_cubes(starts, np.array(best, np.int32), supports, None))
 
-    def _select(self, cubes: Cubes, position: tuple[int, ...], accept: bool = False) -> None:
-        work = partial(self._select_on_lane, cubes, new_holders(cubes), position, accept)
+    def _select(self, cubes: Cubes, accept: bool, **start: int) -> None:
+        """Scan from a position, whose other fields are 0. Without `accept`, only to a gain."""
+        for lane in self._lanes:
+            lane.scanner.position[0] = tuple(start.get(name, 0) for name in POSITION.names or ())
+        work = partial(self._select_on_lane, cubes, new_kept_rows(cubes), accept)
         self._run.on_lanes(work, len(self._lanes))
 
-    def _select_on_lane(
-        self, cubes: Cubes, holders: Holders, position: tuple[int, ...], accept: bool, number: int
-    ) -> None:
-        engine, lane, stage = self.engines[number], self._lanes[number], select.SCANNING
+    def _select_on_lane(self, cubes: Cubes, kept_rows: KeptRows, accept: bool, number: int) -> None:
+        engine, stage = self.engines[number], loop.SCANNING
         spent = np.empty(len(cubes.records), bool)
-        lane.scanner.position[0] = position
-        while stage != select.DONE:
-            scanner = self._lanes[number].scanner._replace(holders=holders, spent=spent)
+        while stage != loop.DONE:
+            scanner = self._lanes[number].scanner._replace(kept_rows=kept_rows, spent=spent)
             lane = self._lanes[number]._replace(scanner=scanner)
             # The run is told of its first gain at once, as it then has something to lose.
             most = (GAINS_PER_CALL if engine.inserted() else 1) if accept else 0
-            stage = select.select(engine.state, engine.trial, lane, cubes, self._pruning, most)
-            if stage == select.MEETING:
+            stage = loop.accept_gains(engine.state, engine.trial, lane, cubes, self._pruning, most)
+            if stage == loop.MEETING:
                 time.sleep(SLEEP_SECONDS)
-            elif stage == select.INSERTING:
+            elif stage == loop.INSERTING:
                 engine.make_room(int(scanner.position["length"][0]))
                 self._lanes[number] = self._fitted(self._lanes[number], engine)
-            elif stage == select.SCANNING and not number:
+            elif stage == loop.SCANNING and not number:
                 engine.note_insertion()
 
-    def _new_lane(self, number: int) -> select.Lane:
+    def _new_lane(self, number: int) -> loop.Lane:
         state = self.engines[number].state
         scanner = Scanner(
             position=np.zeros(PADDING, POSITION),
             expansion=new_expansion(state, self._longest),
             batch=new_batch(state, self._longest),
             ceilings=new_ceilings(state, self._longest),
-            holders=Holders(np.empty(0, np.int32), np.empty(0, np.int64)),
+            kept_rows=KeptRows(np.empty(0, np.int32), np.empty(0, np.int64)),
             spent=np.empty(0, bool),
             lane=number,
             lanes=len(self.engines),
         )
         history = np.zeros(len(state.elements), TOTALS)
-        return select.Lane(np.zeros(PADDING, select.PROGRESS), scanner, self._gains, history)
+        return loop.Lane(np.zeros(PADDING, loop.PROGRESS), scanner, self._gains, history)
 
-    def _fitted(self, lane: select.Lane, engine: RowEngine) -> select.Lane:
+    def _fitted(self, lane: loop.Lane, engine: RowEngine) -> loop.Lane:
         """The lane with room for as many elements as its engine has."""
         state, status = engine.state, lane.scanner.batch.status
         if len(lane.history) == len(state.elements):

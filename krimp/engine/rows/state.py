@@ -9,7 +9,7 @@ many items the database has. A pattern is stored as an *entry*: its number and i
 and the list are in cover order. The items of the leftover mask are covered by singletons.
 
 The cover has one entry after the other. The list has all the numbers, then the first word of every
-mask, and so on, so that one instruction tests a *run* of 32 entries. The entries of removed
+mask, and so on, so that a *run* of 32 entries is tested at a time. The entries of removed
 patterns stay in a list until it moves.
 """
 

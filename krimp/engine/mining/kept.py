@@ -15,36 +15,38 @@ LOW_SUPPORT = 16
 MOST_ROWS = 1 << 26
 
 
-class Holders(NamedTuple):
+class KeptRows(NamedTuple):
+    """All lanes share these without a lock, since only one of them ever comes to a cube."""
+
     rows: Int32s
     """As many places for a cube as its support. Each has a row's number plus 1, or 0."""
     origins: Int64s
     """By support, where the places of cube 0 would start. Higher supports have no room."""
 
 
-def new_holders(cubes: Cubes) -> Holders:
+def new_kept_rows(cubes: Cubes) -> KeptRows:
     counts = np.bincount(cubes.records["support"])
     supports = np.arange(len(counts))
     starts = starts_of(counts * supports)
     origins = starts[:-1] - (len(cubes.records) - counts.cumsum()) * supports
     kept = np.count_nonzero(starts[1:] <= MOST_ROWS)
-    return Holders(np.zeros(starts[kept], np.int32), origins[:kept])
+    return KeptRows(np.zeros(starts[kept], np.int32), origins[:kept])
 
 
 @inline
 def recall_rows(
-    state: State, scratch: Scratch, holders: Holders, cube: int, support: int, core: Int32s
+    state: State, scratch: Scratch, kept_rows: KeptRows, cube: int, support: int, core: Int32s
 ) -> int:
     """Put the cube's rows in `scratch.found`. Returns how many, or NONE if they are not kept."""
-    if support >= len(holders.origins):
+    if support >= len(kept_rows.origins):
         return NONE
     if support > LOW_SUPPORT and rarest_listed(state, core) == NONE:
         return NONE
-    start, count = holders.origins[support] + cube * support, 0
-    if not holders.rows[start]:
+    start, count = kept_rows.origins[support] + cube * support, 0
+    if not kept_rows.rows[start]:
         for i in range(find_rows(state, scratch, core, WHOLE)):
-            holders.rows[start + i] = scratch.found[i] + 1
-    while count < support and holders.rows[start + count]:
-        scratch.found[count] = holders.rows[start + count] - 1
+            kept_rows.rows[start + i] = scratch.found[i] + 1
+    while count < support and kept_rows.rows[start + count]:
+        scratch.found[count] = kept_rows.rows[start + count] - 1
         count += 1
     return count

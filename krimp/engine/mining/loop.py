@@ -1,8 +1,8 @@
 """Krimp's selection loop: find the next gain, insert it, prune, and go on.
 
-Each lane has an engine of its own, and scans its share of the cubes. The lanes then *meet* to agree
-on the first of their gains, and each inserts that. Doing so side by side takes no longer than
-doing it once, and no lane has to fetch rows that another core has just written.
+A *lane* is a thread with an engine of its own, and scans its share of the cubes. The lanes then
+*meet* to agree on the first of their gains, and each inserts that. Doing so side by side takes no
+longer than doing it once, and no lane has to fetch rows that another core has just written.
 """
 
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from krimp.engine.signals import ARRIVALS, FRONTS, stopped
 from krimp.jit.instructions import atomic_add, atomic_load
 from krimp.jit.kernels import inline, kernel
 
-# What a lane is doing. Each is also a reason to return, and another call then goes on.
+# A lane's stages.
 SCANNING, MEETING, INSERTING, DONE = range(4)
 PROGRESS = np.dtype([("stage", "i8"), ("meetings", "i8")])
 # A gain is written as these numbers and then its items, so that gains compare in Krimp's order.
@@ -41,15 +41,17 @@ class Lane(NamedTuple):
 
 
 @kernel
-def select(
+def accept_gains(
     state: State, scratch: Scratch, lane: Lane, cubes: Cubes, pruning: bool, most: int
 ) -> int:
-    """Accept up to `most` gains, and return the lane's stage.
+    """Go on from the lane's stage, and return the stage at which it cannot.
 
+    That is SCANNING after `most` gains, MEETING if the others are late, INSERTING if the engine
+    needs more memory, and DONE at the end of the cubes or on a stop.
     With `most` at 0, the lanes only meet, and their gains can be read.
     """
     progress, scanner = lane.progress[0], lane.scanner
-    position, after = scanner.position[0], scanner.expansion.after
+    position, gain = scanner.position[0], scanner.expansion.last_gain
     while True:
         if progress.stage == SCANNING:
             progress.meetings += 1
@@ -68,7 +70,7 @@ def select(
                 return DONE
             progress.stage = INSERTING
         support = cubes.records[position.first].support
-        suspects = insert(state, scratch, after[: position.length], support)
+        suspects = insert(state, scratch, gain[: position.length], support)
         if suspects == NONE:
             return INSERTING
         prune(state, scratch, suspects if pruning else 0, MARGIN)
@@ -115,5 +117,5 @@ def _go_to_first_gain(state: State, lane: Lane, cubes: Cubes) -> bool:
     position.first, position.end, position.length = gain[FIRST], gain[END], -gain[NEGATIVE_LENGTH]
     position.cube, position.after = gain[CUBE] + 1 if listed else gain[FIRST], not listed
     for i in range(position.length):
-        lane.scanner.expansion.after[i] = gain[ITEMS + i]
+        lane.scanner.expansion.last_gain[i] = gain[ITEMS + i]
     return bool(gain[FIRST] < len(cubes.records))
