@@ -15,8 +15,8 @@ from krimp.engine.mining.mining import Mining
 from krimp.engine.signals import SUPPORT
 from krimp.search.run import Run
 
-# A window may take a second or two at first, so that a run soon has a table to keep.
-FIRST_STEPS = 600_000_000
+# A window may take about a second at first, so that a run soon has a table to keep.
+FIRST_STEPS = 300_000_000
 # With a time limit below this many seconds, it takes that much less.
 SHORT_SECONDS = 10
 UNLIMITED = 1 << 62

@@ -47,5 +47,7 @@ class ListedSets:
         self.count = int(np.count_nonzero(frequent))
         keep = np.flatnonzero(frequent & (np.diff(starts) > 1))
         ties = places if self._engines[0].ties_listed else None
-        yield in_order(listed_cubes(starts, items, supports, ties), keep)
+        yield in_order(
+            listed_cubes(starts, items, supports, ties), keep, int(supports.max(initial=0))
+        )
         self.complete = True

@@ -84,7 +84,9 @@ def test_slow_mining_yields_the_high_supports_first(second_per_insertion, monkey
     mined = []
     monkeypatch.setattr(
         "krimp.engine.mining.mining.in_order",
-        lambda cubes, keep: mined.extend(cubes.records["support"][keep]) or in_order(cubes, keep),
+        lambda cubes, keep, highest: (
+            mined.extend(cubes.records["support"][keep]) or in_order(cubes, keep, highest)
+        ),
     )
     assert krimp.compress(ROWS, min_support=1, max_seconds=1).itemsets == 1
     assert min(mined) > 100

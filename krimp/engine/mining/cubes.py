@@ -38,16 +38,15 @@ def new_cubes(count: int, items: int, highest: int) -> Cubes:
     return Cubes(np.empty(count, CUBE), np.empty(items * -(-bits // 8), np.uint8), bits)
 
 
-def in_order(cubes: Cubes, keep: Int64s) -> Cubes:
-    """The cubes with the indices `keep`, by falling support and then by `low`.
+def in_order(cubes: Cubes, keep: Int64s, highest: int) -> Cubes:
+    """The cubes with the indices `keep`, by falling support from `highest`, and then by `low`.
 
     The items of one support come to lie together, since the scan reads them again for each length.
     This uses up both arguments.
     """
-    supports = cubes.records["support"][keep]
-    places = len(keep) - np.bincount(supports).cumsum()
-    sizes = np.bincount(supports, cubes.records["size"][keep]).astype(np.int64)
-    starts = starts_of(sizes * -(-cubes.digit_bits // 8))
+    counts, sizes = np.zeros((2, highest + 1), np.int64)
+    _count(cubes, keep, counts, sizes)
+    places, starts = len(keep) - counts.cumsum(), starts_of(sizes)
     ordered = Cubes(np.empty(len(keep), CUBE), np.empty(starts[-1], np.uint8), cubes.digit_bits)
     _move_items(cubes, keep, starts, ordered)
     # Sorting numbers is much faster than sorting by them, so each carries its index.
@@ -121,6 +120,15 @@ def _pack_each(cubes: Cubes, starts: Int64s, items: Int32s, supports: Int64s) ->
     for i in range(len(supports)):
         itemset = items[starts[i] : starts[i + 1]]
         end = pack(cubes, i, end, itemset, len(itemset), supports[i])
+
+
+@kernel
+def _count(cubes: Cubes, keep: Int64s, counts: Int64s, sizes: Int64s) -> None:
+    """By support, the cubes and the bytes of their items."""
+    for number in keep:
+        cube = cubes.records[number]
+        counts[cube.support] += 1
+        sizes[cube.support] += cube.size * item_bytes(cubes)
 
 
 @kernel

@@ -56,7 +56,8 @@ class Mining:
         """The cubes of the last `fill`, in order."""
         cubes, pages = self._cubes, enumerate(self._stored.tolist())
         del self._cubes
-        return in_order(cubes, np.concatenate([np.arange(n) + i * PAGE_CUBES for i, n in pages]))
+        stored = np.concatenate([np.arange(n) + i * PAGE_CUBES for i, n in pages])
+        return in_order(cubes, stored, self._window.high)
 
     def _fill_pages(self, lane: int, unused: Iterator[int]) -> bool:
         """Whether the lane ran out of work, and not out of pages or steps."""

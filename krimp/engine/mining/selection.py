@@ -36,7 +36,8 @@ class Selection:
         self._pruning, self._run = pruning, run
         self._longest = len(self.engines[0].trial.itemset)
         self._gains = np.zeros((2, count, loop.ITEMS + self._longest + PADDING), np.int32)
-        self._lanes = [self._new_lane(number) for number in range(count)]
+        # Each thread allocates its own, so that no two write to one cache line.
+        self._lanes = run.on_lanes(self._new_lane, count)
         run.signals[FRONTS:] = loop.NO_FRONT
 
     def tried(self) -> int:

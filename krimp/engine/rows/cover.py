@@ -24,9 +24,8 @@ def mask_marked(state: State, scratch: Scratch, row: int, words: int) -> int:
     count = 0
     for w in range(words):
         word = 0
-        items = state.rows.items[start + WORD * w : min(end, start + WORD * (w + 1))]
-        for i in range(len(items)):
-            word |= scratch.marks[items[i]] << i
+        for i in range(min(end, start + WORD * (w + 1)) - 1, start + WORD * w - 1, -1):
+            word = 2 * word + scratch.marks[state.rows.items[i]]
         scratch.mask[w] = word
         count += popcount(word)
     return count
