@@ -39,6 +39,8 @@ TOTALS = np.dtype(
     ]
 )
 FIRST_ELEMENTS = 1024
+# Unused entries behind a small array keep other threads off its cache line.
+PADDING = 16
 
 
 class Pricing(NamedTuple):
@@ -144,7 +146,7 @@ def new_trial(ledger: Ledger, longest: int) -> dict[str, Any]:
         "touched": np.empty(capacity, np.int32),
         "written": np.zeros(len(ledger.written), np.int64),
         "suspects": np.empty(capacity, np.int64),
-        "work": np.zeros(16, np.int64)[:1],  # A cache line to itself.
+        "work": np.zeros(PADDING, np.int64)[:1],
     }
 
 
@@ -152,6 +154,14 @@ def new_trial(ledger: Ledger, longest: int) -> dict[str, Any]:
 def counts_evidence(ledger: Ledger) -> bool:
     """Whether sizes are those of the evidence code, and not of the talk's."""
     return len(ledger.written) > 0
+
+
+@inline
+def can_grow(ledger: Ledger, length: int) -> bool:
+    """Whether there is room for an element of this length, and for the trial after it."""
+    totals = ledger.totals[0]
+    has_record = totals.elements + 2 <= len(ledger.elements)
+    return bool(has_record and totals.element_items + length <= len(ledger.element_items))
 
 
 @inline

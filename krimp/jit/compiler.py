@@ -55,7 +55,8 @@ def _for_numba(compiled: Compiled) -> Any:
     if compiled.role == "instruction":
         return intrinsic(wraps(function)(lambda _, *given: _instruction(function, given)))
     dispatcher = numba.njit(
-        forceinline=compiled.role == "inline",
+        forceinline=compiled.role in ("inline", "summing"),
+        fastmath={"reassoc"} if compiled.role == "summing" else False,
         error_model="numpy",
         no_cpython_wrapper=True,
         no_cfunc_wrapper=True,
@@ -64,7 +65,7 @@ def _for_numba(compiled: Compiled) -> Any:
     resolve = dispatcher.get_call_template
     # Left alone, numba compiles a copy for each integer width and for each constant argument.
     dispatcher.get_call_template = lambda args, kwargs: resolve(tuple(map(_widened, args)), kwargs)
-    if compiled.role != "inline":
+    if compiled.role in ("kernel", "routine"):
         _separate.append(dispatcher)
     return dispatcher
 

@@ -1,11 +1,15 @@
 """Processor instructions that numba has no names for. Their numbers are 64-bit integers."""
 
+from functools import reduce
 from typing import Any
 
 from krimp.jit.kernels import instruction
 
+# The 64-bit words in a vector of bits.
+VECTOR = 8
 
-def _vector(builder: Any, array: Any, index: Any, length: int) -> Any:
+
+def _vector(builder: Any, array: Any, index: Any, length: int = VECTOR) -> Any:
     """The address of so many numbers of an array, from `index` on."""
     from llvmlite import ir
 
@@ -13,11 +17,15 @@ def _vector(builder: Any, array: Any, index: Any, length: int) -> Any:
     return builder.bitcast(builder.gep(array, [index]), kind.as_pointer())
 
 
-def _repeated(builder: Any, number: Any, vector: Any) -> Any:
-    """A vector of 32-bit integers like the given one, with the number in every place."""
-    kind = vector.type
-    first = builder.insert_element(kind(None), builder.trunc(number, kind.element), kind.element(0))
-    return builder.shuffle_vector(first, first, kind(None))
+def _combine(builder: Any, operation: Any, array: Any, target: Any, *sources: Any) -> Any:
+    """Combine the vectors at the sources into that at the target. Returns 0 if that is empty."""
+    result = reduce(
+        operation, (builder.load(_vector(builder, array, at), align=8) for at in sources)
+    )
+    builder.store(result, _vector(builder, array, target), align=8)
+    flags = builder.icmp_unsigned("!=", result, result.type(None))
+    bits = builder.bitcast(flags, type(target.type)(VECTOR))
+    return builder.zext(builder.icmp_unsigned("!=", bits, bits.type(0)), target.type)
 
 
 @instruction
@@ -49,23 +57,28 @@ def add_vector(builder: Any, array: Any, target: Any, source: Any) -> None:
 
 
 @instruction
-def add_where(builder: Any, array: Any, index: Any, bits: Any, amount: Any) -> None:
-    """Add the amount to those of 16 integers of 32 bits whose bit is set, lowest first."""
-    address = _vector(builder, array, index, 16)
-    old = builder.load(address, align=4)
-    own = old.type([1 << place for place in range(16)])
-    chosen = builder.icmp_unsigned("==", builder.and_(_repeated(builder, bits, old), own), own)
-    amounts = builder.select(chosen, _repeated(builder, amount, old), old.type(None))
-    builder.store(builder.add(old, amounts), address, align=4)
+def intersect(builder: Any, array: Any, target: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """Write the bits that four vectors share, and return 1 if there are any."""
+    return _combine(builder, builder.and_, array, target, a, b, c, d)
 
 
 @instruction
-def disjoint(builder: Any, array: Any, index: Any, word: Any) -> Any:
-    """A bit for each of 32 integers of 32 bits: whether it shares no bit with the word."""
-    masks = builder.load(_vector(builder, array, index, 32), align=4)
-    shared = builder.and_(masks, _repeated(builder, word, masks))
-    flags = builder.icmp_unsigned("==", shared, masks.type(None))
-    return builder.zext(builder.bitcast(flags, masks.type.element), word.type)
+def toggle(builder: Any, array: Any, target: Any, a: Any, b: Any) -> Any:
+    """Write the bits in which two vectors differ, and return 1 if there are any."""
+    return _combine(builder, builder.xor, array, target, a, b)
+
+
+@instruction
+def swap_bits(builder: Any, array: Any, a: Any, b: Any, shift: Any, mask: Any) -> None:
+    """In each word, swap the bits that `mask` names in vector `b` with those `shift` up in `a`."""
+    places = [_vector(builder, array, at) for at in (a, b)]
+    high, low = (builder.load(place, align=8) for place in places)
+    firsts = (builder.insert_element(low.type(None), n, n.type(0)) for n in (shift, mask))
+    zeros = type(low.type)(type(a.type)(32), VECTOR)(None)
+    shift, mask = (builder.shuffle_vector(first, first, zeros) for first in firsts)
+    differing = builder.and_(builder.xor(builder.lshr(high, shift), low), mask)
+    builder.store(builder.xor(high, builder.shl(differing, shift)), places[0], align=8)
+    builder.store(builder.xor(low, differing), places[1], align=8)
 
 
 @instruction

@@ -17,7 +17,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, TypeVar, cast
 import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Role = Literal["kernel", "routine", "inline", "instruction"]
+Role = Literal["kernel", "routine", "inline", "summing", "instruction"]
 Entry = Callable[[tuple[Any, ...], tuple[Any, ...]], Any]
 
 MAX_BINDINGS = 8
@@ -95,6 +95,11 @@ def routine(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """Compile a function into its callers, where passing the state would cost too much."""
     return cast(Function, Compiled(function, "inline"))
+
+
+def summing(function: Function) -> Function:
+    """As `inline`, but floats may be added in any order, and so several at a time."""
+    return cast(Function, Compiled(function, "summing"))
 
 
 def instruction(generate: Callable[..., Any]) -> Any:

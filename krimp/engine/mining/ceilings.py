@@ -11,9 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.base.arrays import Floats, Int32s, Record
-from krimp.engine.rows.cover import release_shorter
-from krimp.engine.rows.state import WORD, Scratch, State
-from krimp.jit.instructions import lowest_bit, popcount
+from krimp.engine.rows.state import State
 from krimp.jit.kernels import inline, routine
 
 HIGHEST = 1 << 30
@@ -26,7 +24,7 @@ class Ceilings(NamedTuple):
     of_row: Int32s
     """In whole bits, for all copies of the row together."""
     savings: Floats
-    """By element, the most that each usage that it loses can save."""
+    """By element, the most that each usage that it loses can save, for each of its items."""
     cheapest: Floats
     """By length, the least that an element costs for each usage that it wins."""
     rest: Floats
@@ -36,15 +34,13 @@ class Ceilings(NamedTuple):
 
 def new_ceilings(state: State, longest: int) -> Ceilings:
     cheapest, rest = np.empty((2, longest + 1))
-    of_row = np.empty(len(state.blocks), np.int32)
-    steps = int(CEILING_STEPS * (len(state.blocks) + len(state.elements)))
+    of_row = np.empty(len(state.longest), np.int32)
+    steps = int(CEILING_STEPS * (len(state.longest) + len(state.elements)))
     return Ceilings(of_row, np.empty(len(state.elements)), cheapest, rest, steps)
 
 
 @routine
-def set_ceilings(
-    state: State, scratch: Scratch, ceilings: Ceilings, support: int, length: int
-) -> int:
+def set_ceilings(state: State, ceilings: Ceilings, support: int, length: int) -> int:
     """Returns the most that `support` rows could save together."""
     totals, cheapest, rest = state.totals[0], ceilings.cheapest, ceilings.rest
     log_total = log2(totals.usage)
@@ -54,13 +50,13 @@ def set_ceilings(
     for size in range(length):
         cheapest[size] = inf
     for number in range(totals.elements):
-        element = state.elements[number]
+        element, ceilings.savings[number] = state.elements[number], 0
         if state.keys[number] and element.length < length:
             usage = element.usage
             lost, won = max(min(support, usage), 1), max(min(support, element.support - usage), 1)
             bits = _bits(state, element, usage, log_total)
             saved = bits - _bits(state, element, max(usage - lost, 0), log_total)
-            ceilings.savings[number] = saved / lost + shortening
+            ceilings.savings[number] = (saved / lost + shortening) / element.length
             cost = (_bits(state, element, usage + won, log_total) - bits) / won
             cheapest[element.length] = min(cheapest[element.length], cost)
     rest[0] = 0
@@ -69,8 +65,8 @@ def set_ceilings(
         for size in range(1, min(items + 1, length)):
             rest[items] = min(rest[items], cheapest[size] + rest[items - size])
     own_code, highest = log_total + 1 / log(2) - log2(support), 0.0
-    for row in range(len(state.blocks)):
-        saved, items = _residual_savings(state, scratch, ceilings, row, length)
+    for row in range(len(state.longest)):
+        saved, items = _residual_savings(state, ceilings, row, length)
         saved = max(saved - own_code - rest[items - length], 0.0) if items >= length else 0.0
         ceilings.of_row[row] = ceil(min(saved * state.rows.weights[row], HIGHEST))
         highest = max(highest, saved)
@@ -100,17 +96,12 @@ def _bits(state: State, element: Record, usage: int, log_total: float) -> float:
 
 
 @inline
-def _residual_savings(
-    state: State, scratch: Scratch, ceilings: Ceilings, row: int, k: int
-) -> tuple[float, int]:
+def _residual_savings(state: State, ceilings: Ceilings, row: int, k: int) -> tuple[float, int]:
     """The savings of all the elements that cover the row's k-residual, and its length."""
-    block, saved, items = state.blocks[row], 0.0, 0
-    for i in range(release_shorter(state, scratch.mask, row, block.words, k), block.taken):
-        saved += ceilings.savings[state.arena[block.start + block.words + i * (block.words + 1)]]
-    for w in range(block.words):
-        items += popcount(scratch.mask[w])
-        leftover, start = np.int64(state.arena[block.start + w]), state.rows.starts[row] + WORD * w
-        while leftover:
-            saved += ceilings.savings[state.rows.items[start + lowest_bit(leftover)]]
-            leftover &= leftover - 1
+    saved, items = 0.0, 0
+    for element in state.covered_by[state.rows.starts[row] : state.rows.starts[row + 1]]:
+        saved, items = (
+            saved + ceilings.savings[element],
+            items + (state.elements[element].length < k),
+        )
     return saved, items

@@ -87,13 +87,13 @@ def _front(lane: Lane) -> int:
 
 @inline
 def _arrive(state: State, lane: Lane, cubes: Cubes, has_gain: bool) -> None:
-    position, batch = lane.scanner.position[0], lane.scanner.batch
+    position, findings = lane.scanner.position[0], lane.scanner.findings
     gain = lane.gains[lane.progress[0].meetings % 2, lane.scanner.lane]
     gain[FIRST] = position.first if has_gain else len(cubes.records)
     gain[END], gain[NEGATIVE_LENGTH] = position.end, -position.length if has_gain else 0
-    gain[CUBE] = batch.status[0].gain_cube if state.totals[0].ties_listed else 0
+    gain[CUBE] = findings.status[0].gain_cube if state.totals[0].ties_listed else 0
     for i in range(-gain[NEGATIVE_LENGTH]):
-        gain[ITEMS + i] = batch.best[i]
+        gain[ITEMS + i] = findings.best[i]
     atomic_add(state.signals, ARRIVALS, 1)
 
 

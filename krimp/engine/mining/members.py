@@ -5,19 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.base.arrays import NONE, Floats, Int32s
-from krimp.engine.ledger import compare_itemsets, counts_evidence
-from krimp.engine.mining.batch import BATCH, Batch, price_batch
+from krimp.engine.ledger import PADDING, compare_itemsets, counts_evidence
 from krimp.engine.mining.ceilings import Ceilings, entry_bits, set_ceilings
 from krimp.engine.mining.cubes import Cubes, unpack
+from krimp.engine.mining.gains import Findings, price_candidates
 from krimp.engine.mining.kept import KeptRows, recall_rows
+from krimp.engine.rows.batch import add_trial, has_room
 from krimp.engine.rows.find import find_cube_rows, has_exact_bitmaps, has_only_shorter, in_residual
-from krimp.engine.rows.state import PADDING, Scratch, State
+from krimp.engine.rows.state import Scratch, State
 from krimp.engine.signals import stopped
 from krimp.jit.kernels import inline
 
-# What is priced beyond a gain is wasted. So a batch ends at this many rows, plus an eighth of the
-# rows and candidates that were priced since the last gain.
-FIRST_ROWS = 32
 ROW, CEILING, LEFT = range(3)
 
 
@@ -41,7 +39,7 @@ class Expansion(NamedTuple):
 
 def new_expansion(state: State, longest: int) -> Expansion:
     last_gain, items, chosen, ends = np.zeros((4, longest + PADDING), np.int32)
-    left, takers = np.empty((2, len(state.rows.items) + 3 * len(state.blocks)), np.int32)
+    left, takers = np.empty((2, len(state.rows.items) + 3 * len(state.longest)), np.int32)
     return Expansion(last_gain, items, chosen, left, takers, ends, np.empty(len(ends)))
 
 
@@ -50,7 +48,7 @@ def add_members(
     state: State,
     scratch: Scratch,
     expansion: Expansion,
-    batch: Batch,
+    findings: Findings,
     ceilings: Ceilings,
     kept_rows: KeptRows,
     cubes: Cubes,
@@ -59,11 +57,11 @@ def add_members(
 ) -> bool:
     """Add the cube's members of the batch's length, lexicographically, pricing each full batch.
 
-    Leaves out those beyond `batch.best`, and with `after` those up to `expansion.last_gain`.
+    Leaves out those beyond `findings.best`, and with `after` those up to `expansion.last_gain`.
     Returns whether the cube is *spent*: no row's residual has its core.
     """
-    cube, status = cubes.records[number], batch.status[0]
-    core, length = cube.core, status.length
+    cube, status = cubes.records[number], findings.status[0]
+    core, length = cube.core, scratch.batch.status[0].length
     size = unpack(cubes, number, expansion.items)
     items = expansion.items[: size if length > core else core]
     need, spare = length - core, len(items) - length
@@ -71,7 +69,7 @@ def add_members(
     cost = entry_bits(state, items, core, length, cube.support) if bounded else 0
     if bounded and status.most_saved <= cost:
         return False
-    if status.gain and _compare_member(scratch, expansion, items, core, need, 0, batch.best) > 0:
+    if status.gain and _compare_member(scratch, expansion, items, core, need, 0, findings.best) > 0:
         return False
     if (
         after
@@ -98,9 +96,9 @@ def add_members(
         status.ceilings_at -= _count_members(need, spare)
         if bounded or status.ceilings_at >= status.steps or counts_evidence(state):
             break
-        status.most_saved = set_ceilings(state, scratch, ceilings, cube.support, length)
+        status.most_saved = set_ceilings(state, ceilings, cube.support, length)
         bounded, cost = True, entry_bits(state, items, core, length, cube.support)
-    _add_each(state, scratch, expansion, batch, cubes, number, cost, after)
+    _add_each(state, scratch, expansion, findings, cubes, number, cost, after)
     return False
 
 
@@ -109,47 +107,44 @@ def _add_each(
     state: State,
     scratch: Scratch,
     expansion: Expansion,
-    batch: Batch,
+    findings: Findings,
     cubes: Cubes,
     number: int,
     cost: int,
     after: bool,
 ) -> None:
     """Choose free items depth first, while the rows that can go on might save more than `cost`."""
-    cube, status, items = cubes.records[number], batch.status[0], expansion.items
-    core, length = cube.core, status.length
+    cube, status = cubes.records[number], findings.status[0]
+    core, length = cube.core, scratch.batch.status[0].length
     need, spare = length - core, cube.size - length
     depth = j = 0
-    expansion.standard[0] = 0
-    for item in items[:core]:
-        expansion.standard[0] += _toggle(state, batch, item)
+    standard = 0.0
+    for i in range(core):
+        standard += state.elements[expansion.items[i]].standard
+    expansion.standard[0] = standard
     while not stopped(state.signals):
         if depth == need:
+            if not has_room(scratch.batch, expansion.ends[need + 1] - expansion.ends[need]):
+                price_candidates(state, scratch, findings)
             if after or status.gain:
-                _write_member(scratch, expansion, items, core, need)
-                if status.gain and compare_itemsets(scratch.itemset, batch.best, length) > 0:
+                _write_member(scratch, expansion, expansion.items, core, need)
+                if status.gain and compare_itemsets(scratch.itemset, findings.best, length) > 0:
                     break
                 after = (
                     after and compare_itemsets(scratch.itemset, expansion.last_gain, length) <= 0
                 )
             if not after:
-                _add_member(expansion, batch, need, number)
-                if status.size == BATCH or status.rows > FIRST_ROWS + status.steps // 8:
-                    price_batch(state, scratch, batch, cubes)
+                _add_member(scratch, expansion, core, need, number)
         elif j <= spare + depth:
-            if _choose(expansion, need, depth, j) > cost:
-                bits = _toggle(state, batch, items[core + j])
-                expansion.standard[depth + 1] = expansion.standard[depth] + bits
-                depth += 1
+            standard = state.elements[expansion.items[core + j]].standard
+            expansion.standard[depth + 1] = expansion.standard[depth] + standard
+            depth += _choose(expansion, need, depth, j) > cost
             j += 1
             continue
         if not depth:
             break
         depth -= 1
         j = expansion.chosen[depth] + 1
-        _toggle(state, batch, items[core + j - 1])
-    for i in range(core + depth):
-        _toggle(state, batch, items[i if i < core else core + expansion.chosen[i - core]])
 
 
 @inline
@@ -162,23 +157,16 @@ def _count_members(need: int, spare: int) -> int:
 
 
 @inline
-def _toggle(state: State, batch: Batch, item: int) -> float:
-    """Put the item into the next member, or take it out. Returns its standard length."""
-    batch.having[item] ^= -1 << batch.status[0].size
-    return float(state.elements[item].standard)
-
-
-@inline
-def _add_member(expansion: Expansion, batch: Batch, need: int, cube: int) -> None:
-    status = batch.status[0]
-    bit, rows = 1 << status.size, status.rows
-    takers = expansion.takers[expansion.ends[need] : expansion.ends[need + 1]]
+def _add_member(scratch: Scratch, expansion: Expansion, core: int, need: int, cube: int) -> None:
+    batch, takers = scratch.batch, expansion.takers[expansion.ends[need] : expansion.ends[need + 1]]
+    at = batch.status[0].size * (core + need)
+    for i in range(core):
+        batch.items[at + i] = expansion.items[i]
+    for i in range(need):
+        batch.items[at + core + i] = expansion.items[core + expansion.chosen[i]]
+    start = add_trial(batch, cube, len(takers), expansion.standard[need])
     for i in range(len(takers)):
-        row = batch.rows[rows] = expansion.left[takers[i] + ROW]
-        rows += batch.taken[row] == 0
-        batch.taken[row] |= bit
-    batch.cubes[status.size], batch.bounds[status.size] = cube, expansion.standard[need]
-    status.size, status.rows = status.size + 1, rows
+        batch.rows[start + i] = expansion.left[takers[i] + ROW]
 
 
 @inline

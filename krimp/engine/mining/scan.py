@@ -11,11 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.base.arrays import NONE, Bools, Record, Records
-from krimp.engine.mining.batch import Batch, price_batch
+from krimp.engine.ledger import order_key
 from krimp.engine.mining.ceilings import Ceilings
 from krimp.engine.mining.cubes import PREFETCHED_CUBES, PREFIX_BITS, Cubes, padding, prefix
+from krimp.engine.mining.gains import Findings, price_candidates
 from krimp.engine.mining.kept import KeptRows
 from krimp.engine.mining.members import Expansion, add_members
+from krimp.engine.rows.batch import begin
+from krimp.engine.rows.order import first_at_most
 from krimp.engine.rows.state import Scratch, State
 from krimp.engine.signals import SUPPORT, stopped
 from krimp.jit.instructions import atomic_load, prefetch
@@ -41,7 +44,7 @@ class Scanner(NamedTuple):
 
     position: Records
     expansion: Expansion
-    batch: Batch
+    findings: Findings
     ceilings: Ceilings
     kept_rows: KeptRows
     spent: Bools
@@ -54,18 +57,18 @@ class Scanner(NamedTuple):
 def scan(state: State, scratch: Scratch, scanner: Scanner, cubes: Cubes, front: int) -> bool:
     """Scan the lane's cubes from the position on, up to the group of the first gain.
 
-    Returns whether the lane has a gain, which is then in `batch.best`. The lanes share the place of
+    Returns whether the lane has a gain, which is then in `findings.best`. The lanes share the place of
     the first gain so far in the signal `front`: the number of groups before it, and its prefix.
     """
     position, records, group = scanner.position[0], cubes.records, 0
-    scanner.batch.status[0].steps = scanner.batch.status[0].gain = 0
+    scanner.findings.status[0].steps = scanner.findings.status[0].gain = 0
     while True:
         # Residuals shrink as the length falls, so a spent cube stays so until the next gain.
         for i in range(position.end - position.first):
             scanner.spent[i] = False
         while position.length >= position.shortest:
             _scan_group(state, scratch, scanner, cubes, front, group)
-            if scanner.batch.status[0].gain:
+            if scanner.findings.status[0].gain:
                 return True
             group += 1 << PREFIX_BITS
             if atomic_load(state.signals, front) < group or stopped(state.signals):
@@ -85,16 +88,18 @@ def scan(state: State, scratch: Scratch, scanner: Scanner, cubes: Cubes, front: 
 def _scan_group(
     state: State, scratch: Scratch, scanner: Scanner, cubes: Cubes, front: int, group: int
 ) -> None:
-    position, batch, records, lanes = (
+    position, findings, records, lanes = (
         scanner.position[0],
-        scanner.batch,
+        scanner.findings,
         cubes.records,
         scanner.lanes,
     )
-    first, end, length, status = position.first, position.end, position.length, batch.status[0]
+    first, end, length, status = position.first, position.end, position.length, findings.status[0]
     behind = prefix(scanner.expansion.last_gain, length, cubes.digit_bits) if position.after else 0
     digits = -1 if state.totals[0].ties_listed else ~padding(length, cubes.digit_bits)
-    status.length, status.most_saved = length, NONE
+    # A candidate goes behind all that were accepted in its group.
+    key, status.most_saved = order_key(length, records[first].support) - 1, NONE
+    begin(scratch.batch, length, first_at_most(state, key))
     status.ceilings_at = status.steps + scanner.ceilings.steps * records[first].support
     # The lanes take stretches of cubes in turn. A cube always falls to the same lane.
     stretch = 1
@@ -117,24 +122,26 @@ def _scan_group(
             state,
             scratch,
             scanner.expansion,
-            batch,
+            findings,
             scanner.ceilings,
             scanner.kept_rows,
             cubes,
             i,
             after,
         )
-        _announce(state, batch, cubes, front, group)
-    price_batch(state, scratch, batch, cubes)
-    _announce(state, batch, cubes, front, group)
+        _announce(state, findings, length, cubes, front, group)
+    price_candidates(state, scratch, findings)
+    _announce(state, findings, length, cubes, front, group)
 
 
 @inline
-def _announce(state: State, batch: Batch, cubes: Cubes, front: int, group: int) -> None:
+def _announce(
+    state: State, findings: Findings, length: int, cubes: Cubes, front: int, group: int
+) -> None:
     """Tell all lanes where this one's gain lies, if it has one."""
-    status = batch.status[0]
+    status = findings.status[0]
     if status.gain:
-        place = prefix(batch.best, status.length, cubes.digit_bits)
+        place = prefix(findings.best, length, cubes.digit_bits)
         if state.totals[0].ties_listed:
             place = cubes.records[status.gain_cube].low
         # If two lanes write at once the later gain may stand, which only wastes some work.

@@ -9,16 +9,15 @@ from krimp.base.arrays import Records
 from krimp.engine.distinct import DistinctRows
 from krimp.engine.interface import extended
 from krimp.engine.lanes import Lanes
-from krimp.engine.ledger import TOTALS, Pricing
+from krimp.engine.ledger import PADDING, TOTALS, Pricing
 from krimp.engine.mining import loop
-from krimp.engine.mining.batch import new_batch
 from krimp.engine.mining.ceilings import new_ceilings
 from krimp.engine.mining.cubes import Cubes, Parts, listed_cubes
+from krimp.engine.mining.gains import new_findings
 from krimp.engine.mining.kept import KeptRows, new_kept_rows
 from krimp.engine.mining.members import new_expansion
 from krimp.engine.mining.scan import POSITION, Scanner
 from krimp.engine.rows.engine import RowEngine
-from krimp.engine.rows.state import PADDING
 from krimp.engine.signals import FRONTS
 
 # Each lane keeps covers of all rows. Beyond two lanes, all of those may have this many items.
@@ -42,7 +41,7 @@ class Selection:
 
     def tried(self) -> int:
         """How many candidates were priced."""
-        return sum(int(lane.scanner.batch.status["tried"][0]) for lane in self._lanes)
+        return sum(int(lane.scanner.findings.status["tried"][0]) for lane in self._lanes)
 
     def history(self) -> Records:
         """By element, the table's totals after it was inserted."""
@@ -103,7 +102,7 @@ class Selection:
         scanner = Scanner(
             position=np.zeros(PADDING, POSITION),
             expansion=new_expansion(state, self._longest),
-            batch=new_batch(state, self._longest),
+            findings=new_findings(self._longest),
             ceilings=new_ceilings(state, self._longest),
             kept_rows=KeptRows(np.empty(0, np.int32), np.empty(0, np.int64)),
             spent=np.empty(0, bool),
@@ -115,9 +114,8 @@ class Selection:
 
     def _fitted(self, lane: loop.Lane, engine: RowEngine) -> loop.Lane:
         """The lane with room for as many elements as its engine has."""
-        state, status = engine.state, lane.scanner.batch.status
+        state = engine.state
         if len(lane.history) == len(state.elements):
             return lane
-        batch = new_batch(state, self._longest)._replace(status=status)
-        scanner = lane.scanner._replace(batch=batch, ceilings=new_ceilings(state, self._longest))
+        scanner = lane.scanner._replace(ceilings=new_ceilings(state, self._longest))
         return lane._replace(scanner=scanner, history=extended(lane.history, len(state.elements)))

@@ -3,60 +3,96 @@
 from math import inf
 
 from krimp.base.arrays import NONE, Int32s
-from krimp.engine.ledger import least_used, span
-from krimp.engine.rows.arena import list_element
-from krimp.engine.rows.cover import cover_rows, mark
+from krimp.engine.ledger import can_grow, least_used, span
+from krimp.engine.rows.batch import add_trial, begin, has_room
+from krimp.engine.rows.commit import commit
 from krimp.engine.rows.find import find_rows
-from krimp.engine.rows.state import Change, Scratch, State
+from krimp.engine.rows.order import first_at_most, place_of_trial, put_in_order, take_from_order
+from krimp.engine.rows.prices import price_batch
+from krimp.engine.rows.state import Scratch, State
 from krimp.engine.signals import stopped
-from krimp.engine.sizes import book, enter, price
+from krimp.engine.sizes import enter
 from krimp.jit.kernels import inline, kernel
 
 
 @inline
-def price_rows(state: State, scratch: Scratch, change: Change, count: int) -> float:
-    """The change in the objective, given every row that it may affect in `scratch.found`."""
-    length = change.length if change.removed == NONE else 0
-    mark(scratch, scratch.itemset[:length], 1)
-    touched = cover_rows(state, scratch, change, count, False)
-    mark(scratch, scratch.itemset[:length], 0)
-    return price(state, scratch, touched, length)
+def try_itemset(state: State, scratch: Scratch, length: int, support: int) -> None:
+    """Make inserting `scratch.itemset[:length]` the batch's only trial."""
+    begin(scratch.batch, length, place_of_trial(state, scratch, length, support))
+    for i in range(length):
+        scratch.batch.items[i] = scratch.itemset[i]
+    # It may go ahead of elements of its own length, so their items count as free.
+    _add_found(scratch, NONE, find_rows(state, scratch, scratch.itemset[:length], length + 1))
 
 
 @kernel
 def insert(state: State, scratch: Scratch, items: Int32s, support: int) -> int:
-    """Add an itemset, and return the number of suspects.
-
-    Returns NONE if the table or the arena lacks room. With more of it, another call goes on.
-    """
-    totals, length = state.totals[0], len(items)
-    if totals.elements + 2 > len(state.elements):
-        return NONE
-    if totals.element_items + length > len(state.element_items):
+    """Add an itemset, and return the number of suspects, or NONE if the table lacks room."""
+    if not can_grow(state, len(items)):
         return NONE
     enter(state, scratch, items, support)
-    mark(scratch, items, 1)
-    suspects = NONE
-    if list_element(state, scratch, items, support):
-        takers = find_rows(state, scratch, items, length + 1)
-        touched = cover_rows(state, scratch, Change(length, support, NONE), takers, True)
-        suspects = book(state, scratch, touched, length)
-    mark(scratch, items, 0)
+    try_itemset(state, scratch, len(items), support)
+    element, suspects = state.totals[0].elements, commit(state, scratch, len(items))
+    put_in_order(state, scratch.batch.status[0].place, element, items)
     return suspects
 
 
 @kernel
 def prune(state: State, scratch: Scratch, count: int, tolerance: float) -> None:
-    """Remove each of `scratch.suspects[:count]` whose removal costs at most `tolerance` bits."""
-    suspects = scratch.suspects
+    """Remove each of `scratch.suspects[:count]` whose removal costs at most `tolerance` bits.
+
+    The least used goes first. Most stay, so the next few are priced together.
+    """
+    suspects, batch, status = scratch.suspects, scratch.batch, scratch.batch.status[0]
     while count and not stopped(state.signals):
-        least, count = least_used(state, suspects[:count]), count - 1
-        suspect, suspects[least] = suspects[least], suspects[count]
-        items = state.element_items[span(state, suspect)]
-        change, users = (
-            Change(len(items), 0, suspect),
-            find_rows(state, scratch, items, len(items) + 1),
-        )
-        if tolerance == inf or price_rows(state, scratch, change, users) <= tolerance:
-            book(state, scratch, cover_rows(state, scratch, change, users, True), 0)
-            state.keys[suspect] = 0
+        suspect = _next_suspect(state, scratch, count)
+        if tolerance == inf or not state.elements[suspect].usage:
+            count -= 1
+            _remove(state, scratch, suspect)
+            continue
+        begin(batch, 0, state.patterns[0])
+        while _try_removal(state, scratch, suspect) and status.size < count:
+            suspect = _next_suspect(state, scratch, count - status.size)
+        price_batch(state, scratch, tolerance)
+        for trial in batch.trials[: status.size]:
+            count -= 1
+            if trial.price <= tolerance:
+                _remove(state, scratch, suspects[count])
+                break
+
+
+@inline
+def _next_suspect(state: State, scratch: Scratch, count: int) -> int:
+    """Move the least used of so many suspects behind the others, and return it."""
+    suspects = scratch.suspects
+    least = least_used(state, suspects[:count])
+    suspects[least], suspects[count - 1] = suspects[count - 1], suspects[least]
+    return int(suspects[count - 1])
+
+
+@inline
+def _try_removal(state: State, scratch: Scratch, element: int) -> bool:
+    """Add the trial to the batch, and return whether there was room for it."""
+    items, status = state.element_items[span(state, element)], scratch.batch.status[0]
+    users = find_rows(state, scratch, items, len(items) + 1)
+    if not has_room(scratch.batch, users):
+        return False
+    status.place = min(status.place, first_at_most(state, state.keys[element]))
+    _add_found(scratch, element, users)
+    return True
+
+
+@inline
+def _remove(state: State, scratch: Scratch, element: int) -> None:
+    if state.elements[element].usage:
+        begin(scratch.batch, 0, state.patterns[0])
+        _try_removal(state, scratch, element)
+        commit(state, scratch, state.elements[element].length)
+    take_from_order(state, element)
+
+
+@inline
+def _add_found(scratch: Scratch, source: int, count: int) -> None:
+    start = add_trial(scratch.batch, source, count, 0.0)
+    for i in range(count):
+        scratch.batch.rows[start + i] = scratch.found[i]

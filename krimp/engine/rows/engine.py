@@ -5,13 +5,12 @@ import numpy as np
 from krimp.base.arrays import NONE, Int32s
 from krimp.engine.distinct import DistinctRows
 from krimp.engine.estimates import Growth
-from krimp.engine.interface import Engine
+from krimp.engine.interface import Engine, extended
 from krimp.engine.lanes import Lanes
 from krimp.engine.ledger import Pricing
 from krimp.engine.rows import pairs
-from krimp.engine.rows.arena import repack
 from krimp.engine.rows.changes import insert, prune
-from krimp.engine.rows.state import RUN, Scratch, State, new_scratch, new_state
+from krimp.engine.rows.state import Scratch, State, new_scratch, new_state
 from krimp.engine.rows.support import count_supports
 
 
@@ -42,9 +41,9 @@ class RowEngine(Engine):
         larger = self._more_room(length)
         self.state = self.state._replace(**larger)
         if "elements" in larger:
+            order = extended(self.state.order, len(self.state.elements))
+            self.state = self.state._replace(order=order)
             self._scratch = new_scratch(self.state)._replace(work=self._scratch.work)
-        if not larger:
-            self._grow_arena()
 
     def _insert(self, items: Int32s, support: int) -> int:
         while (suspects := insert(self.state, self.trial, items, support)) == NONE:
@@ -53,12 +52,3 @@ class RowEngine(Engine):
 
     def _prune_suspects(self, count: int, tolerance: float) -> None:
         prune(self.state, self.trial, count, tolerance)
-
-    def _grow_arena(self) -> None:
-        blocks = self.state.blocks
-        strides = blocks["words"].astype(np.int64) + 1
-        live = (blocks["list_start"] - blocks["start"] + blocks["room"] * strides).sum()
-        # Enough for every block to grow once, by half and a few entries.
-        arena = np.empty(5 * live // 2 + 16 * strides.sum() + RUN, np.uint32)
-        repack(self.state, arena)
-        self.state = self.state._replace(arena=arena)

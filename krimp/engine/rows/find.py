@@ -5,7 +5,7 @@ a superset of the rows asked for, in `scratch.found`; covering a row settles the
 """
 
 from krimp.base.arrays import NONE, Int32s
-from krimp.engine.rows.state import WORD, Scratch, State
+from krimp.engine.rows.state import Scratch, State
 from krimp.jit.instructions import lowest_bit
 from krimp.jit.kernels import inline, routine
 
@@ -50,7 +50,7 @@ def has_exact_bitmaps(state: State, items: Int32s, k: int) -> bool:
 
 @inline
 def has_only_shorter(state: State, row: int, k: int) -> bool:
-    """Whether the row's k-residual is the whole row."""
+    """Whether the row's k-residual is known to be the whole row."""
     return bool(state.longest[row] < k)
 
 
@@ -60,16 +60,7 @@ def in_residual(state: State, row: int, item: int, k: int) -> int:
     bitmap = state.bitmap_of[item]
     if bitmap != NONE and k < len(state.bitmaps) - 1:
         return int(state.bitmaps[k, bitmap, row >> 6] >> (row & 63) & 1)
-    start = state.rows.starts[row]
-    at = _search(state.rows.items, start, state.rows.starts[row + 1], item)
-    if state.covered_by[at] < len(state.bitmaps) - 2 or k < len(state.bitmaps) - 1:
-        return int(state.covered_by[at] < k)
-    block, at = state.blocks[row], at - start
-    for i in range(block.taken):
-        entry = block.start + block.words + i * (block.words + 1)
-        if state.arena[entry + 1 + at // WORD] >> at % WORD & 1:
-            return int(state.elements[state.arena[entry]].length < k)
-    return 1
+    return int(state.elements[state.covered_by[place_in_row(state, row, item)]].length < k)
 
 
 @inline
@@ -88,16 +79,19 @@ def rarest_listed(state: State, items: Int32s) -> int:
 @inline
 def common_words(state: State, scratch: Scratch, items: Int32s, level: int) -> int:
     """Put the rows that have the items at this level in `scratch.words`; returns their length."""
-    occupied, count = state.occupied[level], 0
+    occupied, bitmaps, count = state.occupied[level], state.bitmaps[level], 0
     a, b, c, d = _four(state, items, len(items) - 1)
     e, f, g, h = _four(state, items, max(len(items) - 5, 0))
     for i in range(occupied.shape[1]):
         places = occupied[a, i] & occupied[b, i] & occupied[c, i] & occupied[d, i]
         places &= occupied[e, i] & occupied[f, i] & occupied[g, i] & occupied[h, i]
         while places:
-            scratch.places[count], scratch.words[count] = 64 * i + lowest_bit(places), -1
-            count, places = count + 1, places & places - 1
-    return _narrow(state, scratch, items, level, count)
+            w, places = 64 * i + lowest_bit(places), places & places - 1
+            word = bitmaps[a, w] & bitmaps[b, w] & bitmaps[c, w] & bitmaps[d, w]
+            word &= bitmaps[e, w] & bitmaps[f, w] & bitmaps[g, w] & bitmaps[h, w]
+            scratch.places[count], scratch.words[count] = w, word
+            count += word != 0
+    return _narrow(state, scratch, items[: max(len(items) - 8, 0) if count else 0], level, count)
 
 
 @inline
@@ -182,11 +176,11 @@ def _from_lists(state: State, scratch: Scratch, items: Int32s, level: int, rares
 
 
 @inline
-def _search(values: Int32s, start: int, end: int, value: int) -> int:
-    """The last place from `start` to before `end` that holds no more than the value, or `start`."""
-    size = end - start
+def place_in_row(state: State, row: int, item: int) -> int:
+    """Where this item of the row is in `rows.items`."""
+    start, size = state.rows.starts[row], state.rows.starts[row + 1] - state.rows.starts[row]
     while size > 1:
         half = size >> 1
-        start += half * (values[start + half] <= value)
+        start += half * (state.rows.items[start + half] <= item)
         size -= half
-    return start
+    return int(start)

@@ -1,16 +1,15 @@
 """The row engine's part in growth: listing its covers, and pricing a union."""
 
-import numpy as np
+from math import inf
 
-from krimp.base.arrays import NONE, Record
+from krimp.base.arrays import Record
 from krimp.engine.estimates import Growth
 from krimp.engine.pair_counts import count_listed
-from krimp.engine.rows.changes import price_rows
-from krimp.engine.rows.find import find_rows
-from krimp.engine.rows.state import WORD, Change, Scratch, State
+from krimp.engine.rows.changes import try_itemset
+from krimp.engine.rows.prices import price_batch
+from krimp.engine.rows.state import Scratch, State
 from krimp.engine.rows.support import support
 from krimp.engine.shortlist import next_union
-from krimp.jit.instructions import lowest_bit
 from krimp.jit.kernels import inline, kernel, routine
 
 
@@ -26,28 +25,22 @@ def _count_pairs(state: State, scratch: Scratch, growth: Growth) -> None:
 
 @inline
 def _price_union(state: State, scratch: Scratch, pair: Record, length: int) -> float:
-    union = scratch.itemset[:length]
-    pair.support = pair.support or support(state, scratch, union)
-    # The union may go ahead of elements of its own length, so their items count as free.
-    takers = find_rows(state, scratch, union, length + 1)
-    return price_rows(state, scratch, Change(length, pair.support, NONE), takers)
+    pair.support = pair.support or support(state, scratch, scratch.itemset[:length])
+    try_itemset(state, scratch, length, pair.support)
+    price_batch(state, scratch, inf)
+    return float(scratch.batch.trials[0].price)
 
 
 @inline
 def _list_covers(state: State, growth: Growth) -> int:
     """Fill `growth.covers`, each row with its changed elements first, and return their size."""
     covers, count = growth.covers, 0
-    for row in range(len(state.blocks)):
-        block, front = state.blocks[row], count
-        for i in range(block.taken):
-            covers[count] = state.arena[block.start + block.words + i * (block.words + 1)]
-            count += 1
-        for w in range(block.words):
-            left, start = np.int64(state.arena[block.start + w]), state.rows.starts[row] + WORD * w
-            while left:
-                covers[count] = state.rows.items[start + lowest_bit(left)]
-                count += 1
-                left &= left - 1
+    for row in range(len(state.longest)):
+        front = count
+        for at in range(state.rows.starts[row], state.rows.starts[row + 1]):
+            # An element is listed at its first item.
+            element = covers[count] = state.covered_by[at]
+            count += state.element_items[state.elements[element].start] == state.rows.items[at]
         for at in range(front, count):
             element = covers[at]
             if growth.parts[element].changed:

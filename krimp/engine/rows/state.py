@@ -1,49 +1,25 @@
-"""The row engine's memory: the table's ledger, every row's cover, and each thread's scratch space.
-
-Each row owns a block of the arena:
-
-    leftover mask | cover: the patterns that it takes | list: every pattern that it contains
-
-A mask has a bit for each item *of that row*, so one word serves rows of up to 32 items however
-many items the database has. A pattern is stored as an *entry*: its number and its mask. The cover
-and the list are in cover order. The items of the leftover mask are covered by singletons.
-
-The cover has one entry after the other. The list has all the numbers, then the first word of every
-mask, and so on, so that a *run* of 32 entries is tested at a time. The entries of removed
-patterns stay in a list until it moves.
-"""
+"""The row engine's memory: the table's ledger, every row's cover, and the scratch space."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from krimp.base.arrays import NONE, Bools, Floats, Int32s, Int64s, Records, as_bitmap, starts_of
+from krimp.base.arrays import NONE, Bools, Floats, Int32s, Int64s, Records, as_bitmap
 from krimp.engine.distinct import DistinctRows
-from krimp.engine.ledger import Pricing, new_ledger, new_trial
+from krimp.engine.ledger import PADDING, Pricing, new_ledger, new_trial
+from krimp.engine.rows.batch import CHUNK, STRIP, Batch, new_batch
+from krimp.jit.instructions import VECTOR
+from krimp.jit.kernels import kernel
 
-Arena = NDArray[np.uint32]
+# A pattern and its last four items, which are usually its rarest.
+ENTRY = np.dtype([(name, "i4") for name in ("element", "start", "length", "a", "b", "c", "d")])
+# Where the two bitmaps of a slot start, and the words in both; see `slots.py`.
+BEFORE, AFTER, SLOT = 0, VECTOR, 2 * VECTOR
+# Slot 0 stays empty. The next is for what need not be kept.
+SPARE, FIRST_SLOT = SLOT, 2 * SLOT
+# Rows are also kept as bits if a word is to so many items of a row or more, and memory allows.
+ITEMS_PER_WORD = 1
 
-# Bits in a word of the arena. With many rows, time goes to fetching it, so small words pay.
-WORD = 32
-RUN = 32
-
-# The cover has `taken` entries. The list has `listed` entries, and can grow to `room`.
-BLOCK = np.dtype(
-    [
-        ("start", "i8"),
-        ("words", "i4"),
-        ("taken", "i4"),
-        ("listed", "i4"),
-        ("room", "i4"),
-        ("list_start", "i8"),
-    ]
-)
-# Where the free part of the arena starts, and how many rows have listed the next element.
-PROGRESS = np.dtype([("arena_end", "i8"), ("listed", "i8")])
-
-# Unused words behind a small array keep other threads off its cache line.
-PADDING = 16
 MAX_LEVELS = 32
 BITMAP_BYTES = 1 << 24
 MAX_BITMAP_BYTES = 1 << 27
@@ -54,13 +30,16 @@ BITMAP_BYTES_PER_OCCURRENCE = 32
 
 class State(NamedTuple):
     rows: DistinctRows
-    blocks: Records
-    arena: Arena
-    progress: Records
-    covered_by: NDArray[np.uint8]
-    """Beside `rows.items`: the length of the element that covers the item, up to MAX_LEVELS."""
+    row_bits: Int64s
+    """Each row with a bit for every item of the database; no columns if most would be 0."""
+    order: Records
+    """The table's patterns in cover order."""
+    patterns: Int64s
+    """One number: how many they are."""
+    covered_by: Int32s
+    """Beside `rows.items`: the element that covers the item."""
     longest: Int32s
-    """By row, the length of the longest element in its cover."""
+    """By row, a length that no element in its cover exceeds."""
     bitmaps: Int64s
     """At [k, item], the rows whose k-residual has the item; the last k stands for all longer.
 
@@ -80,11 +59,41 @@ class State(NamedTuple):
     signals: Int64s
 
 
+class Chunk(NamedTuple):
+    """The memory for covering a chunk of cases. A slot is named by where its words start."""
+
+    words: Int64s
+    slot_of: Int32s
+    """By item; SPARE if it has none."""
+    element_of: Int32s
+    """For each slot in turn."""
+    changed: Int32s
+    """The slots whose two bitmaps differ."""
+    present: Int32s
+    """The places of the patterns that some case may contain."""
+    remover: Int32s
+    """By element, 1 more than the number of the trial that removes it; all 0 between uses."""
+    folded: Int64s
+    """By item, the union of the words of its bitmap."""
+    cases_of: Int64s
+    """By row, its cases in one word; all 0 between uses."""
+    rows: Int32s
+    cases: Int64s
+    strips: Int64s
+    """For each strip of cases, a word for each changed slot; see `usages.py`."""
+    digits: Int64s
+    """For each strip and each binary digit, the cases whose row's weight has a 1 there."""
+    digit_counts: Int64s
+    changes: Int32s
+    """For each changed slot, what one trial does to the usage."""
+    parabolas: Floats
+
+
 class Scratch(NamedTuple):
     itemset: Int32s
     """The itemset under trial."""
-    marks: Int32s
-    """By item; all 0 between uses."""
+    batch: Batch
+    chunk: Chunk
     found: Int32s
     """The rows to look at."""
     has_item: Bools
@@ -93,9 +102,6 @@ class Scratch(NamedTuple):
     """Some rows as the words of their bitmap that are not 0."""
     places: Int32s
     """Which word of the bitmap each of those is."""
-    mask: Int64s
-    residual: Int64s
-    cover: Int64s
     tally: Int64s
     touched: Int32s
     written: Int64s
@@ -103,60 +109,84 @@ class Scratch(NamedTuple):
     work: Int64s
 
 
-class Change(NamedTuple):
-    """Remove an element, or if that is NONE insert `scratch.itemset[:length]`."""
-
-    length: int
-    support: int
-    removed: int
-
-
 def new_state(rows: DistinctRows, pricing: Pricing, signals: Int64s) -> State:
     """The singleton-only table."""
-    lengths = np.diff(rows.starts)
-    blocks, arena = _empty_blocks(lengths)
-    longest = int(lengths.max(initial=0))
-    bitmaps, occupied, bitmap_of = _bitmaps(rows, longest)
+    bitmaps, occupied, bitmap_of = _bitmaps(rows, longest_row(rows))
+    ledger = new_ledger(rows, pricing, signals)
     return State(
         rows=rows,
-        blocks=blocks,
-        arena=arena,
-        progress=np.array([(len(arena), 0)], PROGRESS),
-        covered_by=np.ones(len(rows.items), np.uint8),
-        longest=np.ones(len(blocks), np.int32),
+        row_bits=_row_bits(rows),
+        order=np.zeros(len(ledger["elements"]), ENTRY),
+        patterns=np.zeros(PADDING, np.int64),
+        covered_by=rows.items.copy(),
+        longest=np.ones(len(rows.weights), np.int32),
         bitmaps=bitmaps,
         occupied=occupied,
         bitmap_of=bitmap_of,
         repeated=as_bitmap(np.flatnonzero(rows.weights > 1), bitmaps.shape[2]),
-        **new_ledger(rows, pricing, signals),
+        **ledger,
     )
 
 
 def new_scratch(state: State) -> Scratch:
-    longest = int(np.diff(state.rows.starts).max(initial=0))
-    words = longest // WORD + 1
+    longest, rows = longest_row(state.rows), len(state.longest)
     return Scratch(
-        marks=np.zeros(len(state.bitmap_of), np.int32),
-        found=np.empty(len(state.blocks) + 1, np.int32),
-        has_item=np.empty(len(state.blocks), bool),
+        batch=new_batch(rows, longest),
+        chunk=_new_chunk(state),
+        found=np.empty(rows + 1, np.int32),
+        has_item=np.empty(rows, bool),
         words=np.empty(state.bitmaps.shape[2] + PADDING, np.int64),
         places=np.empty(state.bitmaps.shape[2] + PADDING, np.int32),
-        mask=np.empty(words + PADDING, np.int64),
-        residual=np.empty(words + PADDING, np.int64),
-        cover=np.empty((longest // 2 + 1) * (words + 1), np.int64),
         **new_trial(state, longest),
     )
 
 
-def _empty_blocks(lengths: Int64s) -> tuple[Records, Arena]:
-    """Blocks with no room yet, and all of each row left over."""
-    words = np.maximum(1, -(-lengths // WORD))
-    starts = starts_of(words)
-    blocks = np.zeros(len(lengths), BLOCK)
-    blocks["start"], blocks["list_start"], blocks["words"] = starts[:-1], starts[1:], words
-    arena = np.full(starts[-1], (1 << WORD) - 1, np.uint32)
-    arena[starts[1:] - 1] = (1 << (lengths - WORD * (words - 1))) - 1
-    return blocks, arena
+def longest_row(rows: DistinctRows) -> int:
+    return int(np.diff(rows.starts).max(initial=0))
+
+
+def _row_bits(rows: DistinctRows) -> Int64s:
+    lengths, words = np.diff(rows.starts), (len(rows.holder_starts) + 62) // 64
+    # Long rows take more candidates, so each counts as often as it has items.
+    is_dense = ITEMS_PER_WORD * words * lengths.sum() <= np.square(lengths).sum()
+    fits = 8 * words * len(lengths) <= max(BITMAP_BYTES, 2 * len(rows.items))
+    bits = np.zeros((len(lengths), words if is_dense and fits else 0), np.int64)
+    if bits.size:
+        _set_bits(rows, bits)
+    return bits
+
+
+@kernel
+def _set_bits(rows: DistinctRows, bits: Int64s) -> None:
+    for row in range(len(bits)):
+        for item in rows.items[rows.starts[row] : rows.starts[row + 1]]:
+            bits[row, item >> 6] |= 1 << (item & 63)
+
+
+def _new_chunk(state: State) -> Chunk:
+    # The last word of `row_bits` fills 64 slots, however few items it has.
+    slots, items = len(state.elements) + 64 + PADDING, np.arange(len(state.bitmap_of))
+    words = np.zeros(slots * SLOT, np.int64)
+    element_of, changed, present, remover = np.zeros((4, slots), np.int32)
+    element_of[FIRST_SLOT // SLOT + items] = items
+    own_slots = FIRST_SLOT + SLOT * items if state.row_bits.size else np.full_like(items, SPARE)
+    return Chunk(
+        words=words[-words.ctypes.data // 8 % VECTOR :],  # A vector then lies in one cache line.
+        slot_of=own_slots.astype(np.int32),
+        element_of=element_of,
+        changed=changed,
+        present=present,
+        remover=remover,
+        folded=np.zeros(len(items) + PADDING, np.int64),
+        cases_of=np.zeros(len(state.longest), np.int64),
+        rows=np.empty(CHUNK + PADDING, np.int32),
+        cases=np.empty(CHUNK + PADDING, np.int64),
+        strips=np.empty(CHUNK // STRIP * slots, np.int64),
+        digits=np.empty((CHUNK // STRIP + 1, 32), np.int64),
+        digit_counts=np.empty(CHUNK // STRIP + PADDING, np.int64),
+        changes=np.empty(slots, np.int32),
+        parabolas=np.empty((5, slots)),
+    )
 
 
 def _bitmaps(rows: DistinctRows, longest: int) -> tuple[Int64s, Int64s, Int32s]:

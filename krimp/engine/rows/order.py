@@ -1,0 +1,50 @@
+"""The table's patterns in cover order. A pattern's *place* is its index in `State.order`."""
+
+from krimp.base.arrays import Int32s
+from krimp.engine.ledger import order_key, trial_precedes
+from krimp.engine.rows.state import Scratch, State
+from krimp.jit.kernels import inline
+
+
+@inline
+def first_at_most(state: State, key: int) -> int:
+    """The first place whose pattern has no higher order key than this."""
+    low, high = 0, state.patterns[0]
+    while low < high:
+        middle = (low + high) >> 1
+        if state.keys[state.order[middle].element] > key:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@inline
+def place_of_trial(state: State, scratch: Scratch, length: int, support: int) -> int:
+    """Where `scratch.itemset[:length]` would go."""
+    place = first_at_most(state, order_key(length, support) - 1)
+    while place and trial_precedes(state, scratch, length, support, state.order[place - 1].element):
+        place -= 1
+    return place
+
+
+@inline
+def put_in_order(state: State, place: int, element: int, items: Int32s) -> None:
+    for at in range(state.patterns[0], place, -1):
+        state.order[at] = state.order[at - 1]
+    state.patterns[0] += 1
+    entry, last = state.order[place], len(items) - 1
+    entry.start, entry.length = state.elements[element].start, len(items)
+    entry.element, entry.a, entry.b = element, items[last], items[last - 1]
+    entry.c, entry.d = items[max(last - 2, 0)], items[max(last - 3, 0)]
+
+
+@inline
+def take_from_order(state: State, element: int) -> None:
+    place = first_at_most(state, state.keys[element])
+    while state.order[place].element != element:
+        place += 1
+    state.patterns[0] -= 1
+    for at in range(place, state.patterns[0]):
+        state.order[at] = state.order[at + 1]
+    state.keys[element] = 0
