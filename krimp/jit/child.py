@@ -114,14 +114,13 @@ class _Compiler:
             self.close()
 
 
-def order(request: tuple[str, str, str, object], checked: bool, kept: bool) -> bytes:
+def order(request: tuple[str, str, str, object], checked: bool, kept: bool, folder: str) -> bytes:
     """The machine code for a request. `checked`: with bounds checks; `kept`: it is cached."""
     with waiting.watch() as poll:
         poll()
         if _first_order.acquire(blocking=False) and sys.stderr:
             why = "later runs reuse it" if kept else "set NUMBA_CACHE_DIR to a folder to keep it"
             print(f"krimp: compiling the engine for this task; {why}", file=sys.stderr, flush=True)
-        folder = request[0].removeprefix("krimp.").partition(".")[0]
         return _compilers[folder].order(request, checked, poll)
 
 

@@ -55,8 +55,7 @@ def _for_numba(compiled: Compiled) -> Any:
     if compiled.role == "instruction":
         return intrinsic(wraps(function)(lambda _, *given: _instruction(function, given)))
     dispatcher = numba.njit(
-        forceinline=compiled.role in ("inline", "summing"),
-        fastmath={"reassoc"} if compiled.role == "summing" else False,
+        forceinline=compiled.role == "inline",
         error_model="numpy",
         no_cpython_wrapper=True,
         no_cfunc_wrapper=True,
@@ -65,7 +64,7 @@ def _for_numba(compiled: Compiled) -> Any:
     resolve = dispatcher.get_call_template
     # Left alone, numba compiles a copy for each integer width and for each constant argument.
     dispatcher.get_call_template = lambda args, kwargs: resolve(tuple(map(_widened, args)), kwargs)
-    if compiled.role in ("kernel", "routine"):
+    if compiled.role != "inline":
         _separate.append(dispatcher)
     return dispatcher
 

@@ -26,7 +26,7 @@ _ARRAY = ir.LiteralStructType(
 _DATA, _DIMENSIONS, _SHAPE, _STRIDES, _BASE, _DTYPE, _FLAGS = range(1, 8)
 _C_CONTIGUOUS = 1
 
-# A named tuple with this many arrays is too long to be unpacked, so it can be a bundle.
+# A named tuple with this many arrays, or with a bundle, is too long to be unpacked, so it is one.
 BUNDLED_ARRAYS = 5
 
 _SCALARS = {bool: types.boolean, int: types.int64, float: types.float64, type(None): types.none}
@@ -39,16 +39,11 @@ def numba_type(kind: Kind) -> Any:
         fields = list(map(numba_type, kind.fields))
         if kind.names != getattr(kind.maker, "_fields", ()):
             raise TypeError(f"{kind.maker} has changed since it was imported; start Python again")
-        if kind.names and _arrays(kind) >= BUNDLED_ARRAYS:
+        arrays = sum(isinstance(field, types.Array) for field in fields)
+        if kind.names and (arrays >= BUNDLED_ARRAYS or Bundle in map(type, fields)):
             return Bundle(kind.maker, fields)
         return types.containers.BaseTuple.from_types(fields, kind.maker)
     return _SCALARS[kind]
-
-
-def _arrays(kind: Kind) -> int:
-    if isinstance(kind, TupleKind):
-        return sum(map(_arrays, kind.fields))
-    return int(isinstance(kind, ArrayKind))
 
 
 def entry_module(compiled: Any, kind: TupleKind) -> Any:

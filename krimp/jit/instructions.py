@@ -3,29 +3,30 @@
 from functools import reduce
 from typing import Any
 
+from llvmlite import ir
+
 from krimp.jit.kernels import instruction
 
-# The 64-bit words in a vector of bits.
+# The numbers in a vector.
 VECTOR = 8
 
 
-def _vector(builder: Any, array: Any, index: Any, length: int = VECTOR) -> Any:
-    """The address of so many numbers of an array, from `index` on."""
-    from llvmlite import ir
-
-    kind = ir.VectorType(array.type.pointee, length)
+def _address(builder: Any, array: Any, index: Any) -> Any:
+    """That of the vector from `index` on."""
+    kind = ir.VectorType(array.type.pointee, VECTOR)
     return builder.bitcast(builder.gep(array, [index]), kind.as_pointer())
 
 
 def _combine(builder: Any, operation: Any, array: Any, target: Any, *sources: Any) -> Any:
-    """Combine the vectors at the sources into that at the target. Returns 0 if that is empty."""
-    result = reduce(
-        operation, (builder.load(_vector(builder, array, at), align=8) for at in sources)
-    )
-    builder.store(result, _vector(builder, array, target), align=8)
-    flags = builder.icmp_unsigned("!=", result, result.type(None))
-    bits = builder.bitcast(flags, type(target.type)(VECTOR))
-    return builder.zext(builder.icmp_unsigned("!=", bits, bits.type(0)), target.type)
+    """Combine the vectors at the sources into that at the target, and return it."""
+    vectors = (builder.load(_address(builder, array, source), align=4) for source in sources)
+    builder.store(result := reduce(operation, vectors), _address(builder, array, target), align=4)
+    return result
+
+
+def _has_bits(builder: Any, words: Any) -> Any:
+    bits = builder.bitcast(words, ir.IntType(64 * VECTOR))
+    return builder.zext(builder.icmp_unsigned("!=", bits, bits.type(0)), words.type.element)
 
 
 @instruction
@@ -40,8 +41,6 @@ def lowest_bit(builder: Any, word: Any) -> Any:
 
 @instruction
 def prefetch(builder: Any, array: Any, index: Any) -> None:
-    from llvmlite import ir
-
     address = builder.bitcast(builder.gep(array, [index]), ir.IntType(8).as_pointer())
     arguments = [address, *map(ir.IntType(32), (0, 3, 1))]  # Read, keep, data.
     kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
@@ -50,31 +49,29 @@ def prefetch(builder: Any, array: Any, index: Any) -> None:
 
 @instruction
 def add_vector(builder: Any, array: Any, target: Any, source: Any) -> None:
-    """Add the eight 32-bit floats from one place of an array to those from another."""
-    into, other = (_vector(builder, array, index, 8) for index in (target, source))
-    total = builder.fadd(builder.load(into, align=4), builder.load(other, align=4))
-    builder.store(total, into, align=4)
+    """Add one vector of floats to another."""
+    _combine(builder, builder.fadd, array, target, target, source)
 
 
 @instruction
 def intersect(builder: Any, array: Any, target: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """Write the bits that four vectors share, and return 1 if there are any."""
-    return _combine(builder, builder.and_, array, target, a, b, c, d)
+    return _has_bits(builder, _combine(builder, builder.and_, array, target, a, b, c, d))
 
 
 @instruction
 def toggle(builder: Any, array: Any, target: Any, a: Any, b: Any) -> Any:
     """Write the bits in which two vectors differ, and return 1 if there are any."""
-    return _combine(builder, builder.xor, array, target, a, b)
+    return _has_bits(builder, _combine(builder, builder.xor, array, target, a, b))
 
 
 @instruction
 def swap_bits(builder: Any, array: Any, a: Any, b: Any, shift: Any, mask: Any) -> None:
     """In each word, swap the bits that `mask` names in vector `b` with those `shift` up in `a`."""
-    places = [_vector(builder, array, at) for at in (a, b)]
+    places = [_address(builder, array, index) for index in (a, b)]
     high, low = (builder.load(place, align=8) for place in places)
     firsts = (builder.insert_element(low.type(None), n, n.type(0)) for n in (shift, mask))
-    zeros = type(low.type)(type(a.type)(32), VECTOR)(None)
+    zeros = ir.VectorType(ir.IntType(32), VECTOR)(None)
     shift, mask = (builder.shuffle_vector(first, first, zeros) for first in firsts)
     differing = builder.and_(builder.xor(builder.lshr(high, shift), low), mask)
     builder.store(builder.xor(high, builder.shl(differing, shift)), places[0], align=8)

@@ -17,7 +17,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, TypeVar, cast
 import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Role = Literal["kernel", "routine", "inline", "summing", "instruction"]
+Role = Literal["kernel", "routine", "inline", "instruction"]
 Entry = Callable[[tuple[Any, ...], tuple[Any, ...]], Any]
 
 MAX_BINDINGS = 8
@@ -76,9 +76,9 @@ class Kernel(Compiled):
         module, name = self.function.__module__, self.function.__name__
         if (count := len(cast(TupleKind, kind).fields)) != self.function.__code__.co_argcount:
             raise TypeError(f"{name} does not take {count} arguments")
-        with _loading[module.removeprefix("krimp.").partition(".")[0]]:
+        with _loading[folder := module.removeprefix("krimp.").partition(".")[0]]:
             if kind not in self._entries:
-                self._entries[kind] = load(module, name, self.fingerprint(), kind)
+                self._entries[kind] = load(folder, module, name, self.fingerprint(), kind)
         return self._entries[kind]
 
 
@@ -95,11 +95,6 @@ def routine(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """Compile a function into its callers, where passing the state would cost too much."""
     return cast(Function, Compiled(function, "inline"))
-
-
-def summing(function: Function) -> Function:
-    """As `inline`, but floats may be added in any order, and so several at a time."""
-    return cast(Function, Compiled(function, "summing"))
 
 
 def instruction(generate: Callable[..., Any]) -> Any:

@@ -20,15 +20,15 @@ _TOOLS = ("kernels", "loader", "compiler", "entry", "bundles")
 _PROTOTYPE = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object, ctypes.py_object)
 
 
-def load(module: str, name: str, fingerprint: str, kind: object) -> Any:
-    """The entry of a kernel for arguments of this kind."""
+def load(folder: str, module: str, name: str, fingerprint: str, kind: object) -> Any:
+    """The entry of a kernel for arguments of this kind. `folder` says which compiler to use."""
     checked = os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")
     key = hashlib.sha256(f"{_platform()} {checked} {fingerprint} {kind}".encode()).hexdigest()
     path = cache_folder() / f"{name}-{key[:32]}.bin"
     if (code := _read(path)) is None:
         from krimp.jit.child import order
 
-        code = order((module, name, fingerprint, kind), checked, _writable(path.parent))
+        code = order((module, name, fingerprint, kind), checked, _writable(path.parent), folder)
         _write(path, code)
     return _link(code)
 

@@ -20,7 +20,7 @@ class Outcome(NamedTuple):
 
 def naive(selection: Selection, candidates: FrequentSets | ListedSets, run: Run) -> Outcome:
     """Go through the candidates by falling support, and keep each that shortens the objective."""
-    engine = selection.engines[0]
+    engine = selection.engines()[0]
     run.status = lambda: f"support {run.signals[SUPPORT]:,}, {engine.sizes()}"
     for window in candidates.windows():
         selection.go_through(window)

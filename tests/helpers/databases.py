@@ -60,7 +60,7 @@ def narrow_databases(draw):
 
 @st.composite
 def wide_databases(draw):
-    """Rows that take one to nine mask words."""
+    """Rows that take up to five words as bits."""
     items = draw(st.sampled_from([70, 140, 260]))
     rows = planted(draw(seeds), items, draw(st.integers(3, 14)), items // 2, items)
     return [*rows, list(range(draw(st.sampled_from([31, 32, 33, 64, 65, 128, 129]))))]

@@ -1,7 +1,9 @@
 """Running the searches and engines beside the slow reference."""
 
 from contextlib import ExitStack
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -33,7 +35,16 @@ SQUEEZES = {
         "engine.mining.kept.MOST_ROWS": 0,
     },
     "few levels": {"engine.rows.state.MAX_LEVELS": 3, "engine.ledger.FIRST_ELEMENTS": 1},
-    "brief calls": {"engine.mining.selection.GAINS_PER_CALL": 1},
+    "brief rounds": {"engine.mining.selection.GAINS_PER_ROUND": 1},
+    "often alone": {
+        "engine.mining.selection.GAINS_PER_ROUND": 2,
+        # By this clock each round takes a second, in which no lane gets a core.
+        "engine.mining.selection.time": SimpleNamespace(
+            monotonic=count().__next__, thread_time=lambda: 0
+        ),
+        "engine.mining.selection.TIMES_ALONE": 2,
+    },
+    "rows as lists": {"engine.rows.state.ITEMS_PER_WORD": 1 << 20},
     "small chunks": {"engine.bits.state.CHUNK": 1, "engine.bits.state.FIRST_SLOTS": 1},
     "pairs by lists": {
         "engine.bits.state.WORDS_PER_PAIR": 0,

@@ -2,7 +2,7 @@
 
 import pickle
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, count
 from random import Random
 from unittest.mock import patch
 
@@ -24,6 +24,9 @@ from helpers.databases import (
 from helpers.reference import Reference
 from helpers.searches import assert_matches, itemsets_of, reference_of, squeezed, squeezes
 from krimp.base.settings import min_support_rows
+from krimp.engine.mining.replica import Replica
+from krimp.engine.rows.batch import CHUNK
+from krimp.engine.rows.slots import PATTERNS_PER_OCCURRENCE
 from krimp.model.covers import covers
 
 TOY = [list(row) for row in ["ABCD", "ABD", "AC", "AD", "A", "D"]]
@@ -257,11 +260,54 @@ def test_items_whose_ranks_take_several_bytes(lone_items, item_order):
 
 
 @pytest.mark.parametrize("prune", [False, True])
-def test_a_batch_changes_more_patterns_in_a_row_than_the_row_has_items(prune):
+def test_dense_rows_in_which_a_batch_changes_most_of_the_table(prune):
     random = Random(1)
     rows = [[item for item in range(14) if not item or random.random() < 0.6] for _ in range(3000)]
     table = krimp.compress(rows, min_support=2, prune=prune, threads=1)
     assert_matches(table, Reference(rows), itemsets_of(table))
+
+
+@pytest.mark.parametrize("squeeze", ["none", "rows as lists"])
+@pytest.mark.parametrize("objective", ["total", "evidence"])
+def test_trials_with_more_rows_than_a_chunk_and_weights_of_many_digits(objective, squeeze):
+    random = Random(2)
+    rows = []
+    for _ in range(3 * CHUNK):
+        share = random.choice([0.25, 0.95])
+        row = [item for item in range(5) if random.random() < share]
+        row += random.sample(range(5, 60), 3)
+        rows += [row] * random.choices([1, 2, 7, 37], [200, 10, 3, 1])[0]
+    reference, support = reference_of(rows, objective=objective), len(rows) // 4
+    with squeezed(squeeze):
+        table = krimp.compress(rows, min_support=support, objective=objective)
+    assert_matches(table, reference, reference.naive(reference.frequent(support), prune=True))
+    assert max(pattern.usage for pattern in table.patterns) > CHUNK
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_tables_with_many_more_patterns_than_a_trial_has_items(seed):
+    """The patterns that a row may contain are then found through its items."""
+    random = Random(seed)
+    groups = [random.sample(range(400), 3) for _ in range(90)]
+    rows = [group[: random.choice([2, 3, 3])] for group in groups for _ in range(3)]
+    rows += [sorted({*random.choice(groups), *random.choice(groups)}) for _ in range(8)]
+    reference = Reference(rows)
+    table = krimp.compress(rows, min_support=2, layout="baskets")
+    assert_matches(table, reference, reference.naive(reference.frequent(2), prune=True))
+    assert table.itemsets > 9 * PATTERNS_PER_OCCURRENCE
+
+
+@pytest.mark.parametrize(("cores_for_each", "works_alone"), [(0, True), (1, False)])
+def test_one_lane_goes_on_alone_only_while_the_machine_is_busy(cores_for_each, works_alone):
+    rows = planted(3, 16, 900, 7, 10)
+    with (
+        squeezed("often alone"),
+        patch("krimp.engine.mining.selection.time.thread_time", count(0, cores_for_each).__next__),
+        patch.object(Replica, "catch_up", autospec=True, side_effect=Replica.catch_up) as catch_up,
+    ):
+        table = krimp.compress(rows, min_support=1, threads=3)
+    assert catch_up.called == works_alone
+    assert table == krimp.compress(rows, min_support=1, threads=1)
 
 
 def test_one_row_that_holds_most_of_the_table():

@@ -26,7 +26,7 @@ SEARCHES = [{"objective": "total"}, {"min_support": 1}, {"candidates": Reference
 @pytest.fixture(autouse=True)
 def row_engine(monkeypatch):
     """Have each search come back to Python after each insertion, where tests can stop it."""
-    monkeypatch.setattr("krimp.engine.mining.selection.GAINS_PER_CALL", 1)
+    monkeypatch.setattr("krimp.engine.mining.selection.GAINS_PER_ROUND", 1)
     monkeypatch.setattr("krimp.search.stages.BIT_BYTES", 0)
     monkeypatch.setattr("krimp.search.stages.BIT_BYTES_PER_OCCURRENCE", 0)
 

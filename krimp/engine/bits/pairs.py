@@ -7,7 +7,7 @@ from krimp.engine.bits.cover import cover_words
 from krimp.engine.bits.find import WORDS_PER_ROW, find_holders, keep_takers, place_of_trial
 from krimp.engine.bits.state import BitScratch, BitState
 from krimp.engine.estimates import Growth, estimate
-from krimp.engine.ledger import tally
+from krimp.engine.ledger import can_grow, tally
 from krimp.engine.pair_counts import count_listed
 from krimp.engine.shortlist import next_union
 from krimp.engine.signals import stopped
@@ -24,13 +24,7 @@ def insert_unions(state: BitState, scratch: BitScratch, growth: Growth, pruning:
     """As `next_union`, but insert the unions right here for as long as there is room for them."""
     while True:
         length = next_union(state, scratch, growth, _count_pairs, _price_union)
-        totals = state.totals[0]
-        if (
-            length <= 0
-            or state.patterns[0] == len(state.free_slots)
-            or totals.elements + 2 > len(state.elements)
-            or totals.element_items + length > len(state.element_items)
-        ):
+        if length <= 0 or state.patterns[0] == len(state.free_slots) or not can_grow(state, length):
             return length
         suspects = insert(state, scratch, scratch.itemset[:length], growth.round[0].support)
         if pruning:

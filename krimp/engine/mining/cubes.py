@@ -26,16 +26,18 @@ class Cubes(NamedTuple):
     packed: NDArray[np.uint8]
     """For each cube the lowest byte of its items, then their next byte if need be, and so on."""
     digit_bits: int
+    item_bytes: int
 
 
 # Mines the cubes of one support again on each call, and yields as many at a time as fit in memory.
 Parts = Callable[[], Iterator[Cubes]]
 
 
-def new_cubes(count: int, items: int, highest: int) -> Cubes:
-    """Room for `count` cubes with so many items in all, none of which is above `highest`."""
-    bits = max(1, highest.bit_length())
-    return Cubes(np.empty(count, CUBE), np.empty(items * -(-bits // 8), np.uint8), bits)
+def new_cubes(count: int, items: int, last_rank: int) -> Cubes:
+    """Room for `count` cubes with so many items in all, none of which is above `last_rank`."""
+    bits = max(1, last_rank.bit_length())
+    size = (bits + 7) // 8
+    return Cubes(np.empty(count, CUBE), np.empty(items * size, np.uint8), bits, size)
 
 
 def in_order(cubes: Cubes, keep: Int64s, highest: int) -> Cubes:
@@ -47,7 +49,9 @@ def in_order(cubes: Cubes, keep: Int64s, highest: int) -> Cubes:
     counts, sizes = np.zeros((2, highest + 1), np.int64)
     _count(cubes, keep, counts, sizes)
     places, starts = len(keep) - counts.cumsum(), starts_of(sizes)
-    ordered = Cubes(np.empty(len(keep), CUBE), np.empty(starts[-1], np.uint8), cubes.digit_bits)
+    ordered = cubes._replace(
+        records=np.empty(len(keep), CUBE), packed=np.empty(starts[-1], np.uint8)
+    )
     _move_items(cubes, keep, starts, ordered)
     # Sorting numbers is much faster than sorting by them, so each carries its index.
     keep.sort()
@@ -79,16 +83,11 @@ def padding(length: int, bits: int) -> int:
 
 
 @inline
-def item_bytes(cubes: Cubes) -> int:
-    return (cubes.digit_bits + 7) >> 3
-
-
-@inline
 def pack(cubes: Cubes, number: int, start: int, items: Int32s, core: int, support: int) -> int:
     """Store a cube, and return where its items end."""
     cube, size, bits = cubes.records[number], len(items), cubes.digit_bits
     cube.start, cube.support, cube.core, cube.size = start, support, core, size
-    for byte in range(item_bytes(cubes)):
+    for byte in range(cubes.item_bytes):
         for i in range(size):
             cubes.packed[start + byte * size + i] = items[i] >> 8 * byte
     # In each place a member has at least the whole cube's item, and at most the core's.
@@ -99,7 +98,7 @@ def pack(cubes: Cubes, number: int, start: int, items: Int32s, core: int, suppor
         low |= items[i if in_core else j] << PREFIX_BITS - (place + 1) * bits
         i, j = i + in_core, j + (not in_core)
     cube.low = low
-    return start + item_bytes(cubes) * size
+    return start + cubes.item_bytes * size
 
 
 @inline
@@ -108,7 +107,7 @@ def unpack(cubes: Cubes, number: int, items: Int32s) -> int:
     start, size = cubes.records[number].start, cubes.records[number].size
     for i in range(size):
         items[i] = cubes.packed[start + i]
-    for byte in range(1, item_bytes(cubes)):
+    for byte in range(1, cubes.item_bytes):
         for i in range(size):
             items[i] |= cubes.packed[start + byte * size + i] << 8 * byte
     return int(size)
@@ -128,7 +127,7 @@ def _count(cubes: Cubes, keep: Int64s, counts: Int64s, sizes: Int64s) -> None:
     for number in keep:
         cube = cubes.records[number]
         counts[cube.support] += 1
-        sizes[cube.support] += cube.size * item_bytes(cubes)
+        sizes[cube.support] += cube.size * cubes.item_bytes
 
 
 @kernel
@@ -136,7 +135,7 @@ def _move_items(cubes: Cubes, keep: Int64s, starts: Int64s, ordered: Cubes) -> N
     """Move each cube's items to the next start for its support, and put `low` above its index."""
     for i in range(len(keep)):
         cube = cubes.records[keep[i]]
-        source, target, size = cube.start, starts[cube.support], cube.size * item_bytes(cubes)
+        source, target, size = cube.start, starts[cube.support], cube.size * cubes.item_bytes
         for j in range(size):
             ordered.packed[target + j] = cubes.packed[source + j]
         cube.start, starts[cube.support] = target, target + size

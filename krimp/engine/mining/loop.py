@@ -22,7 +22,7 @@ from krimp.jit.kernels import inline, kernel
 
 # A lane's stages.
 SCANNING, MEETING, INSERTING, DONE = range(4)
-PROGRESS = np.dtype([("stage", "i8"), ("meetings", "i8")])
+PROGRESS = np.dtype([("stage", "i8"), ("meetings", "i8"), ("gains_left", "i8")])
 # A gain is written as these numbers and then its items, so that gains compare in Krimp's order.
 # CUBE is 0 unless ties are listed. A lane without a gain has the end of the cubes as FIRST.
 FIRST, END, NEGATIVE_LENGTH, CUBE, ITEMS = range(5)
@@ -41,14 +41,12 @@ class Lane(NamedTuple):
 
 
 @kernel
-def accept_gains(
-    state: State, scratch: Scratch, lane: Lane, cubes: Cubes, pruning: bool, most: int
-) -> int:
+def accept_gains(state: State, scratch: Scratch, lane: Lane, cubes: Cubes, pruning: bool) -> int:
     """Go on from the lane's stage, and return the stage at which it cannot.
 
-    That is SCANNING after `most` gains, MEETING if the others are late, INSERTING if the engine
-    needs more memory, and DONE at the end of the cubes or on a stop.
-    With `most` at 0, the lanes only meet, and their gains can be read.
+    That is SCANNING when it has no gains left to accept, MEETING if the others are late, INSERTING
+    if the engine needs more memory, and DONE at the end of the cubes or on a stop.
+    If it starts with no gains left, the lanes only meet, and their gains can be read.
     """
     progress, scanner = lane.progress[0], lane.scanner
     position, gain = scanner.position[0], scanner.expansion.last_gain
@@ -65,8 +63,7 @@ def accept_gains(
                 return MEETING
             if not scanner.lane:
                 state.signals[_front(lane)] = NO_FRONT
-            if not (most and _go_to_first_gain(state, lane, cubes)):
-                progress.stage = SCANNING
+            if not (progress.gains_left and _go_to_first_gain(state, lane, cubes)):
                 return DONE
             progress.stage = INSERTING
         support = cubes.records[position.first].support
@@ -75,8 +72,8 @@ def accept_gains(
             return INSERTING
         prune(state, scratch, suspects if pruning else 0, MARGIN)
         lane.history[state.totals[0].elements - 1] = state.totals[0]
-        progress.stage, most = SCANNING, most - 1
-        if not most:
+        progress.stage, progress.gains_left = SCANNING, progress.gains_left - 1
+        if not progress.gains_left:
             return SCANNING
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from krimp.base.arrays import NONE, Int32s, Int64s, Records
 from krimp.engine.distinct import DistinctRows
 from krimp.engine.ledger import compare_itemsets
-from krimp.engine.mining.cubes import Cubes, item_bytes, pack
+from krimp.engine.mining.cubes import Cubes, pack
 from krimp.engine.signals import stopped
 from krimp.jit.instructions import atomic_add, lowest_bit
 from krimp.jit.kernels import inline, kernel
@@ -39,7 +39,7 @@ NODE = np.dtype(
     ]
 )
 # Where a miner goes on: in which branch and how deep, and at which place in the cubes' arrays.
-PROGRESS = np.dtype([(name, "i8") for name in ("branch", "depth", "cubes", "bytes", "steps")])
+BOOKMARK = np.dtype([(name, "i8") for name in ("branch", "depth", "cubes", "bytes", "steps")])
 
 
 class Window(NamedTuple):
@@ -56,7 +56,7 @@ class Window(NamedTuple):
 class Miner(NamedTuple):
     """A thread's memory for mining."""
 
-    progress: Records
+    bookmark: Records
     stack: Int32s
     nodes: Records
     core: Int32s
@@ -75,7 +75,7 @@ def new_miner(rows: DistinctRows, stack_size: int) -> Miner:
     items = len(rows.holder_starts)
     depth = int(np.diff(rows.starts).max(initial=0)) + 2
     return Miner(
-        progress=np.full(4, np.array((NONE, NONE, 0, 0, 0), PROGRESS))[:1],
+        bookmark=np.full(4, np.array((NONE, NONE, 0, 0, 0), BOOKMARK))[:1],
         stack=np.empty(stack_size, np.int32),
         nodes=np.zeros(depth, NODE),
         core=np.empty(depth, np.int32),
@@ -104,38 +104,38 @@ def mine(
 
     The cubes are stored with the items' `ranks`. After any outcome, another call goes on.
     """
-    progress = miner.progress[0]
+    bookmark = miner.bookmark[0]
     while not stopped(signals):
-        if progress.branch == NONE:
-            progress.branch = max(frequent - 1 - atomic_add(branches_taken, 0, 1), NONE)
-            if progress.branch == NONE:
+        if bookmark.branch == NONE:
+            bookmark.branch = max(frequent - 1 - atomic_add(branches_taken, 0, 1), NONE)
+            if bookmark.branch == NONE:
                 break
-        if progress.depth == NONE:
-            if not _load_root(rows, progress.branch, frequent, window.closed, miner):
+        if bookmark.depth == NONE:
+            if not _load_root(rows, bookmark.branch, frequent, window.closed, miner):
                 return STACK_FULL
-            progress.depth = 0
-        depth = progress.depth
+            bookmark.depth = 0
+        depth = bookmark.depth
         node, child = miner.nodes[depth], miner.nodes[depth + 1]
         # A child is no larger than its parent.
         if 2 * node.end - node.start > len(miner.stack):
             return STACK_FULL
-        room = len(cubes.packed) - progress.bytes
-        if progress.cubes == len(cubes.records) or room < len(miner.items) * item_bytes(cubes):
+        room = len(cubes.packed) - bookmark.bytes
+        if bookmark.cubes == len(cubes.records) or room < len(miner.items) * cubes.item_bytes:
             return CUBES_FULL
-        if progress.steps > window.max_steps:
+        if bookmark.steps > window.max_steps:
             return TOO_SLOW
         node.item -= 1
         miner.core[depth] = miner.stack[node.start + node.item]
         support = _project(miner, depth, window)
-        progress.steps += child.steps
+        bookmark.steps += child.steps
         if window.low <= support <= window.high:
             miner.histogram[0 if window.closed else child.free] += 1
             size = depth + 1 + child.free
             if window.store and size > 1:
                 items, core = miner.items[:size], size if window.closed else depth + 1
                 _write_items(miner, ranks, depth + 1, core, items)
-                progress.bytes = pack(cubes, progress.cubes, progress.bytes, items, core, support)
-                progress.cubes += 1
+                bookmark.bytes = pack(cubes, bookmark.cubes, bookmark.bytes, items, core, support)
+                bookmark.cubes += 1
         if depth:
             _pass_rows_on(miner, depth)
         else:
@@ -143,9 +143,9 @@ def mine(
         depth += 1
         while depth >= 0 and not miner.nodes[depth].item:
             depth -= 1
-        progress.depth = depth
+        bookmark.depth = depth
         if depth == NONE:
-            progress.branch = NONE
+            bookmark.branch = NONE
     return DONE
 
 

@@ -39,14 +39,14 @@ class Mining:
         return sum(cubes << free for free, cubes in enumerate(self.histogram().tolist()))
 
     def steps(self) -> int:
-        return max(int(miner.progress["steps"][0]) for miner in self._miners)
+        return max(int(miner.bookmark["steps"][0]) for miner in self._miners)
 
     def fill(self) -> None:
         """Mine until the pass is done, the pages are full, or the window's steps are used up."""
         pages, page_cubes = max(PAGES, len(self._miners)), PAGE_CUBES if self._window.store else 1
         page_items = page_cubes * ITEMS_PER_CUBE + len(self._miners[0].core)
-        highest = int(self._ranks[: self._frequent].max(initial=0))
-        self._cubes = new_cubes(pages * page_cubes, pages * page_items, highest)
+        last_rank = int(self._ranks[: self._frequent].max(initial=0))
+        self._cubes = new_cubes(pages * page_cubes, pages * page_items, last_rank)
         self._stored = np.zeros(pages, np.int64)
         unused = iter(range(pages))
         done = self._run.on_lanes(lambda lane: self._fill_pages(lane, unused), len(self._miners))
@@ -64,17 +64,17 @@ class Mining:
         records, packed = (array.reshape(len(self._stored), -1) for array in self._cubes[:2])
         for page in unused:
             cubes = self._cubes._replace(records=records[page], packed=packed[page])
-            progress = self._miners[lane].progress
-            progress["cubes"] = progress["bytes"] = 0
+            bookmark = self._miners[lane].bookmark
+            bookmark["cubes"] = bookmark["bytes"] = 0
             while (outcome := self._mine(lane, cubes)) == STACK_FULL:
                 miner = self._miners[lane]
                 stack = extended(miner.stack, 2 * len(miner.stack))
                 self._miners[lane] = miner._replace(stack=stack)
-            self._stored[page] = progress["cubes"][0]
+            self._stored[page] = bookmark["cubes"][0]
             cubes.records["start"][: self._stored[page]] += page * len(cubes.packed)
             if outcome != CUBES_FULL:
                 return outcome == DONE
-        idle = self._miners[lane].progress["branch"][0] == NONE
+        idle = self._miners[lane].bookmark["branch"][0] == NONE
         return bool(idle and self._branches_taken[0] >= self._frequent)
 
     def _mine(self, lane: int, cubes: Cubes) -> int:

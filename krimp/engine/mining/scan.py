@@ -57,8 +57,8 @@ class Scanner(NamedTuple):
 def scan(state: State, scratch: Scratch, scanner: Scanner, cubes: Cubes, front: int) -> bool:
     """Scan the lane's cubes from the position on, up to the group of the first gain.
 
-    Returns whether the lane has a gain, which is then in `findings.best`. The lanes share the place of
-    the first gain so far in the signal `front`: the number of groups before it, and its prefix.
+    Returns whether the lane has a gain, which is then in `findings.best`. In the signal `front`,
+    the lanes share where the first gain so far is: the number of groups before it, and its prefix.
     """
     position, records, group = scanner.position[0], cubes.records, 0
     scanner.findings.status[0].steps = scanner.findings.status[0].gain = 0
@@ -88,12 +88,8 @@ def scan(state: State, scratch: Scratch, scanner: Scanner, cubes: Cubes, front: 
 def _scan_group(
     state: State, scratch: Scratch, scanner: Scanner, cubes: Cubes, front: int, group: int
 ) -> None:
-    position, findings, records, lanes = (
-        scanner.position[0],
-        scanner.findings,
-        cubes.records,
-        scanner.lanes,
-    )
+    position, findings = scanner.position[0], scanner.findings
+    records, lanes = cubes.records, scanner.lanes
     first, end, length, status = position.first, position.end, position.length, findings.status[0]
     behind = prefix(scanner.expansion.last_gain, length, cubes.digit_bits) if position.after else 0
     digits = -1 if state.totals[0].ties_listed else ~padding(length, cubes.digit_bits)

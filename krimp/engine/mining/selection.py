@@ -1,4 +1,4 @@
-"""Run the selection loop on all threads, and give it the memory that it asks for."""
+"""Run the selection loop on all threads, or on one while the machine is busy."""
 
 import time
 from functools import partial
@@ -7,23 +7,22 @@ import numpy as np
 
 from krimp.base.arrays import Records
 from krimp.engine.distinct import DistinctRows
-from krimp.engine.interface import extended
 from krimp.engine.lanes import Lanes
-from krimp.engine.ledger import PADDING, TOTALS, Pricing
+from krimp.engine.ledger import PADDING, Pricing
 from krimp.engine.mining import loop
-from krimp.engine.mining.ceilings import new_ceilings
 from krimp.engine.mining.cubes import Cubes, Parts, listed_cubes
-from krimp.engine.mining.gains import new_findings
-from krimp.engine.mining.kept import KeptRows, new_kept_rows
-from krimp.engine.mining.members import new_expansion
-from krimp.engine.mining.scan import POSITION, Scanner
+from krimp.engine.mining.kept import new_kept_rows
+from krimp.engine.mining.replica import Replica
+from krimp.engine.mining.scan import POSITION
 from krimp.engine.rows.engine import RowEngine
-from krimp.engine.signals import FRONTS
+from krimp.engine.signals import ARRIVALS, FRONTS
 
 # Each lane keeps covers of all rows. Beyond two lanes, all of those may have this many items.
 MOST_ITEMS = 1 << 23
-GAINS_PER_CALL = 1 << 10
-SLEEP_SECONDS = 1e-4
+GAINS_PER_ROUND = 128
+# Lanes wait for each other at each gain, which takes long if other programs hold the cores. If in a
+# brief round they get fewer cores than this in all, one goes on alone for several times as long.
+FEWEST_CORES, BRIEF_SECONDS, TIMES_ALONE = 1.3, 2.0, 8
 
 
 class Selection:
@@ -31,21 +30,22 @@ class Selection:
 
     def __init__(self, rows: DistinctRows, pricing: Pricing, pruning: bool, run: Lanes) -> None:
         count = min(run.threads, max(2, MOST_ITEMS // max(len(rows.items), 1)))
-        self.engines = run.on_lanes(lambda _: RowEngine(rows, pricing, run), count)
-        self._pruning, self._run = pruning, run
-        self._longest = len(self.engines[0].trial.itemset)
-        self._gains = np.zeros((2, count, loop.ITEMS + self._longest + PADDING), np.int32)
-        # Each thread allocates its own, so that no two write to one cache line.
-        self._lanes = run.on_lanes(self._new_lane, count)
-        run.signals[FRONTS:] = loop.NO_FRONT
+        first = RowEngine(rows, pricing, run)
+        self._replicas = run.on_lanes(lambda i: Replica(first.copy() if i else first, i), count)
+        self._pruning, self._run, self._longest = pruning, run, len(first.trial.itemset)
+        self._lanes, self._alone_until = count, 0.0
+
+    def engines(self) -> list[RowEngine]:
+        """One for each lane. The first is always up to date."""
+        return [replica.engine for replica in self._replicas]
 
     def tried(self) -> int:
         """How many candidates were priced."""
-        return sum(int(lane.scanner.findings.status["tried"][0]) for lane in self._lanes)
+        return sum(int(replica.findings.status["tried"][0]) for replica in self._replicas)
 
     def history(self) -> Records:
         """By element, the table's totals after it was inserted."""
-        return self._lanes[0].history
+        return self._replicas[0].history
 
     def go_through(self, window: Cubes | Parts) -> None:
         """Accept each candidate that shortens the table as it is by then."""
@@ -63,7 +63,8 @@ class Selection:
                 supports = cubes.records["support"][:1].astype(np.int64)
                 end, shortest = len(cubes.records), max(len(best), 2)
                 self._select(cubes, False, end=end, length=length, after=after, shortest=shortest)
-                for gain in self._gains[self._lanes[0].progress["meetings"][0] % 2].tolist():
+                # The lanes have met once.
+                for gain in self._gains[1].tolist():
                     items = gain[loop.ITEMS :][: -gain[loop.NEGATIVE_LENGTH]]
                     best = min(best, items, key=lambda items: (-len(items), items))
                 del cubes  # Make room for the next part.
@@ -75,47 +76,37 @@ class Selection:
 
     def _select(self, cubes: Cubes, accept: bool, **start: int) -> None:
         """Scan from a position, whose other fields are 0. Without `accept`, only to a gain."""
-        for lane in self._lanes:
-            lane.scanner.position[0] = tuple(start.get(name, 0) for name in POSITION.names or ())
-        work = partial(self._select_on_lane, cubes, new_kept_rows(cubes), accept)
-        self._run.on_lanes(work, len(self._lanes))
+        for replica in self._replicas:
+            replica.position[0] = tuple(start.get(name, 0) for name in POSITION.names or ())
+        kept_rows, engine = new_kept_rows(cubes), self._replicas[0].engine
+        spent = np.empty((len(self._replicas), len(cubes.records)), bool)
 
-    def _select_on_lane(self, cubes: Cubes, kept_rows: KeptRows, accept: bool, number: int) -> None:
-        engine, stage = self.engines[number], loop.SCANNING
-        spent = np.empty(len(cubes.records), bool)
-        while stage != loop.DONE:
-            scanner = self._lanes[number].scanner._replace(kept_rows=kept_rows, spent=spent)
-            lane = self._lanes[number]._replace(scanner=scanner)
+        def work(most: int, lane: int) -> tuple[bool, float]:
+            replica, before = self._replicas[lane], time.thread_time()
+            done = replica.accept_gains(
+                cubes, kept_rows, spent[lane], self._gains, self._pruning, most
+            )
+            return done, time.thread_time() - before
+
+        while True:
+            self._prepare_round()
             # The run is told of its first gain at once, as it then has something to lose.
-            most = (GAINS_PER_CALL if engine.inserted() else 1) if accept else 0
-            stage = loop.accept_gains(engine.state, engine.trial, lane, cubes, self._pruning, most)
-            if stage == loop.MEETING:
-                time.sleep(SLEEP_SECONDS)
-            elif stage == loop.INSERTING:
-                engine.make_room(int(scanner.position["length"][0]))
-                self._lanes[number] = self._fitted(self._lanes[number], engine)
-            elif stage == loop.SCANNING and not number:
-                engine.note_insertion()
+            most = (GAINS_PER_ROUND if engine.inserted() else 1) if accept else 0
+            started = time.monotonic()
+            done, busy = zip(*self._run.on_lanes(partial(work, most), self._lanes), strict=True)
+            if any(done):
+                return
+            engine.note_insertion()
+            seconds = time.monotonic() - started
+            is_held_up = seconds < BRIEF_SECONDS and sum(busy) < FEWEST_CORES * seconds
+            if is_held_up and self._lanes > 1 and most == GAINS_PER_ROUND:
+                self._alone_until = time.monotonic() + TIMES_ALONE * seconds
 
-    def _new_lane(self, number: int) -> loop.Lane:
-        state = self.engines[number].state
-        scanner = Scanner(
-            position=np.zeros(PADDING, POSITION),
-            expansion=new_expansion(state, self._longest),
-            findings=new_findings(self._longest),
-            ceilings=new_ceilings(state, self._longest),
-            kept_rows=KeptRows(np.empty(0, np.int32), np.empty(0, np.int64)),
-            spent=np.empty(0, bool),
-            lane=number,
-            lanes=len(self.engines),
-        )
-        history = np.zeros(len(state.elements), TOTALS)
-        return loop.Lane(np.zeros(PADDING, loop.PROGRESS), scanner, self._gains, history)
-
-    def _fitted(self, lane: loop.Lane, engine: RowEngine) -> loop.Lane:
-        """The lane with room for as many elements as its engine has."""
-        state = engine.state
-        if len(lane.history) == len(state.elements):
-            return lane
-        scanner = lane.scanner._replace(ceilings=new_ceilings(state, self._longest))
-        return lane._replace(scanner=scanner, history=extended(lane.history, len(state.elements)))
+    def _prepare_round(self) -> None:
+        leader, *_ = replicas = self._replicas
+        lanes = 1 if time.monotonic() < self._alone_until else len(replicas)
+        if lanes > self._lanes:
+            self._run.on_lanes(lambda i: replicas[i].catch_up(leader) if i else None, lanes)
+        self._lanes = lanes
+        self._gains = np.zeros((2, lanes, loop.ITEMS + self._longest + PADDING), np.int32)
+        self._run.signals[ARRIVALS], self._run.signals[FRONTS:] = 0, loop.NO_FRONT

@@ -16,7 +16,7 @@ from krimp.jit.kernels import inline
 CHUNK = 64 * VECTOR
 STRIP = 32
 # The trials of a batch have this many items in all, unless there is only one.
-MOST_ITEMS = 32 * CHUNK
+BATCH_ITEMS = 32 * CHUNK
 
 STATUS = np.dtype(
     [
@@ -43,7 +43,7 @@ class Batch(NamedTuple):
 
 
 def new_batch(rows: int, longest: int) -> Batch:
-    items, cases = np.empty(MOST_ITEMS + longest, np.int32), np.empty(rows + CHUNK, np.int32)
+    items, cases = np.empty(BATCH_ITEMS + longest, np.int32), np.empty(rows + CHUNK, np.int32)
     return Batch(np.zeros(PADDING, STATUS), np.zeros(CHUNK, TRIAL), items, cases)
 
 
@@ -57,7 +57,7 @@ def begin(batch: Batch, length: int, place: int) -> None:
 def has_room(batch: Batch, cases: int) -> bool:
     """Whether a trial with so many cases fits. A trial without cases must be the only one."""
     status = batch.status[0]
-    fits = status.cases + cases <= CHUNK and status.size * status.length <= MOST_ITEMS
+    fits = status.cases + cases <= CHUNK and status.size * status.length <= BATCH_ITEMS
     return bool(fits or not status.size)
 
 

@@ -7,12 +7,15 @@ from krimp.engine.ledger import can_grow, least_used, span
 from krimp.engine.rows.batch import add_trial, begin, has_room
 from krimp.engine.rows.commit import commit
 from krimp.engine.rows.find import find_rows
-from krimp.engine.rows.order import first_at_most, place_of_trial, put_in_order, take_from_order
+from krimp.engine.rows.order import place_of_trial, put_in_order, take_from_order
 from krimp.engine.rows.prices import price_batch
 from krimp.engine.rows.state import Scratch, State
 from krimp.engine.signals import stopped
 from krimp.engine.sizes import enter
 from krimp.jit.kernels import inline, kernel
+
+# A removal voids the prices behind it. So a batch starts with this many suspects, and then doubles.
+FIRST_SUSPECTS = 4
 
 
 @inline
@@ -44,6 +47,7 @@ def prune(state: State, scratch: Scratch, count: int, tolerance: float) -> None:
     The least used goes first. Most stay, so the next few are priced together.
     """
     suspects, batch, status = scratch.suspects, scratch.batch, scratch.batch.status[0]
+    most = FIRST_SUSPECTS
     while count and not stopped(state.signals):
         suspect = _next_suspect(state, scratch, count)
         if tolerance == inf or not state.elements[suspect].usage:
@@ -51,13 +55,15 @@ def prune(state: State, scratch: Scratch, count: int, tolerance: float) -> None:
             _remove(state, scratch, suspect)
             continue
         begin(batch, 0, state.patterns[0])
-        while _try_removal(state, scratch, suspect) and status.size < count:
+        while _try_removal(state, scratch, suspect) and status.size < min(count, most):
             suspect = _next_suspect(state, scratch, count - status.size)
         price_batch(state, scratch, tolerance)
+        most *= 2
         for trial in batch.trials[: status.size]:
             count -= 1
             if trial.price <= tolerance:
                 _remove(state, scratch, suspects[count])
+                most = FIRST_SUSPECTS
                 break
 
 
@@ -77,7 +83,7 @@ def _try_removal(state: State, scratch: Scratch, element: int) -> bool:
     users = find_rows(state, scratch, items, len(items) + 1)
     if not has_room(scratch.batch, users):
         return False
-    status.place = min(status.place, first_at_most(state, state.keys[element]))
+    status.place = min(status.place, state.places[element])
     _add_found(scratch, element, users)
     return True
 

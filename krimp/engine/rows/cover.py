@@ -5,7 +5,7 @@ its items have left, and gets a slot that says which. So in the end, every slot 
 use its element.
 """
 
-from krimp.base.arrays import Int32s, Record
+from krimp.base.arrays import Record
 from krimp.engine.rows.batch import CHUNK, own_cases
 from krimp.engine.rows.slots import fill_slots, free_slots, new_slot
 from krimp.engine.rows.state import AFTER, BEFORE, FIRST_SLOT, SLOT, SPARE, Chunk, Scratch, State
@@ -13,21 +13,24 @@ from krimp.engine.rows.usages import lay_out
 from krimp.jit.instructions import VECTOR, intersect, toggle
 from krimp.jit.kernels import inline, routine
 
+# A chunk takes as long as this many rows, before it has any.
+CHUNK_WORK = 8
+
 
 @routine
 def cover_chunk(state: State, scratch: Scratch, start: int) -> int:
     """Cover the batch's cases from `start` on. Returns the length of `chunk.changed`."""
     chunk, status = scratch.chunk, scratch.batch.status[0]
     rows = scratch.batch.rows[start : min(start + CHUNK, status.cases)]
-    scratch.work[0] += len(rows) * (len(state.rows.items) // (64 * len(state.longest)) + 1)
+    scratch.work[0] += CHUNK_WORK + len(rows) * (
+        len(state.rows.items) // (64 * len(state.longest)) + 1
+    )
     (end, present), ahead = fill_slots(state, scratch, rows), 0
+    # The patterns ahead of all trials are used alike before and after them.
     while ahead < present and chunk.present[ahead] < status.place:
-        entry, ahead = state.order[chunk.present[ahead]], ahead + 1
-        a, b, c, d = _last_slots(chunk, entry)
-        if intersect(chunk.words, SPARE + BEFORE, a + BEFORE, b + BEFORE, c + BEFORE, d + BEFORE):
-            items = state.element_items[entry.start : entry.start + entry.length]
-            _narrow(chunk, items, SPARE, BEFORE)
-            _take(chunk, items, SPARE, BEFORE)
+        pattern, ahead = state.order[chunk.present[ahead]], ahead + 1
+        if _find_users(state, chunk, pattern, SPARE, False):
+            _take(state, chunk, pattern, SPARE, False)
     items_end = end
     for slot in range(FIRST_SLOT, end, SLOT):
         toggle(chunk.words, slot + AFTER, slot + BEFORE, 0)
@@ -35,11 +38,14 @@ def cover_chunk(state: State, scratch: Scratch, start: int) -> int:
         end = _take_itemsets(state, scratch, start, end)
     _mark_removed(scratch, 1)
     for i in range(ahead, present):
-        entry = state.order[chunk.present[i]]
-        a, b, c, d = _last_slots(chunk, entry)
-        fits = intersect(chunk.words, end + BEFORE, a + BEFORE, b + BEFORE, c + BEFORE, d + BEFORE)
-        if fits | intersect(chunk.words, end + AFTER, a + AFTER, b + AFTER, c + AFTER, d + AFTER):
-            end = _take_pattern(state, scratch, entry, start, end)
+        pattern = state.order[chunk.present[i]]
+        if _find_users(state, chunk, pattern, end, True):
+            if chunk.remover[pattern.element]:
+                trial = scratch.batch.trials[chunk.remover[pattern.element] - 1]
+                for w in range(VECTOR):
+                    chunk.words[end + AFTER + w] &= ~own_cases(trial, start + 64 * w)
+            _take(state, chunk, pattern, end, True)
+            chunk.element_of[end // SLOT], end = pattern.element, end + SLOT
     _mark_removed(scratch, 0)
     free_slots(state, chunk, items_end)
     changed = 0
@@ -51,26 +57,39 @@ def cover_chunk(state: State, scratch: Scratch, start: int) -> int:
 
 
 @inline
-def _last_slots(chunk: Chunk, entry: Record) -> tuple[int, int, int, int]:
-    of = chunk.slot_of
-    return of[entry.a], of[entry.b], of[entry.c], of[entry.d]
+def _find_users(state: State, chunk: Chunk, pattern: Record, slot: int, both: bool) -> int:
+    """Put the cases that have all its items left in the slot, BEFORE or in both bitmaps.
+
+    Returns 0 if there are none.
+    """
+    of, items, at = chunk.slot_of, state.element_items, pattern.start + pattern.length - 5
+    found = _intersect(
+        chunk, slot, of[pattern.a], of[pattern.b], of[pattern.c], of[pattern.d], both
+    )
+    if not found:
+        return 0
+    while at >= pattern.start:
+        b, c = items[max(at - 1, pattern.start)], items[max(at - 2, pattern.start)]
+        found, at = _intersect(chunk, slot, slot, of[items[at]], of[b], of[c], both), at - 3
+    return found
 
 
 @inline
-def _narrow(chunk: Chunk, items: Int32s, slot: int, half: int) -> None:
-    """Keep those of the slot's cases that also have the items before the last four left."""
-    of, i = chunk.slot_of, len(items) - 5
-    while i >= 0:
-        a, b, c = of[items[i]], of[items[max(i - 1, 0)]], of[items[max(i - 2, 0)]]
-        intersect(chunk.words, slot + half, slot + half, a + half, b + half, c + half)
-        i -= 3
+def _intersect(chunk: Chunk, slot: int, a: int, b: int, c: int, d: int, both: bool) -> int:
+    found = intersect(chunk.words, slot + BEFORE, a + BEFORE, b + BEFORE, c + BEFORE, d + BEFORE)
+    if both:
+        found |= intersect(chunk.words, slot + AFTER, a + AFTER, b + AFTER, c + AFTER, d + AFTER)
+    return int(found)
 
 
 @inline
-def _take(chunk: Chunk, items: Int32s, slot: int, half: int) -> None:
-    for i in range(len(items)):
-        own = chunk.slot_of[items[i]] + half
-        toggle(chunk.words, own, own, slot + half)
+def _take(state: State, chunk: Chunk, pattern: Record, slot: int, both: bool) -> None:
+    """Cover the pattern's items in the cases of its slot."""
+    for at in range(pattern.start, pattern.start + pattern.length):
+        own = chunk.slot_of[state.element_items[at]]
+        toggle(chunk.words, own + BEFORE, own + BEFORE, slot + BEFORE)
+        if both:
+            toggle(chunk.words, own + AFTER, own + AFTER, slot + AFTER)
 
 
 @inline
@@ -78,22 +97,6 @@ def _mark_removed(scratch: Scratch, mark: int) -> None:
     batch = scratch.batch
     for trial in range(0 if batch.status[0].length else batch.status[0].size):
         scratch.chunk.remover[batch.trials[trial].source] = mark * (trial + 1)
-
-
-@inline
-def _take_pattern(state: State, scratch: Scratch, entry: Record, start: int, slot: int) -> int:
-    """Cover with the pattern, but not in the cases of its removal. Returns the next free slot."""
-    chunk, items = scratch.chunk, state.element_items[entry.start : entry.start + entry.length]
-    _narrow(chunk, items, slot, BEFORE)
-    _narrow(chunk, items, slot, AFTER)
-    if chunk.remover[entry.element]:
-        trial = scratch.batch.trials[chunk.remover[entry.element] - 1]
-        for w in range(VECTOR):
-            chunk.words[slot + AFTER + w] &= ~own_cases(trial, start + 64 * w)
-    _take(chunk, items, slot, BEFORE)
-    _take(chunk, items, slot, AFTER)
-    chunk.element_of[slot // SLOT] = entry.element
-    return slot + SLOT
 
 
 @inline

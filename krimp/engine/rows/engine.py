@@ -1,5 +1,8 @@
 """The row engine: each row keeps its cover, and a change covers again the rows that it bears on."""
 
+from copy import copy
+from typing import Self
+
 import numpy as np
 
 from krimp.base.arrays import NONE, Int32s
@@ -10,7 +13,7 @@ from krimp.engine.lanes import Lanes
 from krimp.engine.ledger import Pricing
 from krimp.engine.rows import pairs
 from krimp.engine.rows.changes import insert, prune
-from krimp.engine.rows.state import Scratch, State, new_scratch, new_state
+from krimp.engine.rows.state import BY_ELEMENT, CHANGING, Scratch, State, new_scratch, new_state
 from krimp.engine.rows.support import count_supports
 
 
@@ -36,13 +39,23 @@ class RowEngine(Engine):
         count_supports(self.state, self.trial, np.array([0, len(items)]), items, supports)
         return int(supports[0])
 
+    def copy(self) -> Self:
+        """An engine with the same table, which from now on changes on its own."""
+        twin = copy(self)
+        twin.state = self.state._replace(
+            **{name: getattr(self.state, name).copy() for name in CHANGING}
+        )
+        twin._scratch = new_scratch(twin.state)
+        return twin
+
     def make_room(self, length: int) -> None:
         """Enlarge what was too small to insert an itemset of this length."""
         larger = self._more_room(length)
         self.state = self.state._replace(**larger)
         if "elements" in larger:
-            order = extended(self.state.order, len(self.state.elements))
-            self.state = self.state._replace(order=order)
+            size = len(self.state.elements)
+            longer = {name: extended(getattr(self.state, name), size) for name in BY_ELEMENT}
+            self.state = self.state._replace(**longer)
             self._scratch = new_scratch(self.state)._replace(work=self._scratch.work)
 
     def _insert(self, items: Int32s, support: int) -> int:

@@ -30,21 +30,34 @@ def place_of_trial(state: State, scratch: Scratch, length: int, support: int) ->
 
 @inline
 def put_in_order(state: State, place: int, element: int, items: Int32s) -> None:
+    order, following, rarest = state.order, state.following, items[len(items) - 1]
     for at in range(state.patterns[0], place, -1):
-        state.order[at] = state.order[at - 1]
-    state.patterns[0] += 1
-    entry, last = state.order[place], len(items) - 1
-    entry.start, entry.length = state.elements[element].start, len(items)
-    entry.element, entry.a, entry.b = element, items[last], items[last - 1]
-    entry.c, entry.d = items[max(last - 2, 0)], items[max(last - 3, 0)]
+        order[at] = order[at - 1]
+    _shift_places(state, place, 1)
+    state.places[element] = place
+    following[element], following[rarest] = following[rarest], element
+    pattern, last = state.order[place], len(items) - 1
+    pattern.start, pattern.length = state.elements[element].start, len(items)
+    pattern.element, pattern.a, pattern.b = element, items[last], items[last - 1]
+    pattern.c, pattern.d = items[max(last - 2, 0)], items[max(last - 3, 0)]
 
 
 @inline
 def take_from_order(state: State, element: int) -> None:
-    place = first_at_most(state, state.keys[element])
-    while state.order[place].element != element:
-        place += 1
-    state.patterns[0] -= 1
+    order, following, place = state.order, state.following, state.places[element]
+    earlier = order[place].a
+    while following[earlier] != element:
+        earlier = following[earlier]
+    following[earlier], state.keys[element] = following[element], 0
+    _shift_places(state, place, -1)
     for at in range(place, state.patterns[0]):
-        state.order[at] = state.order[at + 1]
-    state.keys[element] = 0
+        order[at] = order[at + 1]
+
+
+@inline
+def _shift_places(state: State, first: int, step: int) -> None:
+    """The table has one pattern more or less, so those from this place on move."""
+    state.patterns[0] += step
+    places = state.places[len(state.bitmap_of) : state.totals[0].elements]
+    for i in range(len(places)):
+        places[i] += step if places[i] >= first else 0

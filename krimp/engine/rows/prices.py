@@ -8,14 +8,15 @@ from krimp.engine.rows.cover import cover_chunk
 from krimp.engine.rows.state import SLOT, Chunk, Scratch, State
 from krimp.engine.rows.usages import count_changes, padded, tally_changes
 from krimp.engine.sizes import price
-from krimp.jit.kernels import inline, routine, summing
+from krimp.jit.instructions import VECTOR, add_vector
+from krimp.jit.kernels import inline, routine
 
 # With no more trials than this, bounds would take as long as the prices themselves.
 FEW_TRIALS = 2
 # Far more than rounding can add to a bound.
 SLACK = 0.01
-# A change c in an element's usage costs at least ENTRY - c * (SLOPE + c * CURVE), and SAVED less if
-# c is LAST. At that change, the element is not in use.
+# A change c in an element's usage costs at least ENTRY - c * (SLOPE + c * CURVE), with half the
+# CURVE if c is positive. It costs SAVED less if c is LAST, at which the element is not in use.
 ENTRY, SLOPE, CURVE, SAVED, LAST = range(5)
 
 
@@ -52,31 +53,39 @@ def _set_parabolas(state: State, chunk: Chunk, changed: int, log_total: float) -
     for i in range(padded(changed)):
         number = chunk.element_of[chunk.changed[i] // SLOT]
         usage, standard = state.elements[number].usage, state.elements[number].standard
-        entry = table * (standard + log_total - state.log2[usage] + 1 / log(2))
+        # An element that is not in use is measured from a usage of 1.
         curve = 1 / log(2) / max(usage, 1)
+        slope = state.log2[usage] + (usage + table) * curve
+        entry = table * (standard + log_total - state.log2[usage] + 1 / log(2))
+        entry += 0.0 if usage else curve / 2
         if number == state.totals[0].elements:
-            own, entry, curve = i, 0.0, 0.0
+            own, entry, slope, curve = i, 0.0, 0.0, 0.0
         parabolas[ENTRY, i], parabolas[SAVED, i] = 0.0 if usage else entry, entry
-        parabolas[SLOPE, i] = state.log2[usage] + (usage + table) * curve if usage else 0.0
-        parabolas[CURVE, i], parabolas[LAST, i] = curve, -usage
+        parabolas[SLOPE, i], parabolas[CURVE, i], parabolas[LAST, i] = slope, curve, -usage
     return own
 
 
-@summing
+@inline
 def _bound(
     state: State, scratch: Scratch, trial: int, changed: int, own: int, log_total: float
 ) -> float:
     """At most the trial's price in the talk's code. A tangent bounds the change in log T."""
     totals, changes, parabolas = state.totals[0], scratch.chunk.changes, scratch.chunk.parabolas
-    bits, growth = 0.0, 0.0
-    for i in range(padded(changed)):
+    terms, width, growth = scratch.chunk.terms, padded(changed), 0
+    for i in range(width):
         change = float(changes[i])
         entry = parabolas[ENTRY, i] - parabolas[SAVED, i] * (change == parabolas[LAST, i])
-        bits += entry - change * (parabolas[SLOPE, i] + change * parabolas[CURVE, i])
-        growth += change
+        bend = min(change, change / 2) * parabolas[CURVE, i]
+        terms[i], growth = entry - change * (parabolas[SLOPE, i] + bend), growth + changes[i]
+    # A plain sum would add one term at a time, each waiting for the last.
+    for i in range(VECTOR, width, VECTOR):
+        add_vector(terms, 0, i)
+    bits = 0.0
+    for i in range(VECTOR):
+        bits += terms[i]
     table, usage = totals.table_weight, changes[own]
     if usage:
         standard = scratch.batch.trials[trial].standard
         bits += table * (standard + log_total) - (usage + table) * state.log2[usage]
-    shorter_codes = table * (totals.used + changed) * min(growth, 0.0) / (totals.usage + growth)
+    shorter_codes = table * (totals.used + changed) * min(growth, 0) / (totals.usage + growth)
     return float(bits + growth * log_total + (growth + shorter_codes) / log(2))

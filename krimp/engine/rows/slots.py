@@ -1,12 +1,18 @@
 """Turn the rows of a chunk's cases into a bitmap for each item.
 
 An element's *slot* has two bitmaps with a bit for each case: BEFORE the case's trial, and AFTER it.
+Folded onto one word, the items' bitmaps show which patterns are *present*: those that a case may
+contain, as far as their last four items tell.
 """
 
 from krimp.base.arrays import Int32s
+from krimp.engine.ledger import span
 from krimp.engine.rows.state import AFTER, BEFORE, FIRST_SLOT, SLOT, SPARE, Chunk, Scratch, State
 from krimp.jit.instructions import VECTOR, lowest_bit, prefetch, swap_bits, toggle
 from krimp.jit.kernels import inline
+
+# Going through the patterns of one item of a row takes as long as testing this many in order.
+PATTERNS_PER_OCCURRENCE = 4
 
 
 @inline
@@ -25,6 +31,7 @@ def fill_slots(state: State, scratch: Scratch, rows: Int32s) -> tuple[int, int]:
         for w in range(VECTOR):
             folded |= chunk.words[FIRST_SLOT + SLOT * item + BEFORE + w]
         chunk.folded[item] = folded
+    _flag_all(state, chunk)
     return FIRST_SLOT + SLOT * items, _list_present(state, chunk)
 
 
@@ -32,7 +39,8 @@ def fill_slots(state: State, scratch: Scratch, rows: Int32s) -> tuple[int, int]:
 def free_slots(state: State, chunk: Chunk, end: int) -> None:
     """With `row_bits`, each item keeps its slot for good."""
     for number in range(FIRST_SLOT // SLOT, 0 if state.row_bits.shape[1] else end // SLOT):
-        chunk.slot_of[chunk.element_of[number]] = SPARE
+        item = chunk.element_of[number]
+        chunk.slot_of[item] = SPARE + item % VECTOR
 
 
 @inline
@@ -66,18 +74,23 @@ def _from_bits(state: State, chunk: Chunk, rows: Int32s, block: int) -> None:
 def _from_lists(state: State, scratch: Scratch, rows: Int32s) -> tuple[int, int]:
     """Most items of sparse rows are in no pattern that is present. Those get no slot."""
     chunk, batch, starts, items = scratch.chunk, scratch.batch, state.rows.starts, state.rows.items
-    distinct = _merge_cases(state, chunk, rows)
+    distinct, occurrences = _merge_cases(state, chunk, rows), 0
     for i in range(distinct):
-        cases = chunk.cases[i]
-        for at in range(starts[rows[chunk.rows[i]]], starts[rows[chunk.rows[i]] + 1]):
+        row, cases = rows[chunk.rows[i]], chunk.cases[i]
+        occurrences += starts[row + 1] - starts[row]
+        for at in range(starts[row], starts[row + 1]):
             chunk.folded[items[at]] |= cases
+    if occurrences * PATTERNS_PER_OCCURRENCE < state.patterns[0]:
+        for i in range(distinct):
+            _flag_by_items(state, chunk, rows[chunk.rows[i]], chunk.cases[i])
+    else:
+        _flag_all(state, chunk)
     present = _list_present(state, chunk)
-    end = _give_slots(
-        chunk, batch.items[: batch.status[0].size * batch.status[0].length], FIRST_SLOT
-    )
+    own_items = batch.items[: batch.status[0].size * batch.status[0].length]
+    end = _give_slots(chunk, own_items, FIRST_SLOT)
     for i in range(present):
-        entry = state.order[chunk.present[i]]
-        end = _give_slots(chunk, state.element_items[entry.start : entry.start + entry.length], end)
+        element = state.order[chunk.present[i]].element
+        end = _give_slots(chunk, state.element_items[span(state, element)], end)
     for i in range(distinct):
         case, cases = chunk.rows[i], chunk.cases[i]
         for at in range(starts[rows[case]], starts[rows[case] + 1]):
@@ -89,7 +102,7 @@ def _from_lists(state: State, scratch: Scratch, rows: Int32s) -> tuple[int, int]
 
 @inline
 def _merge_cases(state: State, chunk: Chunk, rows: Int32s) -> int:
-    """Neighbouring trials share rows. So list each row's first case in a word, and all its cases."""
+    """Trials share rows. So for each word, list each row's first case with all of its cases."""
     distinct = 0
     for first in range(0, len(rows), 64):
         before = distinct
@@ -107,23 +120,44 @@ def _merge_cases(state: State, chunk: Chunk, rows: Int32s) -> int:
 @inline
 def _give_slots(chunk: Chunk, items: Int32s, end: int) -> int:
     for i in range(len(items)):
-        if chunk.slot_of[items[i]] == SPARE:
+        if chunk.slot_of[items[i]] < FIRST_SLOT:
             chunk.slot_of[items[i]], end = end, new_slot(chunk, end, items[i])
     return end
 
 
 @inline
-def _list_present(state: State, chunk: Chunk) -> int:
-    """List the places of the patterns whose last items share a bit when folded."""
-    folded, count = chunk.folded, 0
+def _may_occur(state: State, chunk: Chunk, place: int) -> bool:
+    folded, pattern = chunk.folded, state.order[place]
+    return bool(folded[pattern.a] & folded[pattern.b] & folded[pattern.c] & folded[pattern.d])
+
+
+@inline
+def _flag_all(state: State, chunk: Chunk) -> None:
     for first in range(0, state.patterns[0], 64):
-        # Writing each place as it is tested would hold up the reading of the next.
         flags = 0
         for place in range(min(first + 64, state.patterns[0]) - 1, first - 1, -1):
-            entry = state.order[place]
-            shared = folded[entry.a] & folded[entry.b] & folded[entry.c] & folded[entry.d]
-            flags = 2 * flags + (shared != 0)
+            flags = 2 * flags + _may_occur(state, chunk, place)
+        chunk.flags[first >> 6] = flags
+
+
+@inline
+def _flag_by_items(state: State, chunk: Chunk, row: int, cases: int) -> None:
+    """Test the patterns that end in one of the row's items, unless an earlier row has that too."""
+    for at in range(state.rows.starts[row], state.rows.starts[row + 1]):
+        item = state.rows.items[at]
+        folded, element = chunk.folded[item], state.following[item]
+        element &= -int(folded & -folded & cases != 0)
+        while element:
+            place, element = state.places[element], state.following[element]
+            chunk.flags[place >> 6] |= _may_occur(state, chunk, place) << (place & 63)
+
+
+@inline
+def _list_present(state: State, chunk: Chunk) -> int:
+    count = 0
+    for w in range((state.patterns[0] + 63) >> 6):
+        flags, chunk.flags[w] = chunk.flags[w], 0
         while flags:
-            chunk.present[count] = first + lowest_bit(flags)
+            chunk.present[count] = 64 * w + lowest_bit(flags)
             count, flags = count + 1, flags & flags - 1
     return count

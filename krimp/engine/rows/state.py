@@ -12,7 +12,7 @@ from krimp.jit.instructions import VECTOR
 from krimp.jit.kernels import kernel
 
 # A pattern and its last four items, which are usually its rarest.
-ENTRY = np.dtype([(name, "i4") for name in ("element", "start", "length", "a", "b", "c", "d")])
+PATTERN = np.dtype([(name, "i4") for name in ("element", "start", "length", "a", "b", "c", "d")])
 # Where the two bitmaps of a slot start, and the words in both; see `slots.py`.
 BEFORE, AFTER, SLOT = 0, VECTOR, 2 * VECTOR
 # Slot 0 stays empty. The next is for what need not be kept.
@@ -36,6 +36,10 @@ class State(NamedTuple):
     """The table's patterns in cover order."""
     patterns: Int64s
     """One number: how many they are."""
+    places: Int32s
+    """By element, where it is in `order`."""
+    following: Int32s
+    """By item, the first pattern that ends in it; by pattern, the next such. 0 ends the chain."""
     covered_by: Int32s
     """Beside `rows.items`: the element that covers the item."""
     longest: Int32s
@@ -59,18 +63,26 @@ class State(NamedTuple):
     signals: Int64s
 
 
+# These fields are as long as `elements`.
+BY_ELEMENT = ("order", "places", "following")
+# Engines on the same rows can share the other fields.
+CHANGING = set(State._fields) - {"rows", "row_bits", "bitmap_of", "repeated", "log2", "signals"}
+
+
 class Chunk(NamedTuple):
     """The memory for covering a chunk of cases. A slot is named by where its words start."""
 
     words: Int64s
     slot_of: Int32s
-    """By item; SPARE if it has none."""
+    """By item. Items without one share the words of SPARE, since one word would hold them up."""
     element_of: Int32s
     """For each slot in turn."""
     changed: Int32s
     """The slots whose two bitmaps differ."""
     present: Int32s
     """The places of the patterns that some case may contain."""
+    flags: Int64s
+    """A bitmap of those places; all 0 between uses."""
     remover: Int32s
     """By element, 1 more than the number of the trial that removes it; all 0 between uses."""
     folded: Int64s
@@ -87,6 +99,7 @@ class Chunk(NamedTuple):
     changes: Int32s
     """For each changed slot, what one trial does to the usage."""
     parabolas: Floats
+    terms: Floats
 
 
 class Scratch(NamedTuple):
@@ -116,8 +129,10 @@ def new_state(rows: DistinctRows, pricing: Pricing, signals: Int64s) -> State:
     return State(
         rows=rows,
         row_bits=_row_bits(rows),
-        order=np.zeros(len(ledger["elements"]), ENTRY),
+        order=np.zeros(len(ledger["elements"]), PATTERN),
         patterns=np.zeros(PADDING, np.int64),
+        places=np.zeros(len(ledger["elements"]), np.int32),
+        following=np.zeros(len(ledger["elements"]), np.int32),
         covered_by=rows.items.copy(),
         longest=np.ones(len(rows.weights), np.int32),
         bitmaps=bitmaps,
@@ -169,13 +184,14 @@ def _new_chunk(state: State) -> Chunk:
     words = np.zeros(slots * SLOT, np.int64)
     element_of, changed, present, remover = np.zeros((4, slots), np.int32)
     element_of[FIRST_SLOT // SLOT + items] = items
-    own_slots = FIRST_SLOT + SLOT * items if state.row_bits.size else np.full_like(items, SPARE)
+    own_slots = FIRST_SLOT + SLOT * items if state.row_bits.size else SPARE + items % VECTOR
     return Chunk(
         words=words[-words.ctypes.data // 8 % VECTOR :],  # A vector then lies in one cache line.
         slot_of=own_slots.astype(np.int32),
         element_of=element_of,
         changed=changed,
         present=present,
+        flags=np.zeros(slots // 64 + PADDING, np.int64),
         remover=remover,
         folded=np.zeros(len(items) + PADDING, np.int64),
         cases_of=np.zeros(len(state.longest), np.int64),
@@ -186,6 +202,7 @@ def _new_chunk(state: State) -> Chunk:
         digit_counts=np.empty(CHUNK // STRIP + PADDING, np.int64),
         changes=np.empty(slots, np.int32),
         parabolas=np.empty((5, slots)),
+        terms=np.empty(slots),
     )
 
 

@@ -26,12 +26,10 @@ def lay_out(state: State, chunk: Chunk, rows: Int32s, changed: int) -> None:
     width = padded(changed)
     for i in range(changed, width):
         chunk.changed[i] = 0
-    for w in range((len(rows) + 63) >> 6):
-        for i in range(width):
-            after, other = (
-                chunk.words[chunk.changed[i] + AFTER + w],
-                ~chunk.words[chunk.changed[i] + BEFORE + w],
-            )
+    for i in range(width):
+        slot = chunk.changed[i]
+        for w in range((len(rows) + 63) >> 6):
+            after, other = chunk.words[slot + AFTER + w], ~chunk.words[slot + BEFORE + w]
             chunk.strips[2 * w * width + i] = after & LOWER | other << STRIP
             chunk.strips[(2 * w + 1) * width + i] = after >> STRIP & LOWER | other & ~LOWER
     for strip in range((len(rows) + STRIP - 1) // STRIP):
