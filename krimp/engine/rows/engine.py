@@ -1,7 +1,7 @@
 """The row engine: each row keeps its cover, and a change covers again the rows that it bears on."""
 
 from copy import copy
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -54,7 +54,9 @@ class RowEngine(Engine):
         self.state = self.state._replace(**larger)
         if "elements" in larger:
             size = len(self.state.elements)
-            longer = {name: extended(getattr(self.state, name), size) for name in BY_ELEMENT}
+            longer: dict[str, Any] = {
+                name: extended(getattr(self.state, name), size) for name in BY_ELEMENT
+            }
             self.state = self.state._replace(**longer)
             self._scratch = new_scratch(self.state)._replace(work=self._scratch.work)
 
