@@ -347,6 +347,16 @@ def test_no_row_is_lost_to_the_spelling_of_its_time(forms):
     assert sizes(frame, by="when", split="2024-01-31 15:00") == expected
 
 
+@pytest.mark.parametrize("form", ["%Y-%m", "%Y/%m", "%Y%m%d"])
+def test_short_dates_are_cut_as_dates(form):
+    days = pd.date_range("2024-01-01", "2024-06-30").strftime(form)
+    frame = pd.DataFrame({"when": days.astype(int) if form == "%Y%m%d" else days, "pet": "cat"})
+    options = {"by": "when", "layout": "table"}
+    assert sizes(frame, split="quarter", **options) == {"2024-Q1": 91, "2024-Q2": 91}
+    expected = {"before 2024-03-01": 60, "from 2024-03-01": 122}
+    assert sizes(frame, split="2024-03", **options) == expected
+
+
 def test_a_date_that_cannot_be_read_is_named():
     frame = pd.DataFrame({"day": ["2024-01-05", "2024-03-05", "2024-02-30"] * 9, "pet": "cat"})
     with pytest.raises(krimp.KrimpError, match="cannot be read, such as '2024-02-30'"):

@@ -14,9 +14,9 @@ from krimp.data.labels import plain_stamp
 from krimp.data.reading import case_key, first_few
 from krimp.reading import lists
 from krimp.reading.cells import EMPTY, Column, filled, merge, used
-from krimp.reading.dates import is_time
+from krimp.reading.dates import in_full, is_time
 from krimp.reading.items import BOOLEANS
-from krimp.reading.numbers import is_mark
+from krimp.reading.numbers import is_mark, is_number
 from krimp.reading.source import Sheet
 from krimp.search.order import by_name
 
@@ -96,6 +96,8 @@ def _named(
 ) -> tuple[list[str], Int64s]:
     """The groups in their natural order, and the group of each line."""
     (sheet, name, column), quoted = apart, first_few([apart.name])
+    if not all(map(is_number, split)):  # Then 2024-03 and 20240301 are dates, and no codes.
+        column = column.spelled().relabelled(in_full)
     is_cut = split or (not picked and (column.numbers is not None or column.texts[FEW_VALUES:]))
     if is_cut and (scale := scale_of(column, name, sheet.database.reading)):
         # Cells such as 3+ or "refused" are groups of their own. A strange date is none.
