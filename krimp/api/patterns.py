@@ -110,7 +110,7 @@ def compress(
     support = None if source == GROWN else min_support_rows(min_support or 1, len(database))
     settings = Settings(source, support, bool(prune), False, order, objective, float(effort), ties)
     with_rules = rules and source == GROWN and objective == "evidence"
-    run = Run(search_seconds(max_seconds, database), threads, progress)
+    run = Run(search_seconds(max_seconds, database, sanitize), threads, progress)
 
     def search() -> PlainTable:
         nonlocal database

@@ -28,6 +28,8 @@ SAMPLE_ROWS = 1 << 14
 # Making, describing and saving a table takes about this long for each item, on a recent processor.
 # With many items, the search ends so much earlier, so that all of it fits the time limit.
 SECONDS_PER_ITEM, MANY_ITEMS = 6e-6, 50_000
+# The same goes for sanitizing, which takes this long for each item of each row.
+SANITIZING_SECONDS = 1e-7
 
 
 class Prepared(NamedTuple):
@@ -39,11 +41,12 @@ class Prepared(NamedTuple):
     reading: Reading
 
 
-def search_seconds(max_seconds: float | None, database: Database) -> float | None:
+def search_seconds(max_seconds: float | None, database: Database, sanitize: bool) -> float | None:
     """The part of a time limit that preparing and searching may take."""
     if max_seconds is None:
         return None
-    return max_seconds - SECONDS_PER_ITEM * max(len(database.labels) - MANY_ITEMS, 0)
+    saving = SECONDS_PER_ITEM * max(len(database.labels) - MANY_ITEMS, 0)
+    return max_seconds - saving - (SANITIZING_SECONDS * len(database.items) if sanitize else 0)
 
 
 def distinct_rows(

@@ -74,6 +74,16 @@ def test_the_time_limit_leaves_time_for_a_table_of_many_items(second_per_inserti
     assert len(second_per_insertion) == 2
 
 
+@pytest.mark.parametrize(("sanitize", "insertions"), [(False, 5), (True, 3)])
+def test_the_time_limit_leaves_time_for_sanitizing(
+    second_per_insertion, monkeypatch, sanitize, insertions
+):
+    monkeypatch.setattr("krimp.search.select.SANITIZING_SECONDS", 2.5 / len(krimp.read(ROWS).items))
+    table = krimp.compress(ROWS, min_support=1, max_seconds=5, sanitize=sanitize, threads=1)
+    assert (table.finished, table.settings.sanitize) == (False, sanitize)
+    assert len(second_per_insertion) == insertions
+
+
 def test_the_time_limit_reaches_into_mining(second_per_look):
     with pytest.raises(krimp.KrimpError, match="out of time"):
         krimp.count(ENDLESS, 1, max_seconds=4)
