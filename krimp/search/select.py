@@ -106,6 +106,6 @@ def _search(data: Prepared, settings: Settings, listed: Database | None, run: Ru
     candidates = (
         FrequentSets(data.rows, settings.min_support, settings.source == "closed", run)
         if listed is None
-        else ListedSets(listed, data.labels, settings.min_support, selection.engines(), run)
+        else ListedSets(listed, data.labels, settings.min_support, selection, run)
     )
     return naive(selection, candidates, run)

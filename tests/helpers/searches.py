@@ -44,7 +44,7 @@ SQUEEZES = {
         ),
         "engine.mining.selection.TIMES_ALONE": 2,
     },
-    "rows as lists": {"engine.rows.state.ITEMS_PER_WORD": 1 << 20},
+    "rows as lists": {"engine.rows.state.FEW_WORDS": 0, "engine.rows.state.ITEMS_PER_WORD": 999},
     "small chunks": {"engine.bits.state.CHUNK": 1, "engine.bits.state.FIRST_SLOTS": 1},
     "pairs by lists": {
         "engine.bits.state.WORDS_PER_PAIR": 0,

@@ -284,6 +284,13 @@ def test_trials_with_more_rows_than_a_chunk_and_weights_of_many_digits(objective
     assert max(pattern.usage for pattern in table.patterns) > CHUNK
 
 
+def test_rows_that_are_repeated_thousands_of_times():
+    weights = {"abcd": 255, "abc": 256, "bcd": 4097, "ad": 1000, "ab": 64, "c": 1}
+    rows = [list(row) for row, weight in weights.items() for _ in range(weight)]
+    reference, table = Reference(rows), krimp.compress(rows, min_support=1)
+    assert_matches(table, reference, reference.naive(reference.frequent(1), prune=True))
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_tables_with_many_more_patterns_than_a_trial_has_items(seed):
     """The patterns that a row may contain are then found through its items."""

@@ -22,6 +22,7 @@ class KeptRows(NamedTuple):
     """As many places for a cube as its support. Each has a row's number plus 1, or 0."""
     origins: Int64s
     """By support, where the places of cube 0 would start. Higher supports have no room."""
+    low_support: int
 
 
 def new_kept_rows(cubes: Cubes) -> KeptRows:
@@ -30,7 +31,7 @@ def new_kept_rows(cubes: Cubes) -> KeptRows:
     starts = starts_of(counts * supports)
     origins = starts[:-1] - (len(cubes.records) - counts.cumsum()) * supports
     kept = np.count_nonzero(starts[1:] <= MOST_ROWS)
-    return KeptRows(np.zeros(starts[kept], np.int32), origins[:kept])
+    return KeptRows(np.zeros(starts[kept], np.int32), origins[:kept], LOW_SUPPORT)
 
 
 @inline
@@ -40,7 +41,7 @@ def recall_rows(
     """Put the cube's rows in `scratch.found`. Returns how many, or NONE if they are not kept."""
     if support >= len(kept_rows.origins):
         return NONE
-    if support > LOW_SUPPORT and rarest_listed(state, core) == NONE:
+    if support > kept_rows.low_support and rarest_listed(state, core) == NONE:
         return NONE
     start, count = kept_rows.origins[support] + cube * support, 0
     if not kept_rows.rows[start]:

@@ -58,7 +58,7 @@ def prune(state: State, scratch: Scratch, count: int, tolerance: float) -> None:
         while _try_removal(state, scratch, suspect) and status.size < min(count, most):
             suspect = _next_suspect(state, scratch, count - status.size)
         price_batch(state, scratch, tolerance)
-        most *= 2
+        most = min(2 * most, count)
         for trial in batch.trials[: status.size]:
             count -= 1
             if trial.price <= tolerance:
@@ -83,7 +83,7 @@ def _try_removal(state: State, scratch: Scratch, element: int) -> bool:
     users = find_rows(state, scratch, items, len(items) + 1)
     if not has_room(scratch.batch, users):
         return False
-    status.place = min(status.place, state.places[element])
+    status.place = min(status.place, state.place_of[element])
     _add_found(scratch, element, users)
     return True
 

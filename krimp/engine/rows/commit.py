@@ -29,19 +29,21 @@ def commit(state: State, scratch: Scratch, length: int) -> int:
 def _store(state: State, scratch: Scratch, slot: int, start: int, longest: int) -> None:
     """Note which rows win or lose the slot's element. No longer one than `longest` changes."""
     chunk, element = scratch.chunk, scratch.chunk.element_of[slot // SLOT]
-    items, won, words, place, rows = state.element_items[span(state, element)], 0, 0, NONE, 0
+    # The winners go to `scratch.found`, and all those rows to `scratch.words`.
+    won, words, last, rows = 0, 0, NONE, 0
     for w in range(VECTOR):
         after = chunk.words[slot + AFTER + w]
         differing = chunk.words[slot + BEFORE + w] ^ after
         while differing:
             bit, differing = lowest_bit(differing), differing & differing - 1
-            row = chunk.rows[won] = scratch.batch.rows[start + 64 * w + bit]
+            row = scratch.found[won] = scratch.batch.rows[start + 64 * w + bit]
             won += after >> bit & 1
-            words += row >> 6 != place
-            rows = (rows if row >> 6 == place else 0) | 1 << (row & 63)
-            place = scratch.places[words - 1] = row >> 6
+            words += row >> 6 != last
+            rows = (rows if row >> 6 == last else 0) | 1 << (row & 63)
+            last = scratch.places[words - 1] = row >> 6
             scratch.words[words - 1] = rows
-    for row in chunk.rows[:won]:
+    items = state.element_items[span(state, element)]
+    for row in scratch.found[:won]:
         state.longest[row] = max(state.longest[row], len(items))
         for item in items:
             state.covered_by[place_in_row(state, row, item)] = element
@@ -57,11 +59,10 @@ def _toggle_residuals(
     So they enter or leave it in the rows of `scratch.words`. For k above `longest`, each item that
     leaves with one element enters with another.
     """
+    end = min(longest + 1, len(state.bitmaps) - 1)
     for item in items:
         bitmap = state.bitmap_of[item]
-        for k in range(
-            len(items) + 1, 0 if bitmap == NONE else min(longest + 1, len(state.bitmaps) - 1)
-        ):
+        for k in range(len(items) + 1, 0 if bitmap == NONE else end):
             rows, occupied = state.bitmaps[k, bitmap], state.occupied[k, bitmap]
             for i in range(words):
                 w = scratch.places[i]

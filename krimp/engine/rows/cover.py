@@ -13,7 +13,7 @@ from krimp.engine.rows.usages import lay_out
 from krimp.jit.instructions import VECTOR, intersect, toggle
 from krimp.jit.kernels import inline, routine
 
-# A chunk takes as long as this many rows, before it has any.
+# The work that a chunk counts for besides its rows.
 CHUNK_WORK = 8
 
 
@@ -22,9 +22,8 @@ def cover_chunk(state: State, scratch: Scratch, start: int) -> int:
     """Cover the batch's cases from `start` on. Returns the length of `chunk.changed`."""
     chunk, status = scratch.chunk, scratch.batch.status[0]
     rows = scratch.batch.rows[start : min(start + CHUNK, status.cases)]
-    scratch.work[0] += CHUNK_WORK + len(rows) * (
-        len(state.rows.items) // (64 * len(state.longest)) + 1
-    )
+    work_of_row = len(state.rows.items) // (64 * len(state.longest)) + 1
+    scratch.work[0] += CHUNK_WORK + len(rows) * work_of_row
     (end, present), ahead = fill_slots(state, scratch, rows), 0
     # The patterns ahead of all trials are used alike before and after them.
     while ahead < present and chunk.present[ahead] < status.place:
@@ -63,14 +62,13 @@ def _find_users(state: State, chunk: Chunk, pattern: Record, slot: int, both: bo
     Returns 0 if there are none.
     """
     of, items, at = chunk.slot_of, state.element_items, pattern.start + pattern.length - 5
-    found = _intersect(
-        chunk, slot, of[pattern.a], of[pattern.b], of[pattern.c], of[pattern.d], both
-    )
+    a, b, c, d = of[pattern.a], of[pattern.b], of[pattern.c], of[pattern.d]
+    found = _intersect(chunk, slot, a, b, c, d, both)
     if not found:
         return 0
     while at >= pattern.start:
-        b, c = items[max(at - 1, pattern.start)], items[max(at - 2, pattern.start)]
-        found, at = _intersect(chunk, slot, slot, of[items[at]], of[b], of[c], both), at - 3
+        b, c = of[items[max(at - 1, pattern.start)]], of[items[max(at - 2, pattern.start)]]
+        found, at = _intersect(chunk, slot, slot, of[items[at]], b, c, both), at - 3
     return found
 
 

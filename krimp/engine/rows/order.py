@@ -34,7 +34,7 @@ def put_in_order(state: State, place: int, element: int, items: Int32s) -> None:
     for at in range(state.patterns[0], place, -1):
         order[at] = order[at - 1]
     _shift_places(state, place, 1)
-    state.places[element] = place
+    state.place_of[element] = place
     following[element], following[rarest] = following[rarest], element
     pattern, last = state.order[place], len(items) - 1
     pattern.start, pattern.length = state.elements[element].start, len(items)
@@ -44,7 +44,7 @@ def put_in_order(state: State, place: int, element: int, items: Int32s) -> None:
 
 @inline
 def take_from_order(state: State, element: int) -> None:
-    order, following, place = state.order, state.following, state.places[element]
+    order, following, place = state.order, state.following, state.place_of[element]
     earlier = order[place].a
     while following[earlier] != element:
         earlier = following[earlier]
@@ -58,6 +58,6 @@ def take_from_order(state: State, element: int) -> None:
 def _shift_places(state: State, first: int, step: int) -> None:
     """The table has one pattern more or less, so those from this place on move."""
     state.patterns[0] += step
-    places = state.places[len(state.bitmap_of) : state.totals[0].elements]
+    places = state.place_of[len(state.bitmap_of) : state.totals[0].elements]
     for i in range(len(places)):
         places[i] += step if places[i] >= first else 0

@@ -76,13 +76,13 @@ def _from_lists(state: State, scratch: Scratch, rows: Int32s) -> tuple[int, int]
     chunk, batch, starts, items = scratch.chunk, scratch.batch, state.rows.starts, state.rows.items
     distinct, occurrences = _merge_cases(state, chunk, rows), 0
     for i in range(distinct):
-        row, cases = rows[chunk.rows[i]], chunk.cases[i]
+        row, cases = rows[chunk.first_cases[i]], chunk.cases[i]
         occurrences += starts[row + 1] - starts[row]
         for at in range(starts[row], starts[row + 1]):
             chunk.folded[items[at]] |= cases
     if occurrences * PATTERNS_PER_OCCURRENCE < state.patterns[0]:
         for i in range(distinct):
-            _flag_by_items(state, chunk, rows[chunk.rows[i]], chunk.cases[i])
+            _flag_by_items(state, chunk, rows[chunk.first_cases[i]], chunk.cases[i])
     else:
         _flag_all(state, chunk)
     present = _list_present(state, chunk)
@@ -92,7 +92,7 @@ def _from_lists(state: State, scratch: Scratch, rows: Int32s) -> tuple[int, int]
         element = state.order[chunk.present[i]].element
         end = _give_slots(chunk, state.element_items[span(state, element)], end)
     for i in range(distinct):
-        case, cases = chunk.rows[i], chunk.cases[i]
+        case, cases = chunk.first_cases[i], chunk.cases[i]
         for at in range(starts[rows[case]], starts[rows[case] + 1]):
             item = items[at]
             chunk.words[chunk.slot_of[item] + BEFORE + (case >> 6)] |= cases
@@ -102,17 +102,17 @@ def _from_lists(state: State, scratch: Scratch, rows: Int32s) -> tuple[int, int]
 
 @inline
 def _merge_cases(state: State, chunk: Chunk, rows: Int32s) -> int:
-    """Trials share rows. So for each word, list each row's first case with all of its cases."""
+    """Trials share rows, so fill `chunk.first_cases` and `chunk.cases`. Returns their length."""
     distinct = 0
     for first in range(0, len(rows), 64):
         before = distinct
         for case in range(first, min(first + 64, len(rows))):
-            row, chunk.rows[distinct] = rows[case], case
+            row, chunk.first_cases[distinct] = rows[case], case
             prefetch(state.rows.items, state.rows.starts[row])
             distinct += chunk.cases_of[row] == 0
             chunk.cases_of[row] |= 1 << (case & 63)
         for i in range(before, distinct):
-            row = rows[chunk.rows[i]]
+            row = rows[chunk.first_cases[i]]
             chunk.cases[i], chunk.cases_of[row] = chunk.cases_of[row], 0
     return distinct
 
@@ -148,7 +148,7 @@ def _flag_by_items(state: State, chunk: Chunk, row: int, cases: int) -> None:
         folded, element = chunk.folded[item], state.following[item]
         element &= -int(folded & -folded & cases != 0)
         while element:
-            place, element = state.places[element], state.following[element]
+            place, element = state.place_of[element], state.following[element]
             chunk.flags[place >> 6] |= _may_occur(state, chunk, place) << (place & 63)
 
 

@@ -17,9 +17,9 @@ PATTERN = np.dtype([(name, "i4") for name in ("element", "start", "length", "a",
 BEFORE, AFTER, SLOT = 0, VECTOR, 2 * VECTOR
 # Slot 0 stays empty. The next is for what need not be kept.
 SPARE, FIRST_SLOT = SLOT, 2 * SLOT
-# Rows are also kept as bits if a word is to so many items of a row or more, and memory allows.
-ITEMS_PER_WORD = 1
-
+# If memory allows, rows are also kept as bits. That must take few words, or else the average row
+# must have so many items for each word.
+FEW_WORDS, ITEMS_PER_WORD = 8, 1
 MAX_LEVELS = 32
 BITMAP_BYTES = 1 << 24
 MAX_BITMAP_BYTES = 1 << 27
@@ -36,7 +36,7 @@ class State(NamedTuple):
     """The table's patterns in cover order."""
     patterns: Int64s
     """One number: how many they are."""
-    places: Int32s
+    place_of: Int32s
     """By element, where it is in `order`."""
     following: Int32s
     """By item, the first pattern that ends in it; by pattern, the next such. 0 ends the chain."""
@@ -64,7 +64,7 @@ class State(NamedTuple):
 
 
 # These fields are as long as `elements`.
-BY_ELEMENT = ("order", "places", "following")
+BY_ELEMENT = ("order", "place_of", "following")
 # Engines on the same rows can share the other fields.
 CHANGING = set(State._fields) - {"rows", "row_bits", "bitmap_of", "repeated", "log2", "signals"}
 
@@ -74,7 +74,7 @@ class Chunk(NamedTuple):
 
     words: Int64s
     slot_of: Int32s
-    """By item. Items without one share the words of SPARE, since one word would hold them up."""
+    """By item. Those without one are spread over SPARE, as writes to one word would queue."""
     element_of: Int32s
     """For each slot in turn."""
     changed: Int32s
@@ -89,8 +89,10 @@ class Chunk(NamedTuple):
     """By item, the union of the words of its bitmap."""
     cases_of: Int64s
     """By row, its cases in one word; all 0 between uses."""
-    rows: Int32s
+    first_cases: Int32s
+    """For each word in turn, the first case of each row that it has."""
     cases: Int64s
+    """Beside those, all of the row's cases in the word."""
     strips: Int64s
     """For each strip of cases, a word for each changed slot; see `usages.py`."""
     digits: Int64s
@@ -99,6 +101,7 @@ class Chunk(NamedTuple):
     changes: Int32s
     """For each changed slot, what one trial does to the usage."""
     parabolas: Floats
+    """For each changed slot, the numbers that bound a price; see `prices.py`."""
     terms: Floats
 
 
@@ -131,7 +134,7 @@ def new_state(rows: DistinctRows, pricing: Pricing, signals: Int64s) -> State:
         row_bits=_row_bits(rows),
         order=np.zeros(len(ledger["elements"]), PATTERN),
         patterns=np.zeros(PADDING, np.int64),
-        places=np.zeros(len(ledger["elements"]), np.int32),
+        place_of=np.zeros(len(ledger["elements"]), np.int32),
         following=np.zeros(len(ledger["elements"]), np.int32),
         covered_by=rows.items.copy(),
         longest=np.ones(len(rows.weights), np.int32),
@@ -161,11 +164,10 @@ def longest_row(rows: DistinctRows) -> int:
 
 
 def _row_bits(rows: DistinctRows) -> Int64s:
-    lengths, words = np.diff(rows.starts), (len(rows.holder_starts) + 62) // 64
-    # Long rows take more candidates, so each counts as often as it has items.
-    is_dense = ITEMS_PER_WORD * words * lengths.sum() <= np.square(lengths).sum()
-    fits = 8 * words * len(lengths) <= max(BITMAP_BYTES, 2 * len(rows.items))
-    bits = np.zeros((len(lengths), words if is_dense and fits else 0), np.int64)
+    count, words = len(rows.weights), (len(rows.holder_starts) + 62) // 64
+    is_dense = words <= FEW_WORDS or ITEMS_PER_WORD * words * count <= len(rows.items)
+    fits = 8 * words * count <= max(BITMAP_BYTES, 2 * len(rows.items))
+    bits = np.zeros((count, words if is_dense and fits else 0), np.int64)
     if bits.size:
         _set_bits(rows, bits)
     return bits
@@ -195,7 +197,7 @@ def _new_chunk(state: State) -> Chunk:
         remover=remover,
         folded=np.zeros(len(items) + PADDING, np.int64),
         cases_of=np.zeros(len(state.longest), np.int64),
-        rows=np.empty(CHUNK + PADDING, np.int32),
+        first_cases=np.empty(CHUNK + PADDING, np.int32),
         cases=np.empty(CHUNK + PADDING, np.int64),
         strips=np.empty(CHUNK // STRIP * slots, np.int64),
         digits=np.empty((CHUNK // STRIP + 1, 32), np.int64),
