@@ -215,7 +215,7 @@ def test_no_folder_is_needed(orders, monkeypatch, tmp_path):
     (tmp_path / "file").touch()
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "file"))
     pick_afresh()
-    assert [kept for *_, kept in orders] == [False]
+    assert [kept for _, _, kept, _ in orders] == [False]
 
 
 def test_a_read_only_cache_is_used(orders, monkeypatch):

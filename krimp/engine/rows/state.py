@@ -169,12 +169,12 @@ def _row_bits(rows: DistinctRows) -> Int64s:
     fits = 8 * words * count <= max(BITMAP_BYTES, 2 * len(rows.items))
     bits = np.zeros((count, words if is_dense and fits else 0), np.int64)
     if bits.size:
-        _set_bits(rows, bits)
+        _fill_row_bits(rows, bits)
     return bits
 
 
 @kernel
-def _set_bits(rows: DistinctRows, bits: Int64s) -> None:
+def _fill_row_bits(rows: DistinctRows, bits: Int64s) -> None:
     for row in range(len(bits)):
         for item in rows.items[rows.starts[row] : rows.starts[row + 1]]:
             bits[row, item >> 6] |= 1 << (item & 63)
