@@ -74,6 +74,10 @@ def index_rows(
     return DistinctRows(starts, items, weights, *flipped(starts, items, item_count, poll))
 
 
+def longest_row(rows: DistinctRows) -> int:
+    return int(np.diff(rows.starts).max(initial=0))
+
+
 def supports_of(rows: DistinctRows) -> Int64s:
     supports = np.diff(rows.holder_starts)
     repeated = np.flatnonzero(rows.weights > 1)

@@ -207,6 +207,19 @@ def trial_precedes(ledger: Ledger, trial: Trial, length: int, support: int, elem
 
 
 @inline
+def place_of_trial(ledger: Ledger, trial: Trial, order: Int32s, length: int, support: int) -> int:
+    """How many of the patterns, given in cover order, go before the itemset under trial."""
+    low, high = 0, len(order)
+    while low < high:
+        middle = (low + high) // 2
+        if trial_precedes(ledger, trial, length, support, order[middle]):
+            high = middle
+        else:
+            low = middle + 1
+    return low
+
+
+@inline
 def tally(trial: Trial, touched: int, element: int, weight: int) -> int:
     """Add to the element's change in usage, and return the new length of `trial.touched`."""
     before = trial.tally[element]

@@ -4,9 +4,9 @@ from math import inf
 
 from krimp.base.arrays import NONE, Int32s, Int64s
 from krimp.engine.bits.cover import cover_words
-from krimp.engine.bits.find import find_holders, keep_takers, pack, place_of_trial
+from krimp.engine.bits.find import find_holders, keep_takers, pack
 from krimp.engine.bits.state import BitScratch, BitState
-from krimp.engine.ledger import least_used, span
+from krimp.engine.ledger import least_used, place_of_trial, span
 from krimp.engine.signals import stopped
 from krimp.engine.sizes import book, enter, price
 from krimp.jit.kernels import inline, kernel
@@ -19,7 +19,7 @@ def insert(state: BitState, scratch: BitScratch, items: Int32s, support: int) ->
     enter(state, scratch, items, support)
     state.seats[element].slot = state.free_slots[state.patterns[0]]
     find_holders(state, scratch, items)
-    place = place_of_trial(state, scratch, length, support)
+    place = place_of_trial(state, scratch, state.order[: state.patterns[0]], length, support)
     count = keep_takers(state, scratch, length, place)
     touched = cover_words(state, scratch, element, scratch.itemset[:length], place, count, 0, True)
     for at in range(state.patterns[0], place, -1):

@@ -5,7 +5,7 @@ import numpy as np
 from krimp.base.arrays import Int32s, Int64s
 from krimp.engine.bits import commit, pairs
 from krimp.engine.bits.state import BitScratch, BitState, new_scratch, new_state
-from krimp.engine.distinct import DistinctRows
+from krimp.engine.distinct import DistinctRows, longest_row
 from krimp.engine.estimates import Growth
 from krimp.engine.interface import Engine, extended
 from krimp.engine.lanes import Lanes
@@ -19,7 +19,7 @@ class BitEngine(Engine):
     def __init__(self, rows: DistinctRows, pricing: Pricing, run: Lanes) -> None:
         super().__init__(rows, pricing, run)
         self._state = new_state(rows, pricing, run.signals)
-        self._scratch = new_scratch(self._state, int(np.diff(rows.starts).max()))
+        self._scratch = new_scratch(self._state, longest_row(rows))
 
     @property
     def ledger(self) -> BitState:

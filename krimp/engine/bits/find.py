@@ -2,7 +2,6 @@
 
 from krimp.base.arrays import NONE, Int32s
 from krimp.engine.bits.state import BitScratch, BitState
-from krimp.engine.ledger import trial_precedes
 from krimp.jit.instructions import popcount
 from krimp.jit.kernels import inline, routine
 
@@ -34,19 +33,6 @@ def pack(scratch: BitScratch) -> int:
         scratch.packed[count], scratch.rows[count] = w, word
         count += word != 0
     return count
-
-
-@inline
-def place_of_trial(state: BitState, scratch: BitScratch, length: int, support: int) -> int:
-    """How many patterns go before the itemset under trial."""
-    low, high = 0, state.patterns[0]
-    while low < high:
-        middle = (low + high) // 2
-        if trial_precedes(state, scratch, length, support, state.order[middle]):
-            high = middle
-        else:
-            low = middle + 1
-    return low
 
 
 @routine

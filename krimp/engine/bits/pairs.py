@@ -4,10 +4,10 @@ from krimp.base.arrays import Int64s, Record
 from krimp.base.settings import MARGIN
 from krimp.engine.bits.commit import insert, prune
 from krimp.engine.bits.cover import cover_words
-from krimp.engine.bits.find import WORDS_PER_ROW, find_holders, keep_takers, place_of_trial
+from krimp.engine.bits.find import WORDS_PER_ROW, find_holders, keep_takers
 from krimp.engine.bits.state import BitScratch, BitState
 from krimp.engine.estimates import Growth, estimate
-from krimp.engine.ledger import can_grow, tally
+from krimp.engine.ledger import can_grow, place_of_trial, tally
 from krimp.engine.pair_counts import count_listed
 from krimp.engine.shortlist import next_union
 from krimp.engine.signals import stopped
@@ -128,7 +128,7 @@ def _price_union(state: BitState, scratch: BitScratch, pair: Record, length: int
         both += popcount(first[w] & second[w]) * state.weights[w]
     touched = tally(scratch, 0, element, both)
     touched = tally(scratch, tally(scratch, touched, pair.first, -both), pair.second, -both)
-    place = place_of_trial(state, scratch, length, pair.support)
+    place = place_of_trial(state, scratch, state.order[: state.patterns[0]], length, pair.support)
     count = keep_takers(state, scratch, length, place)
     touched = cover_words(state, scratch, element, items, place, count, touched, False)
     return price(state, scratch, touched, length)

@@ -100,8 +100,6 @@ def _residual_savings(state: State, ceilings: Ceilings, row: int, k: int) -> tup
     """The savings of all the elements that cover the row's k-residual, and its length."""
     saved, items = 0.0, 0
     for element in state.covered_by[state.rows.starts[row] : state.rows.starts[row + 1]]:
-        saved, items = (
-            saved + ceilings.savings[element],
-            items + (state.elements[element].length < k),
-        )
+        saved += ceilings.savings[element]
+        items += state.elements[element].length < k
     return saved, items

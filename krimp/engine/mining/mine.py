@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.base.arrays import NONE, Int32s, Int64s, Records
-from krimp.engine.distinct import DistinctRows
+from krimp.engine.distinct import DistinctRows, longest_row
 from krimp.engine.ledger import compare_itemsets
 from krimp.engine.mining.cubes import Cubes, pack
 from krimp.engine.signals import stopped
@@ -73,7 +73,7 @@ class Miner(NamedTuple):
 
 def new_miner(rows: DistinctRows, stack_size: int) -> Miner:
     items = len(rows.holder_starts)
-    depth = int(np.diff(rows.starts).max(initial=0)) + 2
+    depth = longest_row(rows) + 2
     return Miner(
         bookmark=np.full(4, np.array((NONE, NONE, 0, 0, 0), BOOKMARK))[:1],
         stack=np.empty(stack_size, np.int32),

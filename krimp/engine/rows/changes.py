@@ -3,11 +3,11 @@
 from math import inf
 
 from krimp.base.arrays import NONE, Int32s
-from krimp.engine.ledger import can_grow, least_used, span
+from krimp.engine.ledger import can_grow, least_used, place_of_trial, span
 from krimp.engine.rows.batch import add_trial, begin, has_room
 from krimp.engine.rows.commit import commit
 from krimp.engine.rows.find import find_rows
-from krimp.engine.rows.order import place_of_trial, put_in_order, take_from_order
+from krimp.engine.rows.order import put_in_order, take_from_order
 from krimp.engine.rows.prices import price_batch
 from krimp.engine.rows.state import Scratch, State
 from krimp.engine.signals import stopped
@@ -21,7 +21,8 @@ FIRST_SUSPECTS = 4
 @inline
 def try_itemset(state: State, scratch: Scratch, length: int, support: int) -> None:
     """Make inserting `scratch.itemset[:length]` the batch's only trial."""
-    begin(scratch.batch, length, place_of_trial(state, scratch, length, support))
+    order = state.order["element"][: state.patterns[0]]
+    begin(scratch.batch, length, place_of_trial(state, scratch, order, length, support))
     for i in range(length):
         scratch.batch.items[i] = scratch.itemset[i]
     # It may go ahead of elements of its own length, so their items count as free.

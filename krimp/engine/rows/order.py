@@ -1,8 +1,7 @@
 """The table's patterns in cover order. A pattern's *place* is its index in `State.order`."""
 
 from krimp.base.arrays import Int32s
-from krimp.engine.ledger import order_key, trial_precedes
-from krimp.engine.rows.state import Scratch, State
+from krimp.engine.rows.state import State
 from krimp.jit.kernels import inline
 
 
@@ -17,15 +16,6 @@ def first_at_most(state: State, key: int) -> int:
         else:
             high = middle
     return low
-
-
-@inline
-def place_of_trial(state: State, scratch: Scratch, length: int, support: int) -> int:
-    """Where `scratch.itemset[:length]` would go."""
-    place = first_at_most(state, order_key(length, support) - 1)
-    while place and trial_precedes(state, scratch, length, support, state.order[place - 1].element):
-        place -= 1
-    return place
 
 
 @inline

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from krimp.base.arrays import NONE, Bools, Floats, Int32s, Int64s, Records, as_bitmap
-from krimp.engine.distinct import DistinctRows
+from krimp.engine.distinct import DistinctRows, longest_row
 from krimp.engine.ledger import PADDING, Pricing, new_ledger, new_trial
 from krimp.engine.rows.batch import CHUNK, STRIP, Batch, new_batch
 from krimp.jit.instructions import VECTOR
@@ -157,10 +157,6 @@ def new_scratch(state: State) -> Scratch:
         places=np.empty(state.bitmaps.shape[2] + PADDING, np.int32),
         **new_trial(state, longest),
     )
-
-
-def longest_row(rows: DistinctRows) -> int:
-    return int(np.diff(rows.starts).max(initial=0))
 
 
 def _row_bits(rows: DistinctRows) -> Int64s:
